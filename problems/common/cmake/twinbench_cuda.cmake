@@ -1,0 +1,51 @@
+include_guard(GLOBAL)
+
+set(TWINBENCH_CUDA AUTO CACHE STRING "Build CUDA code: AUTO (if nvcc is found), ON or OFF")
+set_property(CACHE TWINBENCH_CUDA PROPERTY STRINGS AUTO ON OFF)
+
+# Sets `result` to the architectures of this machine's GPUs, or to 90 if it has none. CMake's own
+# `native` fails where there is no GPU.
+function(_twinbench_local_architectures result)
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE listed RESULT_VARIABLE failed ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]" architectures "${listed}")
+  if(failed OR NOT architectures)
+    set(architectures 90)
+  endif()
+  list(TRANSFORM architectures REPLACE "\\." "")
+  list(REMOVE_DUPLICATES architectures)
+  set(${result} "${architectures}" PARENT_SCOPE)
+endfunction()
+
+# twinbench_enable_cuda()
+#
+# Enables the CUDA language if TWINBENCH_CUDA allows it and nvcc is found, and sets
+# TWINBENCH_WITH_CUDA to say whether it did. Call it outside any function.
+macro(twinbench_enable_cuda)
+  set(TWINBENCH_WITH_CUDA OFF)
+  if(TWINBENCH_CUDA)
+    if(NOT CMAKE_CUDA_COMPILER AND "$ENV{CUDACXX}" STREQUAL "")
+      find_program(TWINBENCH_NVCC nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda)
+      if(TWINBENCH_NVCC)
+        set(CMAKE_CUDA_COMPILER "${TWINBENCH_NVCC}" CACHE FILEPATH "The CUDA compiler" FORCE)
+      endif()
+    endif()
+    if(CMAKE_CUDA_COMPILER OR NOT "$ENV{CUDACXX}" STREQUAL "")
+      find_package(CUDAToolkit QUIET)
+      if(CUDAToolkit_FOUND AND CUDAToolkit_VERSION VERSION_LESS 12)
+        message(WARNING "CUDA ${CUDAToolkit_VERSION} cannot compile C++20; install 12 or later")
+      else()
+        set(TWINBENCH_WITH_CUDA ON)
+      endif()
+    endif()
+  endif()
+  if(TWINBENCH_WITH_CUDA)
+    if(NOT CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
+      _twinbench_local_architectures(CMAKE_CUDA_ARCHITECTURES)
+    endif()
+    enable_language(CUDA)
+    find_package(CUDAToolkit 12 QUIET REQUIRED)
+  elseif(TWINBENCH_CUDA AND NOT TWINBENCH_CUDA STREQUAL AUTO)
+    message(FATAL_ERROR "TWINBENCH_CUDA is ON, but no nvcc of version 12 or later was found")
+  endif()
+endmacro()

@@ -1,0 +1,20 @@
+// The mark of arithmetic that is written once for host, SIMD and device code.
+#pragma once
+
+/// Inlining is forced for safety as well as speed. A function left out of line in objects built
+/// for several instruction sets is merged by the linker, which may keep the copy that this CPU
+/// cannot run.
+#ifdef __CUDACC__
+#define TWINBENCH_INLINE __host__ __device__ __forceinline__
+#else
+#define TWINBENCH_INLINE [[gnu::always_inline]] inline
+#endif
+
+/// Unrolls the loop that follows, which has a fixed count of at most 32.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define TWINBENCH_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define TWINBENCH_UNROLL
+#else
+#define TWINBENCH_UNROLL _Pragma("GCC unroll 32")
+#endif

@@ -1,0 +1,7 @@
+add_library(twinbench_poisson STATIC src/table.cpp)
+twinbench_add_simd_sources(twinbench_poisson src/table_simd.cpp)
+if(TWINBENCH_WITH_CUDA)
+  target_sources(twinbench_poisson PRIVATE src/device_table.cu)
+endif()
+target_link_libraries(twinbench_poisson PUBLIC twinbench::common)
+twinbench_export_library(poisson)
