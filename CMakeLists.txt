@@ -32,3 +32,6 @@ if(TWINBENCH_TESTS)
 endif()
 
 include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(packaging/packages.cmake)
+endif()

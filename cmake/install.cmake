@@ -1,18 +1,21 @@
 # The CMake package, the files that go with the program, and the bundle.
 
 include(CMakePackageConfigHelpers)
-set(package_dir lib/cmake/twinbench)
-install(EXPORT twinbench_targets NAMESPACE twinbench:: DESTINATION ${package_dir})
-write_basic_package_version_file("${twinbench_BINARY_DIR}/package/twinbench-config-version.cmake"
+set(package_dir "${twinbench_BINARY_DIR}/${TWINBENCH_PACKAGE_DIR}")
+install(EXPORT twinbench_targets NAMESPACE twinbench:: DESTINATION ${TWINBENCH_PACKAGE_DIR})
+export(EXPORT twinbench_targets NAMESPACE twinbench:: FILE "${package_dir}/twinbench_targets.cmake")
+write_basic_package_version_file("${package_dir}/twinbench-config-version.cmake"
   COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/twinbench-config.cmake
-              "${twinbench_BINARY_DIR}/package/twinbench-config-version.cmake"
-        DESTINATION ${package_dir})
+install(FILES "${package_dir}/twinbench-config-version.cmake" DESTINATION ${TWINBENCH_PACKAGE_DIR})
+twinbench_ship_files(${TWINBENCH_PACKAGE_DIR} cmake/twinbench-config.cmake)
 install(FILES LICENSE README.md DESTINATION share/doc/twinbench)
-install(DIRECTORY docs DESTINATION share/doc/twinbench)
+install(DIRECTORY docs examples DESTINATION share/doc/twinbench)
 
 if(TWINBENCH_HARNESS)
-  install(DIRECTORY experiments DESTINATION ${TWINBENCH_DATA_DIR})
+  twinbench_ship_files(${TWINBENCH_DATA_DIR}/experiments experiments/*)
+  install(FILES packaging/twinbench.1 DESTINATION share/man/man1)
+  install(FILES packaging/twinbench.bash DESTINATION share/bash-completion/completions
+    RENAME twinbench)
 endif()
 
 if(TWINBENCH_HARNESS AND TWINBENCH_BUNDLE)

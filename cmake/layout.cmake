@@ -4,6 +4,7 @@
 set(TWINBENCH_PRIVATE_DIR lib/twinbench)
 set(TWINBENCH_PLUGIN_DIR ${TWINBENCH_PRIVATE_DIR}/plugins)
 set(TWINBENCH_BUNDLED_DIR ${TWINBENCH_PRIVATE_DIR}/bundled)
+set(TWINBENCH_PACKAGE_DIR lib/cmake/twinbench)
 set(TWINBENCH_DATA_DIR share/twinbench)
 
 # Adds every folder under `parent` that has a CMakeLists.txt, so a new one needs no edit elsewhere.
@@ -50,9 +51,7 @@ function(twinbench_export_library name)
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
   install(TARGETS ${target} EXPORT twinbench_targets ARCHIVE DESTINATION lib)
   install(DIRECTORY include/ DESTINATION include)
-  if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cmake")
-    install(DIRECTORY cmake/ DESTINATION lib/cmake/twinbench)
-  endif()
+  twinbench_ship_files(${TWINBENCH_PACKAGE_DIR} cmake/*)
 endfunction()
 
 # twinbench_add_plugin for a plugin that ships with the program.
@@ -60,4 +59,14 @@ function(twinbench_ship_plugin name)
   twinbench_add_plugin(${name}_plugin OUTPUT_NAME ${name} ${ARGN})
   target_compile_definitions(${name}_plugin PRIVATE TWINBENCH_VERSION="${twinbench_VERSION}")
   twinbench_place(${name}_plugin ${TWINBENCH_PLUGIN_DIR})
+endfunction()
+
+# Copies files to `folder` of the build tree, and installs them to the same place.
+function(twinbench_ship_files folder)
+  file(GLOB files CONFIGURE_DEPENDS LIST_DIRECTORIES false ${ARGN})
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    configure_file("${file}" "${twinbench_BINARY_DIR}/${folder}/${name}" COPYONLY)
+  endforeach()
+  install(FILES ${files} DESTINATION ${folder})
 endfunction()

@@ -54,12 +54,14 @@ function(_twinbench_record_build target with_cuda)
     string(REPLACE ">" "$<ANGLE-R>" ${language}_text "${${language}_text}")
   endforeach()
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_build")
-  file(GENERATE OUTPUT "${folder}/twinbench_build_CXX.inc" CONDITION "$<COMPILE_LANGUAGE:CXX>"
-    CONTENT "R\"build(C++: ${CXX_text} ${options})build\"\n")
+  file(GENERATE OUTPUT "${folder}/twinbench_build_CXX.inc"
+    CONTENT "R\"build(C++: ${CXX_text} ${options})build\"\n"
+    CONDITION "$<COMPILE_LANGUAGE:CXX>")
   if(with_cuda)
     set(architectures "$<JOIN:$<TARGET_PROPERTY:${target},CUDA_ARCHITECTURES>, >")
-    file(GENERATE OUTPUT "${folder}/twinbench_build_CUDA.inc" CONDITION "$<COMPILE_LANGUAGE:CUDA>"
-      CONTENT "R\"build(; CUDA: ${CUDA_text} ${options}; for sm ${architectures})build\"\n")
+    file(GENERATE OUTPUT "${folder}/twinbench_build_CUDA.inc"
+      CONTENT "R\"build(; CUDA: ${CUDA_text} ${options}; for sm ${architectures})build\"\n"
+      CONDITION "$<COMPILE_LANGUAGE:CUDA>")
   else()
     file(GENERATE OUTPUT "${folder}/twinbench_build_CUDA.inc" CONTENT "")
   endif()

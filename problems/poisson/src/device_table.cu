@@ -68,7 +68,8 @@ DeviceTable::DeviceTable(const Table& table, const CudaOptions& options)
     options_.block_size = default_block_size;
   }
   const std::size_t bytes = entries_.span().size_bytes();
-  if (bytes <= static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))) {
+  if (bytes <=
+      static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))) {
     shared_bytes_ = bytes;
   }
   resident_blocks_ =

@@ -69,7 +69,10 @@ enum {
 };
 
 /* Bits of TwinbenchItem.flags. */
-enum { TWINBENCH_OPTIONAL = 1 /* an output that an implementation may omit */ };
+enum {
+  TWINBENCH_OPTIONAL = 1,       /* an output that an implementation may omit */
+  TWINBENCH_VARIABLE_LENGTH = 2 /* an output that may be shorter than its capacity */
+};
 
 /* Bits of TwinbenchImplementation.flags. */
 enum {
@@ -176,7 +179,8 @@ typedef struct TwinbenchHost {
   /* prepare or check: the work of one call, such as 1e6 "samples". */
   void (*set_work)(const TwinbenchCall* call, double count, const char* unit);
 
-  /* run or download: this call filled only the first `length` of an output's first dimension. */
+  /* run or download: this call filled only the first `length` along the first dimension of an
+   * output of variable length. */
   void (*set_length)(const TwinbenchCall* call, const char* output, int64_t length);
 
   /* setup: this implementation does not give an optional output. */

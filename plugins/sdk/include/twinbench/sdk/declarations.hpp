@@ -119,7 +119,8 @@ inline Parameter block_size(std::int64_t default_value) {
 struct Item {
   std::string name{};
   std::string help{};
-  bool optional = false;  ///< for an output that an implementation may omit
+  bool optional = false;         ///< for an output that an implementation may omit
+  bool variable_length = false;  ///< for an output that may be shorter than its capacity
 };
 
 struct Problem {

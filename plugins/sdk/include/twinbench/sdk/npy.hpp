@@ -49,9 +49,8 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 /// The text that follows `'key':` in a header, which is a Python dictionary.
 inline std::string_view npy_field(std::string_view header, const std::string& key) {
   const std::size_t at = std::min(header.find("'" + key + "'"), header.find('"' + key + '"'));
-  const std::size_t start = at == std::string_view::npos
-                                ? at
-                                : header.find_first_not_of(": \t", at + key.size() + 2);
+  const std::size_t start =
+      at == std::string_view::npos ? at : header.find_first_not_of(": \t", at + key.size() + 2);
   if (start == std::string_view::npos) {
     throw std::runtime_error("its header has no '" + key + "'");
   }

@@ -110,7 +110,8 @@ class Plugin {
 
   const TwinbenchItem* entry(const Item& item) {
     auto& abi = keep_sized<TwinbenchItem>();
-    abi.flags = item.optional ? TWINBENCH_OPTIONAL : 0;
+    abi.flags = (item.optional ? TWINBENCH_OPTIONAL : 0) |
+                (item.variable_length ? TWINBENCH_VARIABLE_LENGTH : 0);
     abi.name = item.name.c_str();
     abi.help = item.help.c_str();
     return &abi;
@@ -150,8 +151,8 @@ namespace detail {
 
 #ifdef TWINBENCH_DETAIL_HAS_BUILD_RECORD
 constexpr const char* build_record =
-#include <twinbench_build_CXX.inc>
 #include <twinbench_build_CUDA.inc>
+#include <twinbench_build_CXX.inc>
     ;
 #else
 constexpr const char* build_record = "C++ " __VERSION__;
@@ -164,13 +165,13 @@ constexpr const char* build_record = "C++ " __VERSION__;
 ///
 ///     TWINBENCH_PLUGIN(plugin, "my_kernels", "1.0") { plugin.add_problem({...}); }
 // NOLINTBEGIN(bugprone-macro-parentheses): `plugin` is the name of a parameter
-#define TWINBENCH_PLUGIN(plugin, name, version)                                                 \
-  static void twinbench_declare(::twinbench::sdk::Plugin&);                                     \
-  extern "C" const TwinbenchPlugin* twinbench_plugin_entry(const TwinbenchHost*) {              \
-    static ::twinbench::sdk::Plugin declared(name, version,                                     \
-                                             ::twinbench::sdk::detail::build_record);           \
-    static const TwinbenchPlugin* const table = declared.publish(twinbench_declare);            \
-    return table;                                                                               \
-  }                                                                                             \
+#define TWINBENCH_PLUGIN(plugin, name, version)                                       \
+  static void twinbench_declare(::twinbench::sdk::Plugin&);                           \
+  extern "C" const TwinbenchPlugin* twinbench_plugin_entry(const TwinbenchHost*) {    \
+    static ::twinbench::sdk::Plugin declared(name, version,                           \
+                                             ::twinbench::sdk::detail::build_record); \
+    static const TwinbenchPlugin* const table = declared.publish(twinbench_declare);  \
+    return table;                                                                     \
+  }                                                                                   \
   static void twinbench_declare(::twinbench::sdk::Plugin& plugin)
 // NOLINTEND(bugprone-macro-parentheses)

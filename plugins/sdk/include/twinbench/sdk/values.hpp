@@ -4,8 +4,8 @@
 #include <twinbench/plugin.h>
 
 #include <cstdint>
-#include <string_view>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 

@@ -96,10 +96,9 @@ namespace detail {
 /// Within every group of four lanes, alternates runs of `run` lanes from one half of each vector.
 template <std::size_t run, std::size_t half, std::size_t... lane>
 TWINBENCH_INLINE Words interleave(Words left, Words right, std::index_sequence<lane...> /*lanes*/) {
-  return __builtin_shufflevector(
-      left, right,
-      (lane / 4 * 4 + half * 2 + (run == 1 ? lane % 4 / 2 : lane % 2) +
-       (lane / run % 2) * width)...);
+  return __builtin_shufflevector(left, right,
+                                 (lane / 4 * 4 + half * 2 + (run == 1 ? lane % 4 / 2 : lane % 2) +
+                                  (lane / run % 2) * width)...);
 }
 
 template <std::size_t... lane>
@@ -119,11 +118,10 @@ TWINBENCH_INLINE PhiloxBlock<Words> random_words(RandomStream stream, std::uint6
   // cheap, puts the words in order.
   constexpr std::make_index_sequence<width> lanes;
   const std::uint64_t block = first / 4;
-  const PhiloxBlock<Words> words =
-      philox<Words>({detail::block_offsets(lanes) + static_cast<std::uint32_t>(block),
-                     Words{} + static_cast<std::uint32_t>(block >> 32), Words{} + stream.id,
-                     Words{}},
-                    stream.seed);
+  const PhiloxBlock<Words> words = philox<Words>(
+      {detail::block_offsets(lanes) + static_cast<std::uint32_t>(block),
+       Words{} + static_cast<std::uint32_t>(block >> 32), Words{} + stream.id, Words{}},
+      stream.seed);
   const Words xy_low = detail::interleave<1, 0>(words.x, words.y, lanes);
   const Words xy_high = detail::interleave<1, 1>(words.x, words.y, lanes);
   const Words zw_low = detail::interleave<1, 0>(words.z, words.w, lanes);

@@ -1,0 +1,11 @@
+# A first look at every problem, in under half a minute.
+name: quick
+seed: 42
+measure:
+  rounds: 6          # the fewest that give a 95% interval
+  min_time: 10ms
+studies:
+  - problem: poisson
+    parameters:
+      rate: 30
+      samples: [1e4, 4e6]

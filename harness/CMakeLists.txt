@@ -1,0 +1,53 @@
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS filesystem program_options GLOBAL)
+find_package(benchmark 1.7 REQUIRED GLOBAL)
+find_package(fmt 9 REQUIRED GLOBAL)
+find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
+find_package(SQLite3 REQUIRED GLOBAL)
+find_package(yaml-cpp 0.7 REQUIRED GLOBAL)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+# A stage is one library and one translation unit, since most of the compile time goes on headers.
+# No kernel lives here, so -O1 saves build time and costs nothing that is measured.
+function(add_stage name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES")
+  if(NOT arg_FOLDER)
+    set(arg_FOLDER ${name})
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
+  add_library(harness_${name} STATIC ${sources})
+  target_include_directories(harness_${name} PUBLIC .)
+  target_link_libraries(harness_${name} PUBLIC ${arg_USES})
+  target_compile_options(harness_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  set_target_properties(harness_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+add_stage(base USES twinbench::sdk fmt::fmt ${XXHASH_LIBRARY})
+target_include_directories(harness_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_compile_definitions(harness_base PRIVATE
+  TWINBENCH_VERSION="${twinbench_VERSION}"
+  TWINBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+add_stage(spec
+  USES harness_base $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+add_stage(worker USES harness_base nlohmann_json::nlohmann_json)
+add_stage(plan USES harness_spec harness_worker)
+add_stage(analysis USES harness_base)
+add_stage(run USES harness_plan harness_analysis)
+add_stage(store USES harness_base nlohmann_json::nlohmann_json SQLite::SQLite3)
+add_stage(report USES harness_run nlohmann_json::nlohmann_json)
+add_stage(cli USES harness_run harness_store harness_report Boost::program_options)
+add_stage(worker_process FOLDER worker/process
+  USES harness_worker Boost::filesystem benchmark::benchmark ${CMAKE_DL_LIBS})
+if(TWINBENCH_WITH_CUDA)
+  # For NVTX, which is only headers.
+  target_include_directories(harness_worker_process SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+endif()
+
+add_executable(twinbench main.cpp)
+target_link_libraries(twinbench PRIVATE harness_cli)
+twinbench_place(twinbench bin)
+
+add_executable(twinbench-worker worker_main.cpp)
+target_link_libraries(twinbench-worker PRIVATE harness_worker_process)
+twinbench_place(twinbench-worker ${TWINBENCH_PRIVATE_DIR})
+add_dependencies(twinbench twinbench-worker)

@@ -1,0 +1,116 @@
+#include "base/declarations.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <stdexcept>
+
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+void require(bool holds, const std::string& owner, const std::string& complaint) {
+  if (!holds) {
+    throw std::invalid_argument(owner + ": " + complaint);
+  }
+}
+
+void validate_names(const std::vector<std::string>& names, const std::string& owner,
+                    std::string_view noun) {
+  std::set<std::string> seen;
+  for (const std::string& name : names) {
+    require(
+        is_name(name), owner,
+        fmt::format("the {} name {} is not letters, digits and underscores", noun, quote(name)));
+    require(seen.insert(name).second, owner,
+            fmt::format("the {} {} is declared twice", noun, quote(name)));
+  }
+}
+
+void validate_parameters(const std::vector<Parameter>& parameters, const std::string& owner,
+                         std::string_view noun) {
+  validate_names(names_of(parameters), owner, noun);
+  for (const Parameter& parameter : parameters) {
+    const std::string where = fmt::format("{}, {} '{}'", owner, noun, parameter.name);
+    require(parameter.name != "seed", where, "that name is the harness's own");
+    require(!kind_name(parameter.kind).empty(), where, "its kind is unknown");
+    require(parameter.minimum <= parameter.maximum, where, "its range is empty");
+    require(parameter.kind != TWINBENCH_CHOICE || !parameter.choices.empty(), where,
+            "it has no choices");
+    const std::string violation = range_violation(parameter, parameter.default_value);
+    require(violation.empty(), where, "its default " + violation);
+  }
+}
+
+void validate_problem(const Problem& problem) {
+  const std::string owner = "problem " + quote(problem.name);
+  require(problem.revision >= 1, owner, "its revision must be at least 1");
+  require(!problem.outputs.empty(), owner, "it declares no output");
+  require(problem.rtol >= 0 && problem.atol >= 0, owner, "rtol and atol must not be negative");
+  validate_parameters(problem.parameters, owner, "parameter");
+  require(find_by_name(problem.parameters, "threads") == nullptr, owner,
+          "'threads' is a setting of implementations, not a parameter");
+  std::vector<std::string> arrays = names_of(problem.inputs);
+  std::ranges::copy(names_of(problem.outputs), std::back_inserter(arrays));
+  validate_names(arrays, owner, "array");
+  validate_names(names_of(problem.checks), owner, "check");
+  validate_names(names_of(problem.metrics), owner, "metric");
+}
+
+}  // namespace
+
+std::string describe_range(const Parameter& parameter) {
+  if (parameter.kind == TWINBENCH_CHOICE) {
+    return join(parameter.choices, ", ");
+  }
+  const std::string low = format_number(parameter.minimum);
+  const std::string high = format_number(parameter.maximum);
+  if (std::isinf(parameter.maximum)) {
+    return std::isinf(parameter.minimum) ? "" : "at least " + low;
+  }
+  return std::isinf(parameter.minimum) ? "at most " + high : low + " to " + high;
+}
+
+std::string range_violation(const Parameter& parameter, const Value& value) {
+  const auto inside = [&](double number) {
+    return number >= parameter.minimum && number <= parameter.maximum;
+  };
+  bool allowed = true;
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    allowed = inside(static_cast<double>(*integer));
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    allowed = inside(*real);
+  } else if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+    allowed = std::ranges::all_of(*numbers, inside);
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    allowed =
+        parameter.kind != TWINBENCH_CHOICE || std::ranges::count(parameter.choices, *text) > 0;
+  }
+  return allowed ? ""
+                 : fmt::format("{} is out of range ({})", format_value(value),
+                               describe_range(parameter));
+}
+
+void validate_declarations(const Plugin& plugin) {
+  require(!plugin.name.empty(), "the plugin", "it has no name");
+  validate_names(names_of(plugin.problems), "the plugin", "problem");
+  std::ranges::for_each(plugin.problems, validate_problem);
+  std::map<std::string, std::vector<std::string>> names_by_problem;
+  for (const Implementation& implementation : plugin.implementations) {
+    const std::string owner = "implementation " + quote(implementation.name);
+    require(is_name(implementation.problem), owner, "it names no problem");
+    require(is_name(implementation.device), owner, "it names no device");
+    require(implementation.repeatable || implementation.same_bits_as.empty(), owner,
+            "it cannot have the same bits as another unless it repeats its own");
+    validate_parameters(implementation.settings, owner, "setting");
+    names_by_problem[implementation.problem].push_back(implementation.name);
+  }
+  for (const auto& [problem, names] : names_by_problem) {
+    validate_names(names, "problem " + quote(problem), "implementation");
+  }
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,158 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <system_error>
+
+#include "base/errors.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Pipes, devices and links are written in place: renaming over them would replace them.
+bool is_written_in_place(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::symlink_status(path, error);
+  return fs::exists(status) && !fs::is_regular_file(status);
+}
+
+fs::path create_parent(const fs::path& path) {
+  fs::path parent = fs::absolute(path).parent_path();
+  std::error_code error;
+  if (fs::create_directories(parent, error); error) {
+    throw std::system_error(error, "cannot write " + path.string());
+  }
+  return parent;
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) {
+    close(number_);
+  }
+}
+
+Pipe::Pipe() {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
+    throw_system_error("cannot create a pipe");
+  }
+  reader = Descriptor(ends[0]);
+  writer = Descriptor(ends[1]);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string pattern = fs::absolute(fs::temp_directory_path()) / "twinbench-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw_system_error("cannot create " + pattern);
+  }
+  path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+Descriptor memory_file() {
+  Descriptor file(memfd_create("twinbench", MFD_CLOEXEC));
+  if (file.get() < 0) {
+    throw_system_error("cannot create a file in memory");
+  }
+  return file;
+}
+
+void throw_system_error(const std::string& action) {
+  throw std::system_error(errno, std::generic_category(), action);
+}
+
+void write_all(int descriptor, std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) {
+      throw_system_error("cannot write");
+    }
+    bytes = bytes.subspan(written < 0 ? 0 : written);
+  }
+}
+
+void write_all(int descriptor, std::string_view text) {
+  write_all(descriptor, std::as_bytes(std::span(text)));
+}
+
+bool read_some(int descriptor, std::string& text) {
+  std::array<char, 65536> buffer;
+  const ssize_t count = read(descriptor, buffer.data(), buffer.size());
+  if (count < 0 && errno != EINTR) {
+    throw_system_error("cannot read");
+  }
+  text.append(buffer.data(), count < 0 ? 0 : count);
+  return count != 0;
+}
+
+std::string read_input_file(const fs::path& path, std::size_t limit) {
+  std::string text;
+  try {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (file.get() < 0) {
+      throw_system_error("cannot open");
+    }
+    while (text.size() <= limit && read_some(file.get(), text)) {
+    }
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+  if (text.size() > limit) {
+    throw InputError(fmt::format("{}: larger than the limit of {} KB", path.string(), limit >> 10));
+  }
+  return text;
+}
+
+std::string read_system_file(const fs::path& path) {
+  constexpr std::size_t limit = std::size_t{16} << 20;
+  try {
+    return read_input_file(path, limit);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+void require_writable(const fs::path& path) {
+  if (fs::is_directory(path)) {
+    throw std::runtime_error("cannot write " + path.string() + ": it is a folder");
+  }
+  if (access((is_written_in_place(path) ? path : create_parent(path)).c_str(), W_OK) != 0) {
+    throw_system_error("cannot write " + path.string());
+  }
+}
+
+void write_file(const fs::path& path, std::string_view text) {
+  const bool in_place = is_written_in_place(path);
+  const fs::path target =
+      in_place ? path : create_parent(path) / fmt::format(".twinbench-{}.partial", getpid());
+  try {
+    const Descriptor file(open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (file.get() < 0) {
+      throw_system_error("open");
+    }
+    write_all(file.get(), text);
+    if (!in_place && (fsync(file.get()) != 0 || rename(target.c_str(), path.c_str()) != 0)) {
+      throw_system_error("rename");
+    }
+  } catch (const std::system_error& error) {
+    if (!in_place) {
+      unlink(target.c_str());
+    }
+    throw std::system_error(error.code(), "cannot write " + path.string());
+  }
+}
+
+}  // namespace twinbench::harness

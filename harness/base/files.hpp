@@ -1,0 +1,74 @@
+// Files and file descriptors. Failures throw, with the path and the system's reason.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace twinbench::harness {
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+struct Pipe {
+  Pipe();
+  Descriptor reader;
+  Descriptor writer;
+};
+
+/// A new folder under the system's temporary one, removed with all that it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+/// A file that lives in memory and vanishes with its last descriptor.
+Descriptor memory_file();
+
+/// Throws `std::system_error` for `errno`.
+[[noreturn]] void throw_system_error(const std::string& action);
+
+void write_all(int descriptor, std::span<const std::byte> bytes);
+void write_all(int descriptor, std::string_view text);
+
+/// Appends what one `read` gives. Returns false at the end of the file.
+bool read_some(int descriptor, std::string& text);
+
+/// A user's file. Throws `InputError` if it cannot be read or has more than `limit` bytes.
+std::string read_input_file(const std::filesystem::path& path, std::size_t limit);
+
+/// A file such as /proc/cpuinfo; empty if there is none.
+std::string read_system_file(const std::filesystem::path& path);
+
+/// Throws unless `write_file` could create or replace `path`.
+void require_writable(const std::filesystem::path& path);
+
+/// Replaces a regular file whole or not at all. Creates missing folders.
+void write_file(const std::filesystem::path& path, std::string_view text);
+
+}  // namespace twinbench::harness

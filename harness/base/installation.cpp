@@ -1,0 +1,17 @@
+#include "base/installation.hpp"
+
+namespace twinbench::harness {
+
+Installation Installation::of_this_program() {
+  return {std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path()};
+}
+
+std::string program_version() {
+  return TWINBENCH_VERSION;
+}
+
+std::string program_compiler() {
+  return TWINBENCH_COMPILER;
+}
+
+}  // namespace twinbench::harness

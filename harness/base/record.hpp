@@ -1,0 +1,169 @@
+// What a run leaves behind. docs/results.md gives its form as JSON.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/value.hpp"
+
+namespace twinbench::harness {
+
+/// Raised when times taken before and after a change cannot be compared.
+inline constexpr int measuring_method = 1;
+
+enum class Status : std::uint8_t { passed, wrong, unconverged, unchecked, skipped, failed };
+
+inline constexpr std::array<std::string_view, 6> status_names{"passed",    "wrong",   "unconverged",
+                                                              "unchecked", "skipped", "failed"};
+
+inline std::string_view status_name(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+struct Check {
+  std::string name;
+  double value = 0;
+  double limit = 0;
+  std::string detail{};
+
+  [[nodiscard]] bool passed() const { return value <= limit; }
+};
+
+struct Work {
+  double count = 0;
+  std::string unit;
+};
+
+/// A median with its 95% interval, which is absent where the rounds are too few.
+struct Estimate {
+  double median = 0;
+  std::optional<double> low{};
+  std::optional<double> high{};
+};
+
+/// Seconds for one call.
+struct Timing {
+  Estimate estimate;
+  std::vector<double> rounds;
+};
+
+struct Seconds {
+  double setup = 0;
+  Timing compute;
+  Timing total;
+};
+
+/// The baseline's time over this case's.
+struct Speedup {
+  std::string baseline;  ///< a case's name
+  Estimate compute;
+  Estimate total;
+};
+
+struct CaseRecord {
+  std::string name;
+  std::string problem;
+  std::int32_t revision = 0;
+  std::string implementation;
+  std::string device;
+  std::size_t plugin = 0;
+  std::size_t machine = 0;
+  std::size_t point = 0;  ///< shared by the cases that were measured in the same rounds
+  std::uint64_t seed = 0;
+  std::int64_t calls = 0;
+  Values parameters;
+  Values settings;
+  Status status = Status::skipped;
+  std::string reason;
+  bool tolerated = false;
+  bool other_work = false;
+  std::vector<Check> checks;
+  Values metrics;
+  std::string digest;
+  std::string library;  ///< what an implementation that is a command says it runs on
+  std::optional<Work> work;
+  std::optional<Seconds> seconds;
+  std::optional<Speedup> speedup;
+
+  /// Whether it makes the run exit with `exit_finding`.
+  [[nodiscard]] bool is_finding() const {
+    return status == Status::failed || (status == Status::wrong && !tolerated);
+  }
+};
+
+struct Gpu {
+  std::string name;
+  std::string compute_capability;
+  std::string driver;
+  std::string cuda;  ///< the latest version that the driver supports
+  std::int64_t multiprocessors = 0;
+  std::int64_t memory_bytes = 0;
+  double clock_mhz = 0;
+  double memory_clock_mhz = 0;
+};
+
+struct Cpu {
+  std::string model;
+  std::string instruction_set;
+  std::int64_t threads = 0;  ///< that this process may use
+  double clock_mhz = 0;
+  std::string governor;
+};
+
+struct Machine {
+  std::string host;
+  std::string system;
+  std::int64_t memory_bytes = 0;
+  Cpu cpu;
+  std::optional<Gpu> gpu;
+};
+
+struct PluginRecord {
+  std::string name;
+  std::string version;
+  std::string path;
+  std::string hash;
+  std::string build;
+};
+
+struct FileRecord {
+  std::string path;  ///< as the spec gave it
+  std::string hash;
+};
+
+struct RunHeader {
+  std::string id;
+  std::string name;
+  std::string started;
+  bool complete = false;
+  std::string spec;  ///< its whole text
+  std::string spec_path;
+  std::vector<std::string> overrides;
+  std::vector<std::string> only;
+  bool check_only = false;
+  std::string commit;
+  bool dirty = false;
+  int method = measuring_method;
+  std::string version;
+  std::string compiler;
+  std::vector<Machine> machines;
+  std::vector<PluginRecord> plugins;
+  std::vector<FileRecord> files;
+};
+
+struct RunSummary {
+  RunHeader header;
+  std::map<std::string, std::size_t> statuses;  ///< the number of cases that have each
+};
+
+struct RunRecord {
+  RunHeader header;
+  std::vector<CaseRecord> cases;
+};
+
+}  // namespace twinbench::harness

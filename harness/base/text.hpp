@@ -1,0 +1,57 @@
+// Text from users and plugins, made safe to show, and suggestions for misspelt names.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinbench::harness {
+
+/// The offset of the first byte that is not valid UTF-8, or `npos`.
+std::size_t find_invalid_utf8(std::string_view text);
+
+/// `text` with control characters and invalid bytes spelt out as `\xNN`, so that it cannot drive
+/// a terminal. Line breaks and tabs stay only if `keep_lines`.
+std::string printable(std::string_view text, bool keep_lines = false);
+
+/// `text` in single quotes, printable, and cut short if it is long.
+std::string quote(std::string_view text);
+
+std::string lower_case(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+
+/// Whether `text` is letters, digits and underscores, and does not start with a digit.
+bool is_name(std::string_view text);
+
+/// The end of an error about the unknown name `given`: the nearest valid name, or all of them.
+std::string suggest(std::string_view given, const std::vector<std::string>& valid);
+
+/// "1 case", "2 cases".
+std::string count_of(std::size_t count, std::string_view noun);
+
+template <class Range>
+std::vector<std::string> names_of(const Range& named) {
+  std::vector<std::string> names;
+  names.reserve(named.size());
+  for (const auto& entry : named) {
+    names.push_back(entry.name);
+  }
+  return names;
+}
+
+/// The entry of `named` that is called `name`, or null.
+template <class Range>
+auto* find_by_name(Range& named, std::string_view name) {
+  for (auto& entry : named) {
+    if (entry.name == name) {
+      return &entry;
+    }
+  }
+  return static_cast<decltype(&*named.begin())>(nullptr);
+}
+
+}  // namespace twinbench::harness

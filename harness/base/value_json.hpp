@@ -1,0 +1,48 @@
+// Values as strict JSON, in which a number that is not finite is "nan", "inf" or "-inf". For
+// source files only: the JSON library is slow to compile.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+#include "base/value.hpp"
+
+namespace twinbench::harness {
+
+using Json = nlohmann::ordered_json;
+
+inline Json number_to_json(double number) {
+  constexpr double exactly_whole = 0x1p53;
+  if (number == std::floor(number) && std::abs(number) < exactly_whole) {
+    return static_cast<std::int64_t>(number);
+  }
+  return std::isfinite(number) ? Json(number) : Json(format_number(number));
+}
+
+inline Json numbers_to_json(const std::vector<double>& numbers) {
+  Json list = Json::array();
+  for (const double number : numbers) {
+    list.push_back(number_to_json(number));
+  }
+  return list;
+}
+
+inline Json value_to_json(const Value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) {
+    return *flag;
+  }
+  if (const auto* integer = std::get_if<std::int64_t>(&value)) {
+    return *integer;
+  }
+  if (const auto* real = std::get_if<double>(&value)) {
+    return number_to_json(*real);
+  }
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    return *text;
+  }
+  const auto* numbers = std::get_if<std::vector<double>>(&value);
+  return numbers != nullptr ? numbers_to_json(*numbers) : Json();
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,129 @@
+#include "cli/command_line.hpp"
+
+#include <boost/program_options/parsers.hpp>
+#include <boost/program_options/positional_options.hpp>
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <sstream>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+namespace options = boost::program_options;
+using Words = std::vector<std::string>;
+
+constexpr unsigned help_width = 100;
+constexpr const char* operand_key = "operand";
+
+}  // namespace
+
+CommandLine::CommandLine(std::string command, std::string operand, std::string summary, Words words)
+    : command_(std::move(command)),
+      operand_(std::move(operand)),
+      summary_(std::move(summary)),
+      words_(std::move(words)),
+      options_("Options", help_width) {}
+
+void CommandLine::add_flag(const char* name, const char* help) {
+  options_.add_options()(name, help);
+}
+
+void CommandLine::add_option(const char* name, const char* placeholder, const char* help) {
+  options_.add_options()(name, options::value<Words>()->value_name(placeholder), help);
+}
+
+void CommandLine::parse() {
+  add_option("json", "FILE", "also write the result as JSON; - for standard output alone");
+  add_option("store", "FILE", "the SQLite store (default results/twinbench.db)");
+  add_option("plugin-path", "PATH", "a plugin, or a folder of them; may be repeated");
+  add_flag("help,h", "show this");
+  options::options_description all;
+  all.add(options_).add_options()(operand_key, options::value<Words>());
+  try {
+    // No abbreviations: one that works today could become ambiguous in a later release.
+    namespace style = options::command_line_style;
+    options::store(options::command_line_parser(words_)
+                       .options(all)
+                       .positional(options::positional_options_description().add(operand_key, -1))
+                       .style(style::unix_style ^ style::allow_guessing)
+                       .run(),
+                   given_);
+  } catch (const options::unknown_option& error) {
+    Words names;
+    for (const auto& option : options_.options()) {
+      names.push_back("--" + option->long_name());
+    }
+    throw InputError(fmt::format("{} has no option {}{}", command_, quote(error.get_option_name()),
+                                 suggest(error.get_option_name(), names)));
+  } catch (const options::error& error) {
+    throw InputError(error.what());
+  }
+  const std::string usage =
+      fmt::format("twinbench {}{}{} [OPTIONS]", command_, operand_.empty() ? "" : " ", operand_);
+  if (flag("help")) {
+    std::ostringstream listed;
+    listed << options_;
+    print_output(fmt::format("Usage: {}\n\n{}.\n\n{}", usage, summary_, listed.str()));
+    throw HelpShown();
+  }
+  const Words operands = values(operand_key);
+  if (operands.size() > (operand_.empty() ? 0 : 1)) {
+    throw InputError(fmt::format("{} is one word too many; use {}", quote(operands.back()), usage));
+  }
+  if (operands.empty() && !operand_.empty() && !operand_.starts_with('[')) {
+    throw InputError(fmt::format("{} is missing; use {}", operand_, usage));
+  }
+}
+
+std::optional<std::string> CommandLine::value(const char* name) const {
+  return flag(name) ? std::optional(values(name).back()) : std::nullopt;
+}
+
+Words CommandLine::values(const char* name) const {
+  return flag(name) ? given_[name].as<Words>() : Words{};
+}
+
+std::string CommandLine::operand() const {
+  return value(operand_key).value_or("");
+}
+
+std::string CommandLine::store_path() const {
+  return value("store").value_or("results/twinbench.db");
+}
+
+Bench CommandLine::open_bench() const {
+  Bench bench(Installation::of_this_program(), values("plugin-path"));
+  for (const std::string& message : bench.catalog().unusable) {
+    print_message(fmt::format("twinbench: ignoring {}\n", message));
+  }
+  for (const std::string& message : bench.catalog().conflicts()) {
+    print_message(fmt::format("twinbench: warning: {}\n", message));
+  }
+  return bench;
+}
+
+void CommandLine::answer(const std::function<std::string(const Painter&)>& text,
+                         const std::function<std::string()>& json) const {
+  const std::optional<std::string> file = value("json");
+  if (file && file != "-") {
+    write_file(*file, json());  // first, since a closed pipe ends the process
+  }
+  print_output(file == "-" ? json() : text(Painter::for_descriptor(STDOUT_FILENO)));
+}
+
+void print_output(const std::string& text) {
+  write_all(STDOUT_FILENO, text);
+}
+
+void print_message(const std::string& text) {
+  std::fputs(printable(text, true).c_str(), stderr);
+}
+
+}  // namespace twinbench::harness

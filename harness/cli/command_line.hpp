@@ -1,0 +1,64 @@
+// One command's words, and what the commands share in reading them and answering.
+#pragma once
+
+#include <boost/program_options/options_description.hpp>
+#include <boost/program_options/variables_map.hpp>
+
+#include <exception>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/table.hpp"
+#include "run/bench.hpp"
+
+namespace twinbench::harness {
+
+/// Ends a command whose `--help` has been printed.
+class HelpShown : public std::exception {};
+
+class CommandLine {
+ public:
+  /// `operand` is as the usage shows it: "SPEC", "[RUN]" if it is optional, or empty.
+  CommandLine(std::string command, std::string operand, std::string summary,
+              std::vector<std::string> words);
+
+  void add_flag(const char* name, const char* help);
+
+  /// Any option may be repeated: `values` gives all that were given, and `value` the last.
+  void add_option(const char* name, const char* placeholder, const char* help);
+
+  /// Adds --store, --json and --plugin-path, which every command takes so that a script can pass
+  /// them to all, and reads the words. Throws `InputError` or `HelpShown`.
+  void parse();
+
+  [[nodiscard]] bool flag(const char* name) const { return given_.count(name) > 0; }
+  [[nodiscard]] std::optional<std::string> value(const char* name) const;
+  [[nodiscard]] std::vector<std::string> values(const char* name) const;
+  [[nodiscard]] std::string operand() const;
+  [[nodiscard]] std::string store_path() const;
+
+  /// Loads the plugins, and warns of those that cannot be used.
+  [[nodiscard]] Bench open_bench() const;
+
+  /// Prints the text, and writes the JSON where --json asks; with `--json -`, only the JSON.
+  void answer(const std::function<std::string(const Painter&)>& text,
+              const std::function<std::string()>& json) const;
+
+ private:
+  std::string command_;
+  std::string operand_;
+  std::string summary_;
+  std::vector<std::string> words_;
+  boost::program_options::options_description options_;
+  boost::program_options::variables_map given_;
+};
+
+/// To standard output. Throws if it cannot be written.
+void print_output(const std::string& text);
+
+/// To standard error, made printable.
+void print_message(const std::string& text);
+
+}  // namespace twinbench::harness

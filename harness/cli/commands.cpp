@@ -1,0 +1,82 @@
+#include "cli/commands.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "cli/command_line.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+struct Command {
+  std::string name;
+  const char* operand;
+  const char* summary;
+  int (*perform)(CommandLine&);
+};
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text =
+      "twinbench: is the GPU worth it for this computation, and is its answer right?\n\n"
+      "Usage: twinbench COMMAND [OPTIONS]\n\n";
+  for (const Command& command : commands) {
+    text += fmt::format("  {:20}{}\n", command.name + ' ' + command.operand, command.summary);
+  }
+  return text +
+         "\n`twinbench COMMAND --help` lists a command's options, and `twinbench --version` gives\n"
+         "the version.\n\n"
+         "Exit codes: 0 all is well; 1 a case is wrong or failed; 2 bad command line, spec or\n"
+         "input file; 3 could not do the job.\n";
+}
+
+int dispatch_command(const std::vector<std::string>& words) {
+  const std::vector<Command> commands{
+      {"run", "SPEC", "Run a spec, check the answers and store the times", run_command},
+      {"list", "", "List the problems and their implementations", list_command},
+      {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
+      {"runs", "", "List the stored runs", runs_command},
+      {"show", "[RUN]", "Show a run: an id, a JSON file, or the latest", show_command},
+      {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
+      {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
+  if (words.empty()) {
+    print_message(overview(commands));
+    return exit_bad_input;
+  }
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    print_output(overview(commands));
+    return exit_ok;
+  }
+  if (words[0] == "--version") {
+    print_output(
+        fmt::format("twinbench {} (plugin ABI {})\n", program_version(), TWINBENCH_ABI_VERSION));
+    return exit_ok;
+  }
+  const Command* command = find_by_name(commands, words[0]);
+  if (command == nullptr) {
+    throw InputError(fmt::format("there is no command {}{}", quote(words[0]),
+                                 suggest(words[0], names_of(commands))));
+  }
+  CommandLine line(command->name, command->operand, command->summary,
+                   {words.begin() + 1, words.end()});
+  return command->perform(line);
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& words) {
+  try {
+    return dispatch_command(words);
+  } catch (const HelpShown&) {
+    return exit_ok;
+  } catch (const InputError& error) {
+    print_message(fmt::format("twinbench: {}\n", error.what()));
+    return exit_bad_input;
+  } catch (const std::exception& error) {
+    print_message(fmt::format("twinbench: {}\n", error.what()));
+    return exit_could_not;
+  }
+}
+
+}  // namespace twinbench::harness

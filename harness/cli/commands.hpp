@@ -1,0 +1,23 @@
+// The program's commands. Each has a file of its own.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace twinbench::harness {
+
+class CommandLine;
+
+// Each declares its options, parses them, and returns the exit code.
+int run_command(CommandLine& line);
+int list_command(CommandLine& line);
+int describe_command(CommandLine& line);
+int runs_command(CommandLine& line);
+int show_command(CommandLine& line);
+int new_plugin_command(CommandLine& line);
+int check_plugin_command(CommandLine& line);
+
+/// `words` leave out the program's name. Reports any error, and returns the exit code.
+int run_program(const std::vector<std::string>& words);
+
+}  // namespace twinbench::harness

@@ -1,0 +1,21 @@
+#include "base/errors.hpp"
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "report/listing_json.hpp"
+#include "report/run_text.hpp"
+#include "store/store.hpp"
+
+namespace twinbench::harness {
+
+int runs_command(CommandLine& line) {
+  line.parse();
+  std::vector<RunSummary> runs;
+  if (std::filesystem::exists(line.store_path())) {
+    runs = Store(line.store_path(), false).runs();
+  }
+  line.answer([&](const Painter& paint) { return format_summaries(runs, paint); },
+              [&] { return summaries_to_json(runs); });
+  return exit_ok;
+}
+
+}  // namespace twinbench::harness

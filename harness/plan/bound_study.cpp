@@ -1,0 +1,212 @@
+#include "plan/bound_study.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "spec/axes.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+/// Gives the catalog's refusal of a name the place where the spec has it.
+template <class LookUp>
+auto* look_up(const Node& name, const char* what, const LookUp& find) {
+  const std::string& text = name.scalar(what);
+  try {
+    return &find(text);
+  } catch (const InputError& error) {
+    name.where.refuse(error.what());
+  }
+}
+
+double grid_size(const Grid& grid) {
+  double size = 1;
+  for (const Axis& axis : grid) {
+    size *= static_cast<double>(axis.values.size());
+  }
+  return size;
+}
+
+class Binder {
+ public:
+  Binder(const Spec& spec, const Catalog& catalog) : spec_(spec), catalog_(catalog) {}
+
+  std::vector<BoundStudy> bind_all() {
+    std::vector<BoundStudy> studies;
+    studies.reserve(spec_.studies.size());
+    for (const Study& study : spec_.studies) {
+      studies.push_back(bind(study));
+    }
+    for (const Entry& entry : spec_.overrides) {
+      if (!known_names_.contains(entry.name)) {
+        known_names_.insert("seed");
+        entry.where.refuse(
+            fmt::format("no study has a parameter or setting {}{}", quote(entry.name),
+                        suggest(entry.name, {known_names_.begin(), known_names_.end()})));
+      }
+    }
+    return studies;
+  }
+
+ private:
+  BoundStudy bind(const Study& study) {
+    BoundStudy bound;
+    bound.problem = look_up(*study.problem, "problem", [&](const std::string& name) -> auto& {
+      return catalog_.problem(name);
+    });
+    bound.where = study.problem->where;
+    bound.measure = study.measure;
+    bind_implementations(study, bound);
+    double cases_a_point = 0;
+    for (const BoundImplementation& implementation : bound.implementations) {
+      cases_a_point += grid_size(implementation.settings);
+    }
+
+    check_parameter_names(study.parameters, bound);
+    bound.parameters = bind_axes(study.parameters, bound.problem->parameters, true);
+    const double cases_a_set =
+        static_cast<double>(spec_.seeds.size()) * grid_size(bound.parameters) * cases_a_point;
+    for (const NodePointer& point : study.points) {
+      check_parameter_names(point->map("a point"), bound);
+      for (const Entry& entry : point->entries) {
+        if (find_by_name(study.parameters, entry.name) != nullptr) {
+          entry.where.refuse(fmt::format("{} is given under 'parameters' too", quote(entry.name)));
+        }
+      }
+      bound.points.push_back(bind_axes(point->entries, bound.problem->parameters, false));
+      count_cases(cases_a_set * grid_size(bound.points.back()), point->where);
+    }
+    if (study.points.empty()) {
+      bound.points.emplace_back();
+      count_cases(cases_a_set, bound.where);
+    }
+    return bound;
+  }
+
+  void count_cases(double more, const Location& where) {
+    cases_ += more;
+    if (cases_ > most_cases) {
+      where.refuse(fmt::format("with this study the run has {} cases, and the limit is {}",
+                               format_number(cases_), most_cases));
+    }
+  }
+
+  void bind_implementations(const Study& study, BoundStudy& bound) {
+    const Problem& problem = *bound.problem;
+    const auto find = [&](const Node& name) {
+      return look_up(name, "an implementation", [&](const std::string& text) -> auto& {
+        return catalog_.implementation(problem.name, text);
+      });
+    };
+    std::vector<const Implementation*> chosen;
+    for (const NodePointer& name : study.implementations) {
+      if (std::ranges::count(chosen, find(*name)) > 0) {
+        name->where.refuse(fmt::format("{} is listed twice", quote(name->text)));
+      }
+      chosen.push_back(find(*name));
+    }
+    for (const Implementation& own : catalog_.plugins[problem.plugin].implementations) {
+      if (study.implementations.empty() && own.problem == problem.name) {
+        chosen.push_back(find({Node::Kind::scalar, bound.where, own.name}));
+      }
+    }
+    if (chosen.empty()) {
+      bound.where.refuse(problem.name + " has no implementation of its own; list some");
+    }
+    check_setting_names(study.settings, problem);
+    for (const Implementation* implementation : chosen) {
+      BoundImplementation& added = bound.implementations.emplace_back();
+      added.declared = implementation;
+      added.settings = bind_axes(study.settings, implementation->settings, true);
+      for (const NodePointer& name : study.tolerate) {
+        added.tolerated = find(*name) == implementation || added.tolerated;
+      }
+    }
+  }
+
+  void check_parameter_names(const std::vector<Entry>& entries, const BoundStudy& bound) const {
+    const Problem& problem = *bound.problem;
+    for (const Entry& entry : entries) {
+      if (find_by_name(problem.parameters, entry.name) == nullptr) {
+        const bool misplaced = std::ranges::count(setting_names(problem), entry.name) > 0;
+        entry.where.refuse(fmt::format("{} has no parameter {}{}", problem.name, quote(entry.name),
+                                       misplaced
+                                           ? "; it belongs under 'settings'"
+                                           : suggest(entry.name, names_of(problem.parameters))));
+      }
+    }
+  }
+
+  /// Those of every implementation, so that leaving one out of a study does not break its spec.
+  [[nodiscard]] std::vector<std::string> setting_names(const Problem& problem) const {
+    std::set<std::string> names;
+    for (const Implementation* implementation : catalog_.implementations(problem.name)) {
+      std::ranges::copy(names_of(implementation->settings), std::inserter(names, names.end()));
+    }
+    return {names.begin(), names.end()};
+  }
+
+  void check_setting_names(const std::vector<Entry>& entries, const Problem& problem) {
+    const std::vector<std::string> names = setting_names(problem);
+    known_names_.insert(names.begin(), names.end());
+    for (const Entry& entry : entries) {
+      if (std::ranges::count(names, entry.name) == 0) {
+        const bool misplaced = find_by_name(problem.parameters, entry.name) != nullptr;
+        entry.where.refuse(fmt::format(
+            "no implementation of {} has a setting {}{}", problem.name, quote(entry.name),
+            misplaced ? "; it belongs under 'parameters'" : suggest(entry.name, names)));
+      }
+    }
+  }
+
+  /// The entries that `declared` has, less those that an override replaces.
+  Grid bind_axes(const std::vector<Entry>& entries, const std::vector<Parameter>& declared,
+                 bool add_overrides) {
+    std::ranges::copy(names_of(declared), std::inserter(known_names_, known_names_.end()));
+    Grid grid;
+    const auto add = [&](const Entry& entry) {
+      if (const Parameter* parameter = find_by_name(declared, entry.name)) {
+        grid.push_back({entry.name, read_axis(*entry.value, *parameter), entry.value->where});
+      }
+    };
+    for (const Entry& entry : entries) {
+      if (find_by_name(spec_.overrides, entry.name) == nullptr) {
+        add(entry);
+      }
+    }
+    if (add_overrides) {
+      std::ranges::for_each(spec_.overrides, add);
+    }
+    return grid;
+  }
+
+  const Spec& spec_;
+  const Catalog& catalog_;
+  std::set<std::string> known_names_;
+  double cases_ = 0;
+};
+
+}  // namespace
+
+std::vector<BoundStudy> bind_studies(const Spec& spec, const Catalog& catalog) {
+  return Binder(spec, catalog).bind_all();
+}
+
+std::vector<Values> combinations(const Grid& grid) {
+  std::vector<Values> all(static_cast<std::size_t>(grid_size(grid)));
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    std::size_t rest = index;
+    for (std::size_t axis = grid.size(); axis-- > 0;) {
+      const std::vector<Value>& values = grid[axis].values;
+      all[index][grid[axis].name] = values[rest % values.size()];
+      rest /= values.size();
+    }
+  }
+  return all;
+}
+
+}  // namespace twinbench::harness

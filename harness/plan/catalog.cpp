@@ -1,0 +1,151 @@
+#include "plan/catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "plan/manifest.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string conflict(const Catalog& catalog, const std::string& what, std::size_t first,
+                     std::size_t second) {
+  return fmt::format("{} is defined by both {} and {}; remove or rename one", what,
+                     catalog.plugins[first].path, catalog.plugins[second].path);
+}
+
+template <class Declared>
+const Declared* find_unique(const Catalog& catalog, const std::vector<const Declared*>& all,
+                            const std::string& name, const std::string& what,
+                            const std::string& absence) {
+  const Declared* found = nullptr;
+  std::vector<std::string> names;
+  for (const Declared* candidate : all) {
+    names.push_back(candidate->name);
+    if (candidate->name == name && found != nullptr) {
+      throw InputError(conflict(catalog, what, found->plugin, candidate->plugin));
+    }
+    found = candidate->name == name ? candidate : found;
+  }
+  if (found == nullptr) {
+    throw InputError(absence + suggest(name, names));
+  }
+  return found;
+}
+
+}  // namespace
+
+void Catalog::add(Plugin plugin) {
+  for (Problem& declared : plugin.problems) {
+    declared.plugin = plugins.size();
+  }
+  for (Implementation& declared : plugin.implementations) {
+    declared.plugin = plugins.size();
+  }
+  plugins.push_back(std::move(plugin));
+}
+
+std::vector<const Problem*> Catalog::problems() const {
+  std::vector<const Problem*> found;
+  for (const Plugin& plugin : plugins) {
+    for (const Problem& declared : plugin.problems) {
+      found.push_back(&declared);
+    }
+  }
+  std::ranges::stable_sort(found, {}, &Problem::name);
+  return found;
+}
+
+std::vector<const Implementation*> Catalog::implementations(const std::string& problem) const {
+  std::vector<const Implementation*> found;
+  for (const bool own : {true, false}) {
+    for (const Plugin& plugin : plugins) {
+      for (const Implementation& declared : plugin.implementations) {
+        if (declared.problem == problem &&
+            own == (find_by_name(plugin.problems, problem) != nullptr)) {
+          found.push_back(&declared);
+        }
+      }
+    }
+  }
+  return found;
+}
+
+const Problem& Catalog::problem(const std::string& name) const {
+  return *find_unique(*this, problems(), name, "the problem " + quote(name),
+                      "there is no problem " + quote(name));
+}
+
+const Implementation& Catalog::implementation(const std::string& problem,
+                                              const std::string& name) const {
+  return *find_unique(*this, implementations(problem), name,
+                      fmt::format("the implementation '{}/{}'", problem, name),
+                      fmt::format("{} has no implementation {}", problem, quote(name)));
+}
+
+std::vector<std::string> Catalog::conflicts() const {
+  std::vector<std::string> messages;
+  std::map<std::string, std::size_t> owners;
+  const auto claim = [&](const std::string& what, std::size_t plugin) {
+    if (const auto [owner, fresh] = owners.emplace(what, plugin); !fresh) {
+      messages.push_back(conflict(*this, what, owner->second, plugin));
+    }
+  };
+  for (const Plugin& plugin : plugins) {
+    for (const Problem& declared : plugin.problems) {
+      claim("the problem " + quote(declared.name), declared.plugin);
+    }
+    for (const Implementation& declared : plugin.implementations) {
+      claim(fmt::format("the implementation '{}/{}'", declared.problem, declared.name),
+            declared.plugin);
+    }
+  }
+  return messages;
+}
+
+std::vector<fs::path> plugin_files(const fs::path& path) {
+  std::error_code error;
+  if (!fs::is_directory(path, error)) {
+    return fs::exists(path, error) ? std::vector{fs::canonical(path)} : std::vector<fs::path>{};
+  }
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(path, error)) {
+    const fs::path file = entry.is_directory(error) ? entry.path() / manifest_name : entry.path();
+    if ((file.extension() == ".so" || file.filename() == manifest_name) &&
+        fs::is_regular_file(file, error)) {
+      files.push_back(fs::canonical(file));
+    }
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers) {
+  constexpr double loading_timeout = 30;
+  Catalog catalog;
+  std::set<fs::path> seen;
+  for (const fs::path& file : files) {
+    if (!seen.insert(file).second) {
+      continue;
+    }
+    try {
+      catalog.add(file.filename() == manifest_name
+                      ? read_manifest(file)
+                      : workers.perform(DescribeTask{file}, {"loading", loading_timeout}));
+    } catch (const InputError& error) {
+      catalog.unusable.emplace_back(error.what());
+    } catch (const WorkerFailure& failure) {
+      catalog.unusable.push_back(fmt::format("{}: {}", file.string(), failure.what()));
+    }
+  }
+  return catalog;
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,39 @@
+// The problems and implementations of every plugin that was found.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/declarations.hpp"
+#include "worker/workers.hpp"
+
+namespace twinbench::harness {
+
+struct Catalog {
+  std::vector<Plugin> plugins;
+  std::vector<std::string> unusable;  ///< a message for each file that could not be loaded
+
+  void add(Plugin plugin);
+
+  [[nodiscard]] std::vector<const Problem*> problems() const;
+  [[nodiscard]] std::vector<const Implementation*> implementations(
+      const std::string& problem) const;
+
+  // These throw `InputError` if no plugin defines the name, or if two do.
+  [[nodiscard]] const Problem& problem(const std::string& name) const;
+  [[nodiscard]] const Implementation& implementation(const std::string& problem,
+                                                     const std::string& name) const;
+
+  /// A message for each name that two plugins define, with both files.
+  [[nodiscard]] std::vector<std::string> conflicts() const;
+};
+
+/// The plugins at a path: a library, a manifest, or a folder. In a folder they are its `*.so`, its
+/// manifest, and the manifests of its folders.
+std::vector<std::filesystem::path> plugin_files(const std::filesystem::path& path);
+
+/// Describes each file once, a library in a worker and a manifest by reading it.
+Catalog load_catalog(const std::vector<std::filesystem::path>& files, const Workers& workers);
+
+}  // namespace twinbench::harness

@@ -1,0 +1,255 @@
+#include "plan/plan.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "plan/bound_study.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The values that a case's name shows: those that differ from their defaults.
+Values without_defaults(Values given, const std::vector<Parameter>& declared,
+                        const Values& dependent_defaults = {}) {
+  std::erase_if(given, [&](const Values::value_type& entry) {
+    const auto dependent = dependent_defaults.find(entry.first);
+    return !has_value(entry.second) ||
+           entry.second == (dependent != dependent_defaults.end()
+                                ? dependent->second
+                                : find_by_name(declared, entry.first)->default_value);
+  });
+  return given;
+}
+
+bool is_selected(const std::string& name, const std::vector<std::string>& globs) {
+  // A case with every value at its default has no third part, and still matches "problem/cpu/*".
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
+                  fnmatch(glob.c_str(), (name + '/').c_str(), 0) == 0;
+         });
+}
+
+class Planner {
+ public:
+  Planner(const Spec& spec, const Catalog& catalog, const PlanOptions& options)
+      : spec_(spec), catalog_(catalog), options_(options) {}
+
+  Plan make() {
+    for (const BoundStudy& study : bind_studies(spec_, catalog_)) {
+      add_study(study);
+    }
+    if (plan_.points.empty()) {
+      throw InputError(fmt::format("no case matches --only {}; --dry-run without it lists them",
+                                   quote(join(options_.only, " "))));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  /// One choice of parameters.
+  struct Draft {
+    Values given;
+    const Grid* own_axes;
+  };
+
+  static const Location& place_of(const std::string& name, const Draft& draft,
+                                  const BoundStudy& study) {
+    const Axis* axis = find_by_name(*draft.own_axes, name);
+    axis = axis != nullptr ? axis : find_by_name(study.parameters, name);
+    return axis != nullptr ? axis->where : study.where;
+  }
+
+  void add_study(const BoundStudy& study) {
+    std::vector<Draft> drafts;
+    for (const Grid& own_axes : study.points) {
+      for (const Values& own : combinations(own_axes)) {
+        for (Values& given : combinations(study.parameters)) {
+          given.insert(own.begin(), own.end());
+          drafts.push_back({std::move(given), &own_axes});
+        }
+      }
+    }
+    const std::vector<Resolution> resolutions = resolve(drafts, study);
+    for (std::size_t index = 0; index < drafts.size(); ++index) {
+      const Resolution& resolution = resolutions.at(index);
+      if (!resolution.error.empty()) {
+        place_of(resolution.blamed, drafts[index], study).refuse(resolution.error);
+      }
+      add_points(drafts[index], resolution.defaults, study);
+    }
+  }
+
+  std::vector<Resolution> resolve(const std::vector<Draft>& drafts, const BoundStudy& study) {
+    const Problem& problem = *study.problem;
+    if (!problem.resolves) {
+      return std::vector<Resolution>(drafts.size());
+    }
+    ResolveTask task{catalog_.plugins[problem.plugin].path, problem.name, {}};
+    for (const Draft& draft : drafts) {
+      task.points.push_back(arguments(complete(draft, {}, study), draft, study));
+    }
+    try {
+      return options_.resolve(task, study.measure.prepare_timeout);
+    } catch (const WorkerFailure& failure) {
+      study.where.refuse(
+          fmt::format("{} could not validate these parameters: {}", problem.name, failure.what()));
+    }
+  }
+
+  static Values complete(const Draft& draft, const Values& dependent, const BoundStudy& study) {
+    Values values = draft.given;
+    values.insert(dependent.begin(), dependent.end());
+    for (const Parameter& parameter : study.problem->parameters) {
+      if (parameter.required && !draft.given.contains(parameter.name)) {
+        study.where.refuse(fmt::format("{} needs the parameter '{}': {}", study.problem->name,
+                                       parameter.name, parameter.help));
+      }
+      if (has_value(parameter.default_value)) {
+        values.emplace(parameter.name, parameter.default_value);
+      }
+    }
+    return values;
+  }
+
+  std::vector<Argument> arguments(const Values& values, const Draft& draft,
+                                  const BoundStudy& study) {
+    std::vector<Argument> result;
+    for (const auto& [name, value] : values) {
+      result.push_back({name, find_by_name(study.problem->parameters, name)->kind, value});
+      if (result.back().kind == TWINBENCH_FILE) {
+        result.back().value =
+            locate_file(std::get<std::string>(value), place_of(name, draft, study)).string();
+      }
+    }
+    return result;
+  }
+
+  const fs::path& locate_file(const std::string& given, const Location& where) {
+    const auto [entry, fresh] = plan_.files.emplace(given, spec_.path.parent_path() / given);
+    fs::path& path = entry->second;
+    if (!fresh) {
+      return path;
+    }
+    std::error_code error;
+    const bool from_command_line = where.line == 0;
+    if (from_command_line && !fs::exists(path, error) && fs::exists(given, error)) {
+      path = given;
+    }
+    path = fs::absolute(path);
+    constexpr std::uintmax_t largest_file = std::uintmax_t{256} << 20;
+    const std::uintmax_t size = fs::file_size(path, error);
+    if (error || access(path.c_str(), R_OK) != 0) {
+      where.refuse(fmt::format("cannot read {}: {}", path.string(),
+                               error ? error.message() : "Permission denied"));
+    }
+    if (size > largest_file) {
+      where.refuse(fmt::format("{} is larger than the limit of 256 MB", path.string()));
+    }
+    return path;
+  }
+
+  void add_points(const Draft& draft, const Values& dependent, const BoundStudy& study) {
+    const Problem& problem = *study.problem;
+    const Values shown = without_defaults(draft.given, problem.parameters, dependent);
+    const std::vector<PlannedCase> cases = make_cases(shown, study);
+    const Values parameters = complete(draft, dependent, study);
+    const std::vector<Argument> given = arguments(parameters, draft, study);
+    if (cases.empty()) {
+      return;
+    }
+    for (const std::uint64_t seed : spec_.seeds) {
+      // Studies that reach the same point share its rounds, so their cases can be compared.
+      const auto [place, fresh] = places_.emplace(
+          std::tuple(problem.name + '/' + format_values(shown), seed, study.measure),
+          plan_.points.size());
+      if (fresh) {
+        plan_.points.push_back(
+            {&problem, parameters, {problem.name, given, seed}, study.measure, {}});
+      }
+      for (const PlannedCase& planned : cases) {
+        if (named_.emplace(place->second, planned.name).second) {
+          plan_.points[place->second].cases.push_back(planned);
+        }
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<PlannedCase> make_cases(const Values& shown_parameters,
+                                                    const BoundStudy& study) const {
+    std::vector<PlannedCase> cases;
+    for (const BoundImplementation& bound : study.implementations) {
+      const Implementation& implementation = *bound.declared;
+      for (const Parameter& setting : implementation.settings) {
+        if (find_by_name(study.problem->parameters, setting.name) != nullptr) {
+          study.where.refuse(fmt::format("the setting '{}' of {} has the name of a parameter",
+                                         setting.name, implementation.name));
+        }
+        if (setting.required && find_by_name(bound.settings, setting.name) == nullptr) {
+          study.where.refuse(
+              fmt::format("{} needs the setting '{}'", implementation.name, setting.name));
+        }
+      }
+      for (const Values& settings : combinations(bound.settings)) {
+        Values shown = without_defaults(settings, implementation.settings);
+        shown.insert(shown_parameters.begin(), shown_parameters.end());
+        std::string name = fmt::format("{}/{}{}{}", study.problem->name, implementation.name,
+                                       shown.empty() ? "" : "/", format_values(shown));
+        if (is_selected(name, options_.only)) {
+          cases.push_back({std::move(name), &implementation,
+                           settle_settings(implementation, settings, options_.all_threads),
+                           bound.tolerated});
+        }
+      }
+    }
+    return cases;
+  }
+
+  const Spec& spec_;
+  const Catalog& catalog_;
+  const PlanOptions& options_;
+  Plan plan_;
+  std::map<std::tuple<std::string, std::uint64_t, Measure>, std::size_t> places_;
+  std::set<std::pair<std::size_t, std::string>> named_;
+};
+
+}  // namespace
+
+std::size_t Plan::case_count() const {
+  std::size_t count = 0;
+  for (const PlannedPoint& point : points) {
+    count += point.cases.size();
+  }
+  return count;
+}
+
+Plan make_plan(const Spec& spec, const Catalog& catalog, const PlanOptions& options) {
+  return Planner(spec, catalog, options).make();
+}
+
+std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
+                                      std::int64_t all_threads) {
+  std::vector<Argument> settings;
+  for (const Parameter& setting : implementation.settings) {
+    const auto found = given.find(setting.name);
+    Value value = found != given.end() ? found->second : setting.default_value;
+    if (!has_value(value) && setting.is_threads()) {
+      value =
+          static_cast<std::int64_t>(std::min(static_cast<double>(all_threads), setting.maximum));
+    }
+    if (has_value(value)) {
+      settings.push_back({setting.name, setting.kind, std::move(value)});
+    }
+  }
+  return settings;
+}
+
+}  // namespace twinbench::harness

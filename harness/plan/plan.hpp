@@ -1,0 +1,53 @@
+// Every point and case of a run, validated, named and in order.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "plan/catalog.hpp"
+#include "spec/spec.hpp"
+#include "worker/messages.hpp"
+
+namespace twinbench::harness {
+
+struct PlannedCase {
+  std::string name;
+  const Implementation* implementation = nullptr;
+  std::vector<Argument> settings;
+  bool tolerated = false;
+};
+
+struct PlannedPoint {
+  const Problem* problem = nullptr;
+  Values parameters;  ///< as they are recorded: resolved, with files as the spec gave them
+  Point point;        ///< as plugins are given it
+  Measure measure;
+  std::vector<PlannedCase> cases;
+};
+
+/// Points into the catalog that it was made from.
+struct Plan {
+  std::vector<PlannedPoint> points;
+  std::map<std::string, std::filesystem::path> files;  ///< by the name that the spec gave
+
+  [[nodiscard]] std::size_t case_count() const;
+};
+
+struct PlanOptions {
+  std::vector<std::string> only;  ///< globs, one of which a case's name must match
+  std::int64_t all_threads = 1;
+  std::function<std::vector<Resolution>(const ResolveTask&, double timeout)> resolve;
+};
+
+/// Throws `InputError` with the place and the cause.
+Plan make_plan(const Spec& spec, const Catalog& catalog, const PlanOptions& options);
+
+/// An implementation's settings, with defaults for those that `given` lacks.
+std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
+                                      std::int64_t all_threads);
+
+}  // namespace twinbench::harness

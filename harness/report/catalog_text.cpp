@@ -1,0 +1,106 @@
+#include "report/catalog_text.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+std::string section(const std::string& title, const std::vector<Row>& rows, const Painter& paint) {
+  return rows.size() > 1 ? '\n' + paint(title, Style::bold) + '\n' + format_table(rows, paint) : "";
+}
+
+std::string parameter_section(const std::string& title, const std::vector<Parameter>& parameters,
+                              const Painter& paint) {
+  std::vector<Row> rows{{{"name"}, {"kind"}, {"default"}, {"range"}, {"meaning"}}};
+  for (const Parameter& parameter : parameters) {
+    std::string fallback = format_value(parameter.default_value);
+    if (!has_value(parameter.default_value) && (parameter.required || parameter.is_threads())) {
+      fallback = parameter.required ? "(required)" : "all";
+    }
+    rows.push_back({{parameter.name},
+                    {std::string(kind_name(parameter.kind))},
+                    {fallback},
+                    {describe_range(parameter)},
+                    {parameter.help}});
+  }
+  return section(title, rows, paint);
+}
+
+std::string item_section(const std::string& title, const std::vector<Item>& items,
+                         const Painter& paint) {
+  std::vector<Row> rows{{{"name"}, {"meaning"}}};
+  for (const Item& item : items) {
+    rows.push_back({{item.name}, {item.help + (item.optional ? " (optional)" : "")}});
+  }
+  return section(title, rows, paint);
+}
+
+/// Adds the reasons why some cannot run to `reasons`.
+std::vector<Row> implementation_rows(const Problem& problem, const Catalog& catalog,
+                                     const Availability& why_not, std::set<std::string>& reasons) {
+  std::vector<Row> rows{{{"implementation"}, {"device"}, {"plugin"}, {"here"}, {"method"}}};
+  for (const Implementation* one : catalog.implementations(problem.name)) {
+    const std::string reason = why_not(*one);
+    if (!reason.empty()) {
+      reasons.insert(reason);
+    }
+    rows.push_back({{one->name},
+                    {one->device},
+                    {catalog.plugins[one->plugin].name},
+                    {reason.empty() ? "" : "unavailable", Style::warning},
+                    {one->summary + (one->other_work ? " (other work)" : "")}});
+  }
+  return rows;
+}
+
+std::string reason_lines(const std::set<std::string>& reasons, const Painter& paint) {
+  std::string text;
+  for (const std::string& reason : reasons) {
+    text += paint("Unavailable: " + reason) + '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string format_catalog(const Catalog& catalog, const Availability& why_not,
+                           const Painter& paint) {
+  std::string text;
+  std::set<std::string> reasons;
+  for (const Problem* problem : catalog.problems()) {
+    text += paint(problem->name, Style::bold) + ": " + paint(problem->summary) + '\n' +
+            format_table(implementation_rows(*problem, catalog, why_not, reasons), paint) + '\n';
+  }
+  return text.empty() ? "No plugin with a problem was found.\n"
+                      : text + reason_lines(reasons, paint);
+}
+
+std::string format_problem(const Problem& problem, const Catalog& catalog,
+                           const Availability& why_not, const Painter& paint) {
+  std::vector<Item> checks = problem.checks;
+  if (!problem.reference.empty()) {
+    checks.push_back({"OUTPUT_tolerance",
+                      fmt::format("each element is within {} + {} x its size of that of '{}'",
+                                  problem.atol, problem.rtol, problem.reference)});
+  }
+  std::set<std::string> reasons;
+  std::string text =
+      paint(problem.name, Style::bold) +
+      paint(fmt::format(" (revision {}): {}", problem.revision, problem.summary)) + '\n' +
+      parameter_section("Parameters", problem.parameters, paint) +
+      item_section("Inputs", problem.inputs, paint) +
+      item_section("Outputs", problem.outputs, paint) + item_section("Checks", checks, paint) +
+      item_section("Metrics", problem.metrics, paint) +
+      section("Implementations", implementation_rows(problem, catalog, why_not, reasons), paint);
+  text += reason_lines(reasons, paint);
+  for (const Implementation* one : catalog.implementations(problem.name)) {
+    text += parameter_section("Settings of " + one->name, one->settings, paint);
+  }
+  return text;
+}
+
+}  // namespace twinbench::harness

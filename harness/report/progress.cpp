@@ -1,0 +1,75 @@
+#include "report/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/text.hpp"
+#include "report/figures.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+constexpr const char* clear_line = "\r\x1b[K";
+
+bool draws_on_terminal() {
+  const char* kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+std::size_t terminal_width() {
+  constexpr std::size_t usual = 80;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : usual;
+}
+
+}  // namespace
+
+std::string format_bar(double share, double elapsed_seconds, const std::string& activity,
+                       std::size_t width) {
+  constexpr std::size_t bar_width = 20;
+  const std::string left =
+      share > 0 ? format_span(elapsed_seconds * (1 - share) / share) + " left" : "starting";
+  std::string line = fmt::format("[{:-<{}}] {:3.0f}%  {}  {}",
+                                 std::string(static_cast<std::size_t>(share * bar_width), '#'),
+                                 bar_width, 100 * share, left, printable(activity))
+                         .substr(0, width);
+  return line.substr(0, find_invalid_utf8(line));  // the cut may have split a character
+}
+
+Progress::Progress(std::size_t points) : points_(points), terminal_(draws_on_terminal()) {}
+
+Progress::~Progress() {
+  if (terminal_) {
+    std::fputs(clear_line, stderr);
+  }
+}
+
+void Progress::visiting(const std::string& case_name, double share_of_point) const {
+  if (terminal_) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    const double share =
+        (static_cast<double>(finished_) + share_of_point) / static_cast<double>(points_);
+    const std::string bar = format_bar(share, elapsed.count(), case_name, terminal_width() - 1);
+    std::fputs((clear_line + bar).c_str(), stderr);
+  }
+}
+
+void Progress::finished_point(std::span<const CaseRecord> cases) {
+  ++finished_;
+  if (terminal_) {
+    return;
+  }
+  std::vector<std::string> outcomes;
+  for (const CaseRecord& record : cases) {
+    outcomes.push_back(fmt::format("{} {}", record.implementation, status_name(record.status)));
+  }
+  const std::string line =
+      fmt::format("[{}/{}] {} {}: {}", finished_, points_, cases.front().problem,
+                  format_values(cases.front().parameters, " "), join(outcomes, ", "));
+  std::fputs((printable(line) + '\n').c_str(), stderr);
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,41 @@
+// What running anything needs: the plugins, the workers and the machine.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/installation.hpp"
+#include "base/record.hpp"
+#include "plan/catalog.hpp"
+#include "plan/plan.hpp"
+#include "worker/workers.hpp"
+
+namespace twinbench::harness {
+
+class Bench {
+ public:
+  /// Loads the installed plugins, those in TWINBENCH_PLUGIN_PATH and those in `plugin_paths`.
+  /// Throws `InputError` if one of `plugin_paths` does not exist.
+  Bench(const Installation& installation, const std::vector<std::string>& plugin_paths);
+
+  [[nodiscard]] const Installation& installation() const { return installation_; }
+  [[nodiscard]] const Workers& workers() const { return workers_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+
+  [[nodiscard]] Plan plan(const Spec& spec, const std::vector<std::string>& only = {}) const;
+
+  /// Why this machine cannot use a device, or run an implementation; empty if it can.
+  [[nodiscard]] std::string why_missing(const std::string& device) const;
+  [[nodiscard]] std::string why_unavailable(const Implementation& implementation) const;
+
+ private:
+  Installation installation_;
+  Workers workers_;
+  Catalog catalog_;
+  Machine machine_;
+  std::string no_gpu_;
+};
+
+}  // namespace twinbench::harness

@@ -1,0 +1,85 @@
+#include "run/machine.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "base/arrays.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+/// What follows `separator` on the first line that starts with `key`.
+std::string field(const std::string& text, std::string_view key, char separator) {
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with(key)) {
+      std::erase(line, '"');
+      return std::string(trim(line.substr(line.find(separator) + 1)));
+    }
+  }
+  return {};
+}
+
+/// The cores that this process may run on, within a container's quota: more threads than that
+/// would be stopped and started by turns.
+std::int64_t usable_threads() {
+  cpu_set_t allowed;
+  std::int64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : sysconf(_SC_NPROCESSORS_ONLN);
+  std::istringstream limit(read_system_file("/sys/fs/cgroup/cpu.max") +
+                           read_system_file("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") +
+                           read_system_file("/sys/fs/cgroup/cpu/cpu.cfs_period_us"));
+  std::int64_t quota = 0;
+  std::int64_t period = 0;
+  if (limit >> quota >> period && quota > 0 && period > 0) {
+    threads = std::min(threads, (quota + period - 1) / period);
+  }
+  return threads;
+}
+
+std::string widest_instruction_set() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512f")) {
+    return "avx512";
+  }
+  if (__builtin_cpu_supports("avx2")) {
+    return "avx2";
+  }
+#endif
+  return "generic";
+}
+
+}  // namespace
+
+Machine describe_machine() {
+  utsname names{};
+  uname(&names);
+  const std::string cpu = read_system_file("/proc/cpuinfo");
+  const std::string scaling = "/sys/devices/system/cpu/cpu0/cpufreq/";
+  const double top_kilohertz = std::atof(read_system_file(scaling + "cpuinfo_max_freq").c_str());
+  const std::string model = field(cpu, "model name", ':');
+
+  Machine machine;
+  machine.host = names.nodename;
+  machine.system =
+      fmt::format("{}, {} {} {}", field(read_system_file("/etc/os-release"), "PRETTY_NAME", '='),
+                  names.sysname, names.release, names.machine);
+  machine.memory_bytes = static_cast<std::int64_t>(physical_memory());
+  machine.cpu = {.model = model.empty() ? names.machine : model,
+                 .instruction_set = widest_instruction_set(),
+                 .threads = usable_threads(),
+                 .clock_mhz = top_kilohertz > 0 ? top_kilohertz / 1e3
+                                                : std::atof(field(cpu, "cpu MHz", ':').c_str()),
+                 .governor = std::string(trim(read_system_file(scaling + "scaling_governor")))};
+  return machine;
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,31 @@
+// Takes one point from its preparation to the records of its cases.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/record.hpp"
+#include "plan/plan.hpp"
+#include "run/bench.hpp"
+#include "run/size_trend.hpp"
+
+namespace twinbench::harness {
+
+struct PointOptions {
+  std::size_t point_index = 0;
+  std::size_t first_case = 0;  ///< the place of the point's first case in the run
+  bool check_only = false;
+  std::filesystem::path save_outputs{};  ///< empty: do not save them
+  /// Called before each visit, with the case's name and the share of the point that is done.
+  std::function<void(const std::string&, double)> on_visit{};
+};
+
+/// Gives a record for each case, in the plan's order. What a plugin does wrong goes into the
+/// records, and is never thrown.
+std::vector<CaseRecord> run_point(const Bench& bench, const PlannedPoint& point,
+                                  const PointOptions& options, SizeTrend& trend);
+
+}  // namespace twinbench::harness

@@ -1,0 +1,21 @@
+// From what a spec gives for a parameter to the values that it stands for.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "base/declarations.hpp"
+#include "spec/yaml_tree.hpp"
+
+namespace twinbench::harness {
+
+inline constexpr std::size_t most_cases = 100'000;
+
+/// One value of the parameter's type, within its range.
+Value read_value(const Node& node, const Parameter& parameter);
+
+/// The values of a single value, a list or a range, without repeats. For the `threads` setting,
+/// `all` is given as no value.
+std::vector<Value> read_axis(const Node& node, const Parameter& parameter);
+
+}  // namespace twinbench::harness

@@ -1,0 +1,106 @@
+#include "spec/scalars.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <map>
+#include <optional>
+
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+template <class Number>
+std::optional<Number> parse_whole_text(std::string_view text) {
+  Number number{};
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && stop == text.data() + text.size() ? std::optional(number)
+                                                                   : std::nullopt;
+}
+
+std::string without_decoration(std::string_view text) {
+  std::string plain = lower_case(trim(text));
+  if (plain.starts_with('+')) {
+    plain.erase(0, 1);
+  }
+  if (plain == ".inf" || plain == "-.inf") {
+    std::erase(plain, '.');
+  }
+  if (!plain.starts_with('_') && !plain.ends_with('_')) {
+    std::erase(plain, '_');
+  }
+  return plain;
+}
+
+/// As a long double, which holds every 64-bit integer and every double.
+std::optional<long double> parse_number(std::string_view text) {
+  const std::string plain = without_decoration(text);
+  if (const auto whole = parse_whole_text<std::int64_t>(plain)) {
+    return *whole;
+  }
+  if (const std::size_t caret = plain.find('^'); caret != std::string::npos) {
+    const auto base = parse_whole_text<std::uint32_t>(plain.substr(0, caret));
+    const auto exponent = parse_whole_text<std::int16_t>(plain.substr(caret + 1));
+    const long double power = base && exponent ? powl(*base, *exponent) : NAN;
+    return std::isfinite(static_cast<double>(power)) ? std::optional(power) : std::nullopt;
+  }
+  const auto real = parse_whole_text<double>(plain);
+  return real && !std::isnan(*real) ? std::optional<long double>(*real) : std::nullopt;
+}
+
+[[noreturn]] void refuse_type(const Node& node, std::string_view what, std::string_view wanted) {
+  const bool comma = node.text.find(',') != std::string::npos;
+  node.where.refuse(fmt::format("{} must be {}, not {}{}", what, wanted, node.describe(),
+                                comma ? "; decimals take a point, and lists take brackets" : ""));
+}
+
+}  // namespace
+
+std::int64_t read_integer(const Node& node, std::string_view what) {
+  const std::optional<long double> number = parse_number(node.text);
+  if (!number || *number != std::floor(*number)) {
+    refuse_type(node, what, "a whole number");
+  }
+  if (std::abs(*number) >= 0x1p63L) {
+    refuse_type(node, what, "a whole number below 2^63");
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+double read_real(const Node& node, std::string_view what) {
+  const std::optional<long double> number = parse_number(node.text);
+  if (!number) {
+    refuse_type(node, what, "a number");
+  }
+  return static_cast<double>(*number);
+}
+
+bool read_bool(const Node& node, std::string_view what) {
+  const std::string word = lower_case(node.text);
+  const bool truth = word == "true" || word == "yes" || word == "on";
+  if (!truth && word != "false" && word != "no" && word != "off") {
+    refuse_type(node, what, "true or false");
+  }
+  return truth;
+}
+
+double read_duration(const Node& node, std::string_view what) {
+  const std::map<std::string_view, double> units{{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6},
+                                                 {"ms", 1e-3}, {"s", 1},     {"m", 60},
+                                                 {"min", 60},  {"h", 3600}};
+  const std::string text = lower_case(node.text);
+  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
+  const std::optional<long double> number = parse_number(text.substr(0, unit_start));
+  const auto unit = units.find(trim(std::string_view(text).substr(unit_start)));
+  if (number == 0 && unit_start == text.size()) {
+    return 0;
+  }
+  if (!number || *number < 0 || unit == units.end()) {
+    refuse_type(node, what, "a time with a unit, such as 20ms, 1.5s or 10min");
+  }
+  return static_cast<double>(*number) * unit->second;
+}
+
+}  // namespace twinbench::harness

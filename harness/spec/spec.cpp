@@ -1,0 +1,138 @@
+#include "spec/spec.hpp"
+
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "spec/axes.hpp"
+#include "spec/scalars.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+constexpr std::string_view measure_prefix = "measure.";
+
+void apply_measure(const Node& given, Measure& measure) {
+  given.allow_keys("measure", {"rounds", "min_time", "timeout", "prepare_timeout"});
+  constexpr double hundred_days = 8.64e6;
+  const auto read_time = [&](const char* key, bool may_be_zero, double& seconds) {
+    if (const NodePointer node = given.find(key)) {
+      seconds = read_duration(*node, key);
+      if ((seconds == 0 && !may_be_zero) || seconds > hundred_days) {
+        node->where.refuse(fmt::format("{} must be above 0 and under 100 days", key));
+      }
+    }
+  };
+  read_time("min_time", true, measure.min_time);
+  read_time("timeout", false, measure.timeout);
+  read_time("prepare_timeout", false, measure.prepare_timeout);
+  if (const NodePointer node = given.find("rounds")) {
+    const Parameter rounds{
+        .name = "rounds", .kind = TWINBENCH_INTEGER, .minimum = 1, .maximum = 100'000};
+    measure.rounds = std::get<std::int64_t>(read_value(*node, rounds));
+  }
+}
+
+std::vector<std::uint64_t> read_seeds(const Node& node) {
+  // Every JSON reader holds whole numbers below 2^53 exactly.
+  const Parameter seed{
+      .name = "seed", .kind = TWINBENCH_INTEGER, .minimum = 0, .maximum = 0x1p53 - 1};
+  std::vector<std::uint64_t> seeds;
+  for (const Value& value : read_axis(node, seed)) {
+    seeds.push_back(std::get<std::int64_t>(value));
+  }
+  return seeds;
+}
+
+std::vector<NodePointer> read_nonempty_list(const Node& parent, const char* key) {
+  const NodePointer node = parent.find(key);
+  if (node && (node->kind == Node::Kind::empty || as_list(node).empty())) {
+    node->where.refuse(fmt::format("the list of {} is empty", key));
+  }
+  return node ? as_list(node) : std::vector<NodePointer>{};
+}
+
+Study read_study(const Node& node, const Measure& measure) {
+  node.allow_keys("a study", {"problem", "implementations", "tolerate", "parameters", "points",
+                              "settings", "measure"});
+  Study study;
+  study.problem = node.find("problem");
+  if (!study.problem) {
+    node.where.refuse("a study needs a 'problem'; `twinbench list` shows them");
+  }
+  study.implementations = read_nonempty_list(node, "implementations");
+  study.points = read_nonempty_list(node, "points");
+  if (const NodePointer tolerate = node.find("tolerate")) {
+    study.tolerate = as_list(tolerate);
+  }
+  if (const NodePointer parameters = node.find("parameters")) {
+    study.parameters = parameters->map("parameters");
+  }
+  if (const NodePointer settings = node.find("settings")) {
+    study.settings = settings->map("settings");
+  }
+  study.measure = measure;
+  if (const NodePointer own = node.find("measure")) {
+    apply_measure(*own, study.measure);
+  }
+  return study;
+}
+
+void apply_override(const std::string& assignment, Spec& spec) {
+  const std::string source = "--set " + printable(assignment);
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string::npos || find_invalid_utf8(assignment) != std::string::npos) {
+    throw InputError(source + ": write KEY=VALUE, in UTF-8");
+  }
+  const std::string key(trim(assignment.substr(0, equals)));
+  const NodePointer value = parse_yaml(assignment.substr(equals + 1), source, false);
+  if (key == "seed") {
+    spec.seeds = read_seeds(*value);
+  } else if (key.starts_with(measure_prefix)) {
+    const Node given{.kind = Node::Kind::map,
+                     .entries = {{key.substr(measure_prefix.size()), value->where, value}}};
+    for (Study& study : spec.studies) {
+      apply_measure(given, study.measure);
+    }
+  } else {
+    std::erase_if(spec.overrides, [&](const Entry& earlier) { return earlier.name == key; });
+    spec.overrides.push_back({key, value->where, value});
+  }
+}
+
+}  // namespace
+
+Spec parse_spec(std::string text, const std::filesystem::path& path,
+                const std::vector<std::string>& overrides) {
+  Spec spec;
+  spec.text = decode_text(std::move(text), path.string());
+  spec.path = path;
+  const NodePointer root = parse_yaml(spec.text, path.string());
+  root->allow_keys("a spec", {"name", "seed", "measure", "studies"});
+
+  const NodePointer name = root->find("name");
+  spec.name = name ? name->scalar("name") : path.stem().string();
+  const NodePointer seed = root->find("seed");
+  spec.seeds = seed ? read_seeds(*seed) : std::vector<std::uint64_t>{0};
+  Measure measure;
+  if (const NodePointer given = root->find("measure")) {
+    apply_measure(*given, measure);
+  }
+  for (const NodePointer& study : read_nonempty_list(*root, "studies")) {
+    spec.studies.push_back(read_study(*study, measure));
+  }
+  if (spec.studies.empty()) {
+    root->where.refuse("a spec needs 'studies', a list of at least one");
+  }
+  for (const std::string& assignment : overrides) {
+    apply_override(assignment, spec);
+  }
+  return spec;
+}
+
+Spec read_spec(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
+  return parse_spec(read_input_file(path, largest_yaml_bytes), path, overrides);
+}
+
+}  // namespace twinbench::harness

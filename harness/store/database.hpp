@@ -1,0 +1,68 @@
+// Owning types for SQLite's connections, statements and transactions. Failures throw, with the
+// file and SQLite's message.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace twinbench::harness {
+
+class Database;
+
+class Statement {
+ public:
+  using Binding = std::variant<std::int64_t, std::optional<double>, std::string>;
+
+  Statement(const Database& database, const char* sql, const std::vector<Binding>& bindings = {});
+
+  /// Moves to the next row, and returns false when there is none.
+  bool next();
+
+  [[nodiscard]] std::int64_t integer(int column) const;
+  [[nodiscard]] std::string text(int column) const;
+
+ private:
+  const Database& database_;
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+class Database {
+ public:
+  Database(std::filesystem::path path, bool create);
+
+  /// Runs statements that take no values.
+  void execute(const std::string& sql) const;
+
+  /// Runs `body` in a transaction that holds the write lock, and undoes it if `body` throws.
+  template <class Body>
+  void write(const Body& body) const {
+    execute("BEGIN IMMEDIATE");
+    try {
+      body();
+      execute("COMMIT");
+    } catch (...) {
+      roll_back();
+      throw;
+    }
+  }
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  friend class Statement;
+  void check(int result) const;
+  void roll_back() const;
+
+  std::filesystem::path path_;
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+}  // namespace twinbench::harness

@@ -1,0 +1,328 @@
+#include "store/run_json.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "base/value_json.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+// Each struct's fields are listed once, for writing and reading alike. `field` takes a key and a
+// member; `field.optional` is for a key that a reader can do without.
+
+void fields(auto& field, Check& check) {
+  field("name", check.name);
+  field("value", check.value);
+  field("limit", check.limit);
+  bool passed = check.passed();
+  field.optional("passed", passed);
+  field.optional("detail", check.detail);
+}
+
+void fields(auto& field, Work& work) {
+  field("count", work.count);
+  field("unit", work.unit);
+}
+
+void fields(auto& field, Estimate& estimate) {
+  field("median", estimate.median);
+  field.optional("low", estimate.low);
+  field.optional("high", estimate.high);
+}
+
+void fields(auto& field, Timing& timing) {
+  fields(field, timing.estimate);
+  field("rounds", timing.rounds);
+}
+
+void fields(auto& field, Seconds& seconds) {
+  field("setup", seconds.setup);
+  field("compute", seconds.compute);
+  field("total", seconds.total);
+}
+
+void fields(auto& field, Speedup& speedup) {
+  field("baseline", speedup.baseline);
+  field("compute", speedup.compute);
+  field("total", speedup.total);
+}
+
+void fields(auto& field, CaseRecord& record) {
+  field("name", record.name);
+  field("problem", record.problem);
+  field("revision", record.revision);
+  field("implementation", record.implementation);
+  field("device", record.device);
+  field("plugin", record.plugin);
+  field("machine", record.machine);
+  field.optional("point", record.point);
+  field("seed", record.seed);
+  field("calls", record.calls);
+  field("parameters", record.parameters);
+  field("settings", record.settings);
+  field("status", record.status);
+  field("reason", record.reason);
+  field.optional("tolerated", record.tolerated);
+  field.optional("other_work", record.other_work);
+  field.optional("library", record.library);
+  field("checks", record.checks);
+  field("metrics", record.metrics);
+  field("digest", record.digest);
+  field.optional("work", record.work);
+  field.optional("seconds", record.seconds);
+  field.optional("speedup", record.speedup);
+}
+
+void fields(auto& field, Cpu& cpu) {
+  field("model", cpu.model);
+  field("instruction_set", cpu.instruction_set);
+  field("threads", cpu.threads);
+  field("clock_mhz", cpu.clock_mhz);
+  field("governor", cpu.governor);
+}
+
+void fields(auto& field, Gpu& gpu) {
+  field("name", gpu.name);
+  field("compute_capability", gpu.compute_capability);
+  field("driver", gpu.driver);
+  field("cuda", gpu.cuda);
+  field("multiprocessors", gpu.multiprocessors);
+  field("memory_bytes", gpu.memory_bytes);
+  field("clock_mhz", gpu.clock_mhz);
+  field("memory_clock_mhz", gpu.memory_clock_mhz);
+}
+
+void fields(auto& field, Machine& machine) {
+  field("host", machine.host);
+  field("system", machine.system);
+  field("memory_bytes", machine.memory_bytes);
+  field("cpu", machine.cpu);
+  field.optional("gpu", machine.gpu);
+}
+
+void fields(auto& field, PluginRecord& plugin) {
+  field("name", plugin.name);
+  field("version", plugin.version);
+  field("path", plugin.path);
+  field("hash", plugin.hash);
+  field("build", plugin.build);
+}
+
+void fields(auto& field, FileRecord& file) {
+  field("path", file.path);
+  field("hash", file.hash);
+}
+
+void fields(auto& field, RunHeader& header) {
+  field("id", header.id);
+  field("name", header.name);
+  field("started", header.started);
+  field("complete", header.complete);
+  field("spec", header.spec);
+  field.optional("spec_path", header.spec_path);
+  field("overrides", header.overrides);
+  field.optional("only", header.only);
+  field.optional("check_only", header.check_only);
+  field("commit", header.commit);
+  field.optional("dirty", header.dirty);
+  field("method", header.method);
+  field.optional("version", header.version);
+  field.optional("compiler", header.compiler);
+  field("machines", header.machines);
+  field("plugins", header.plugins);
+  field.optional("files", header.files);
+}
+
+void fields(auto& field, RunRecord& run) {
+  int format = run_format;
+  field("format", format);
+  if (format != run_format) {
+    throw std::invalid_argument(fmt::format(
+        "it has format {}, and this twinbench reads format {}; upgrade it", format, run_format));
+  }
+  field("run", run.header);
+  field("cases", run.cases);
+}
+
+template <class Type>
+concept Plain = std::is_integral_v<Type> || std::is_same_v<Type, std::string>;
+
+class Writer {
+ public:
+  /// `fields` serves the reader too, and so takes what it only reads here as mutable.
+  template <class Struct>
+  static Json write(const Struct& object) {
+    Writer writer;
+    fields(writer, const_cast<Struct&>(object));
+    return std::move(writer.object_);
+  }
+  template <Plain Type>
+  static Json write(const Type& plain) {
+    return plain;
+  }
+  static Json write(const double& number) { return value_to_json(number); }
+  static Json write(const Status& status) { return status_name(status); }
+  static Json write(const Values& values) {
+    Json object = Json::object();
+    for (const auto& [name, value] : values) {
+      object[name] = value_to_json(value);
+    }
+    return object;
+  }
+  template <class Type>
+  static Json write(const std::optional<Type>& maybe) {
+    return maybe ? write(*maybe) : Json();
+  }
+  template <class Type>
+  static Json write(const std::vector<Type>& items) {
+    Json list = Json::array();
+    for (const Type& item : items) {
+      list.push_back(write(item));
+    }
+    return list;
+  }
+
+  void operator()(const char* key, const auto& member) { object_[key] = write(member); }
+  void optional(const char* key, const auto& member) { (*this)(key, member); }
+
+ private:
+  Json object_ = Json::object();
+};
+
+void expect(bool holds, const char* wanted) {
+  if (!holds) {
+    throw std::invalid_argument(fmt::format("expected {}", wanted));
+  }
+}
+
+class Reader {
+ public:
+  explicit Reader(const Json& object) : object_(object) { expect(object.is_object(), "an object"); }
+
+  template <class Struct>
+  static void read(const Json& node, Struct& object) {
+    Reader reader(node);
+    fields(reader, object);
+  }
+  template <Plain Type>
+  static void read(const Json& node, Type& plain) {
+    expect(!node.is_number_float(), "no fraction");
+    node.get_to(plain);
+  }
+  static void read(const Json& node, double& number) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    if (node == "inf" || node == "-inf") {
+      number = node == "inf" ? infinity : -infinity;
+    } else {
+      number = node == "nan" ? std::numeric_limits<double>::quiet_NaN() : node.get<double>();
+    }
+  }
+  static void read(const Json& node, Status& status) {
+    const auto* found = std::ranges::find(status_names, node.get<std::string>());
+    expect(found != status_names.end(), "a status");
+    status = static_cast<Status>(found - status_names.begin());
+  }
+  static void read(const Json& node, Values& values) {
+    expect(node.is_object(), "an object");
+    for (const auto& [name, given] : node.items()) {
+      Value& value = values[name];
+      if (given.is_boolean()) {
+        value = given.get<bool>();
+      } else if (given.is_number_integer()) {
+        value = given.get<std::int64_t>();
+      } else if (given.is_array()) {
+        read(given, value.emplace<std::vector<double>>());
+      } else if (given.is_string() && given != "nan" && given != "inf" && given != "-inf") {
+        value = given.get<std::string>();
+      } else {
+        read(given, value.emplace<double>());
+      }
+    }
+  }
+  template <class Type>
+  static void read(const Json& node, std::optional<Type>& maybe) {
+    if (!node.is_null()) {
+      read(node, maybe.emplace());
+    }
+  }
+  template <class Type>
+  static void read(const Json& node, std::vector<Type>& items) {
+    expect(node.is_array(), "a list");
+    for (const Json& item : node) {
+      read(item, items.emplace_back());
+    }
+  }
+
+  void operator()(const char* key, auto& member) const {
+    try {
+      expect(object_.contains(key), "this key");
+      read(object_[key], member);
+    } catch (const std::exception& error) {
+      throw std::invalid_argument(fmt::format("{}: {}", key, error.what()));
+    }
+  }
+  void optional(const char* key, auto& member) const {
+    if (object_.contains(key)) {
+      (*this)(key, member);
+    }
+  }
+
+ private:
+  const Json& object_;
+};
+
+template <class Struct>
+std::string to_text(const Struct& object, int indent) {
+  return Writer::write(object).dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+template <class Struct>
+Struct from_text(std::string_view text, const std::string& source) {
+  // Copying a value recurses, so depth without limit would overflow the stack.
+  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+    constexpr int deepest = 64;
+    expect(depth < deepest, "less nesting");
+    return true;
+  };
+  try {
+    Struct object;
+    Reader::read(Json::parse(text, limit_depth), object);
+    return object;
+  } catch (const std::exception& error) {
+    throw InputError(
+        fmt::format("{}: cannot be read as a twinbench run: {}", source, printable(error.what())));
+  }
+}
+
+}  // namespace
+
+std::string run_to_json(const RunRecord& run) {
+  return to_text(run, 1) + '\n';
+}
+
+RunRecord run_from_json(std::string_view text, const std::string& source) {
+  return from_text<RunRecord>(text, source);
+}
+
+std::string header_to_json(const RunHeader& header) {
+  return to_text(header, -1);
+}
+
+RunHeader header_from_json(std::string_view text, const std::string& source) {
+  return from_text<RunHeader>(text, source);
+}
+
+std::string case_to_json(const CaseRecord& record) {
+  return to_text(record, -1);
+}
+
+CaseRecord case_from_json(std::string_view text, const std::string& source) {
+  return from_text<CaseRecord>(text, source);
+}
+
+}  // namespace twinbench::harness

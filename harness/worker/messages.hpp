@@ -1,0 +1,175 @@
+// What the host and a worker say to each other. A worker does one task and ends. Both come from
+// the same build, so none of this is a public format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/arrays.hpp"
+#include "base/declarations.hpp"
+#include "base/record.hpp"
+
+namespace twinbench::harness {
+
+// The descriptors that a worker starts with. The last four are packs, and it has only those that
+// its task needs. A worker in the foreground has no reply descriptor, and prints instead.
+inline constexpr int request_descriptor = 3;
+inline constexpr int reply_descriptor = 4;
+inline constexpr int inputs_descriptor = 5;
+inline constexpr int outputs_descriptor = 6;
+inline constexpr int oracle_descriptor = 7;
+inline constexpr int reference_descriptor = 8;
+
+/// A worker writes frames: one of these bytes, a 32-bit length, and that many bytes.
+enum class Frame : char { stage = 's', reply = 'r', error = 'e' };
+
+/// Says what the worker does next, and how long the host should wait for it.
+struct Stage {
+  std::string activity;  ///< reads well after "while"
+  double timeout = 0;
+  double grace = 0;  ///< more time, for a batch of many calls
+};
+
+struct DescribeTask {
+  static constexpr std::string_view name = "describe";
+  using Reply = Plugin;
+  std::string plugin;
+};
+
+struct GpuProbe {
+  std::optional<Gpu> gpu;
+  std::string reason;  ///< why there is none
+};
+
+struct ProbeTask {
+  static constexpr std::string_view name = "probe";
+  using Reply = GpuProbe;
+  std::string device = cuda_device;
+};
+
+struct Resolution {
+  Values defaults;
+  std::string error;
+  std::string blamed;  ///< the parameter that the error is about
+};
+
+/// Resolves the points in order, and stops after the first that has an error.
+struct ResolveTask {
+  static constexpr std::string_view name = "resolve";
+  using Reply = std::vector<Resolution>;
+  std::string plugin;
+  std::string problem;
+  std::vector<std::vector<Argument>> points;
+};
+
+struct Point {
+  std::string problem;
+  std::vector<Argument> parameters;
+  std::uint64_t seed = 0;
+};
+
+struct Prepared {
+  std::vector<ArrayLayout> inputs;
+  std::vector<ArrayLayout> oracle;
+  std::vector<ArrayLayout> outputs;
+  std::vector<Item> declared_outputs;  ///< one for each of `outputs`
+  std::optional<Work> work;
+  double rtol = 0;
+  double atol = 0;
+};
+
+struct PrepareTask {
+  static constexpr std::string_view name = "prepare";
+  using Reply = Prepared;
+  std::string plugin;
+  Point point;
+};
+
+/// What the pilot decides for a case's rounds.
+struct Pace {
+  std::int64_t compute_calls = 1;
+  std::int64_t total_calls = 1;
+  bool warm_up = true;
+};
+
+/// The outputs after one call.
+struct Snapshot {
+  std::string digest;
+  bool converged = true;
+  std::string message;  ///< why it did not converge
+  /// Where they lie in the outputs pack; absent if the host knew them already.
+  std::optional<std::vector<ArrayLayout>> arrays;
+  std::vector<Check> faults;  ///< outputs that were not written
+
+  /// Two snapshots with one key get the same verdict.
+  [[nodiscard]] std::string key() const { return converged ? digest : digest + " unconverged"; }
+};
+
+struct Visit {
+  std::optional<std::string> declined;
+  Values resolved_settings;
+  std::string library;
+  double setup_seconds = 0;
+  double compute_seconds = 0;  ///< for one call
+  double total_seconds = 0;
+  Pace pace;
+  std::vector<Snapshot> snapshots;
+  std::vector<Check> faults;  ///< memory that should not have been written
+};
+
+enum class VisitMode : std::uint8_t {
+  once,         ///< one call, untimed
+  after_other,  ///< the next seed, on the inputs in the reference pack; then as `once`
+  pilot,        ///< finds the pace
+  round,        ///< times at the pace given
+  profile,      ///< one call in NVTX ranges, on arrays with nothing around them
+};
+
+struct VisitTask {
+  static constexpr std::string_view name = "visit";
+  using Reply = Visit;
+  std::string plugin;
+  Implementation implementation;
+  std::string scratch;  ///< a folder, for an implementation that is a command
+  std::string python_path;
+  Point point;
+  std::vector<Argument> settings;
+  Prepared prepared;
+  VisitMode mode = VisitMode::once;
+  Pace pace;
+  double min_time = 0;
+  double timeout = 0;
+  double housekeeping_timeout = 0;  ///< for allocating, copying and hashing
+  std::vector<std::string> known_keys;
+  bool wants_arrays = true;
+};
+
+struct Judgement {
+  std::vector<Check> checks;
+  Values metrics;
+  std::optional<Work> work;
+  std::string advice;  ///< what would make a check apply
+};
+
+struct CheckTask {
+  static constexpr std::string_view name = "check";
+  using Reply = Judgement;
+  std::string plugin;
+  Point point;
+  Prepared prepared;
+  std::vector<ArrayLayout> outputs;
+  bool converged = true;
+  std::optional<std::vector<ArrayLayout>> reference;
+};
+
+/// CBOR, which unlike JSON carries NaNs and any bytes that a plugin may put in a string.
+template <class Message>
+struct Codec {
+  static std::string encode(const Message& message);
+  static Message decode(std::string_view bytes);
+};
+
+}  // namespace twinbench::harness

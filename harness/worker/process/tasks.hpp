@@ -1,0 +1,21 @@
+// The tasks that a worker can do. Each throws with a message for the user if it cannot.
+#pragma once
+
+#include <functional>
+
+#include "worker/messages.hpp"
+
+namespace twinbench::harness {
+
+Plugin perform(const DescribeTask& task);
+GpuProbe perform(const ProbeTask& task);
+std::vector<Resolution> perform(const ResolveTask& task);
+Prepared perform(const PrepareTask& task);
+Judgement perform(const CheckTask& task);
+
+/// Tells the host what this worker does next.
+using Announce = std::function<void(const Stage&)>;
+
+Visit visit_case(const VisitTask& task, const Announce& announce);
+
+}  // namespace twinbench::harness

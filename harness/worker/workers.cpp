@@ -1,0 +1,170 @@
+#include "worker/workers.hpp"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cstring>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Follows what a worker writes until it answers, ends or runs out of time.
+class Watch {
+ public:
+  Watch(int frames, int output, const Stage& start)
+      : sources_{{{frames, POLLIN, 0}, {output, POLLIN, 0}}} {
+    enter(start);
+  }
+
+  std::string await_reply(Process& process) {
+    constexpr int tick_milliseconds = 100;
+    // The worker's own children may keep the pipe open, so its closing is not the only sign.
+    while (!answer_ && sources_[0].fd >= 0 && !process.ends_within(0)) {
+      read_once(tick_milliseconds);
+      if (!answer_ && Clock::now() > deadline_) {
+        const std::string cause = fmt::format("timed out after {} s while {}",
+                                              format_number(stage_.timeout), stage_.activity);
+        process.finish();
+        drain();
+        fail(cause, true);
+      }
+    }
+    // A worker that is still giving its memory back would disturb the next one.
+    const bool ended = process.ends_within(answer_ ? 60 : 5);
+    const int status = process.finish();
+    drain();
+    if (!answer_) {
+      fail(fmt::format("{} while {}", ended ? describe_end(status) : "stopped answering",
+                       stage_.activity));
+    }
+    if (answer_->first != Frame::reply) {
+      fail(answer_->second);
+    }
+    return std::move(answer_->second);
+  }
+
+ private:
+  static constexpr std::size_t kept_output = 1000;
+
+  void enter(const Stage& stage) {
+    stage_ = stage;
+    deadline_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(
+                                   std::chrono::duration<double>(stage.timeout + stage.grace));
+  }
+
+  bool read_once(int milliseconds) {
+    if (poll(sources_.data(), sources_.size(), milliseconds) <= 0) {
+      return false;
+    }
+    if (sources_[0].revents != 0 && !read_some(sources_[0].fd, frames_)) {
+      sources_[0].fd = -1;
+    }
+    if (sources_[1].revents != 0 && !read_some(sources_[1].fd, output_)) {
+      sources_[1].fd = -1;
+    }
+    output_.erase(0, output_.size() - std::min(output_.size(), kept_output));
+    take_frames();
+    return true;
+  }
+
+  void drain() {
+    constexpr int most_reads = 64;  // a process that left the worker's group may still be writing
+    for (int count = 0; count < most_reads && read_once(0); ++count) {
+    }
+  }
+
+  void take_frames() {
+    std::uint32_t length = 0;
+    constexpr std::size_t heading = 1 + sizeof length;
+    while (frames_.size() >= heading) {
+      std::memcpy(&length, &frames_[1], sizeof length);
+      if (frames_.size() - heading < length) {
+        return;
+      }
+      const auto kind = static_cast<Frame>(frames_[0]);
+      std::string body = frames_.substr(heading, length);
+      frames_.erase(0, heading + length);
+      if (kind == Frame::stage) {
+        enter(Codec<Stage>::decode(body));
+      } else {
+        answer_.emplace(kind, std::move(body));
+      }
+    }
+  }
+
+  [[noreturn]] void fail(const std::string& cause, bool timed_out = false) const {
+    constexpr std::size_t longest_cause = 4000;
+    std::string reason = cause.substr(0, longest_cause);
+    if (!trim(output_).empty()) {
+      reason += fmt::format("; its output ends:\n{}", trim(output_));
+    }
+    throw WorkerFailure(printable(reason, true), timed_out);
+  }
+
+  std::array<pollfd, 2> sources_;
+  Stage stage_;
+  Clock::time_point deadline_;
+  std::string frames_;
+  std::string output_;
+  std::optional<std::pair<Frame, std::string>> answer_;
+};
+
+}  // namespace
+
+Workers::Workers(std::filesystem::path program)
+    : program_(std::move(program)), earlier_children_(child_processes()) {
+  adopt_orphans();
+}
+
+Launch Workers::launch(std::string_view task, const PackDescriptors& packs) const {
+  Launch result{.command = {program_.string(), std::string(task)}, .descriptors = packs};
+  // Google Benchmark reads these as it loads, and some of them would make it skip the timing.
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with("BENCHMARK_")) {
+      result.environment[std::string(*entry, std::strcspn(*entry, "="))] = std::nullopt;
+    }
+  }
+  return result;
+}
+
+void Workers::become_worker(const VisitTask& task, const PackDescriptors& packs) const {
+  const Descriptor request = memory_file();
+  write_all(request.get(), Codec<VisitTask>::encode(task));
+  Launch worker = launch("foreground", packs);
+  worker.descriptors[request_descriptor] = request.get();
+  become(worker);
+}
+
+std::string Workers::exchange(std::string_view task, const std::string& request, const Stage& start,
+                              const PackDescriptors& packs) const {
+  const Descriptor request_file = memory_file();
+  write_all(request_file.get(), request);
+  Pipe frames;
+  Pipe output;
+  Launch worker = launch(task, packs);
+  worker.descriptors.insert({{request_descriptor, request_file.get()},
+                             {reply_descriptor, frames.writer.get()},
+                             {STDOUT_FILENO, output.writer.get()},
+                             {STDERR_FILENO, output.writer.get()}});
+  Process process(worker);
+  frames.writer = {};
+  output.writer = {};
+  try {
+    std::string reply = Watch(frames.reader.get(), output.reader.get(), start).await_reply(process);
+    kill_children(earlier_children_);
+    return reply;
+  } catch (const WorkerFailure&) {
+    kill_children(earlier_children_);
+    throw;
+  }
+}
+
+}  // namespace twinbench::harness

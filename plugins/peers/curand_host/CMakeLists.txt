@@ -1,0 +1,5 @@
+if(TWINBENCH_WITH_CUDA AND TARGET CUDA::curand)
+  twinbench_ship_plugin(curand_host SOURCES plugin.cpp LIBRARIES CUDA::curand)
+else()
+  twinbench_ship_absent_peer(curand_host poisson cuda "cuRAND was not found")
+endif()

@@ -1,0 +1,68 @@
+// cuRAND's host interface, which fills an array at one rate.
+#include <twinbench/sdk.hpp>
+
+#include <curand.h>
+
+#include <memory>
+#include <string>
+
+namespace {
+
+namespace sdk = twinbench::sdk;
+
+void check_curand(curandStatus_t status, const char* function) {
+  if (status != CURAND_STATUS_SUCCESS) {
+    throw std::runtime_error(std::string(function) + " gave status " + std::to_string(status));
+  }
+}
+
+class CurandHost {
+ public:
+  explicit CurandHost(const sdk::Setup& setup) : rate_(setup.real("rate")) {
+    constexpr double largest_rate = 400'000;  // above it, cuRAND returns OUT_OF_RANGE
+    if (rate_ == 0 || rate_ > largest_rate) {
+      throw sdk::Declined("cuRAND's host interface takes rates above 0 and up to 400,000");
+    }
+    curandGenerator_t generator = nullptr;
+    check_curand(curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10),
+                 "curandCreateGenerator");
+    generator_.reset(generator);
+    check_curand(curandSetStream(generator, setup.stream()), "curandSetStream");
+  }
+
+  void run(const sdk::Call& call) const {
+    const auto counts = call.output<std::int32_t>("counts");
+    check_curand(curandSetPseudoRandomGeneratorSeed(generator_.get(), call.seed()),
+                 "curandSetPseudoRandomGeneratorSeed");
+    check_curand(curandSetGeneratorOffset(generator_.get(), 0), "curandSetGeneratorOffset");
+    check_curand(curandGeneratePoisson(generator_.get(), reinterpret_cast<unsigned*>(counts.data()),
+                                       counts.size(), rate_),
+                 "curandGeneratePoisson");
+  }
+
+ private:
+  struct Destroy {
+    void operator()(curandGenerator_t generator) const { curandDestroyGenerator(generator); }
+  };
+  std::unique_ptr<curandGenerator_st, Destroy> generator_;
+  double rate_;
+};
+
+const char* curand_version() {
+  static const std::string text = [] {
+    int version = 0;
+    check_curand(curandGetVersion(&version), "curandGetVersion");
+    return "cuRAND " + std::to_string(version);
+  }();
+  return text.c_str();
+}
+
+}  // namespace
+
+TWINBENCH_PLUGIN(plugin, "curand_host", curand_version()) {
+  plugin.add_implementation({.problem = "poisson",
+                             .name = "curand_host",
+                             .device = "cuda",
+                             .summary = "curandGeneratePoisson over Philox",
+                             .steps = sdk::steps<CurandHost>()});
+}

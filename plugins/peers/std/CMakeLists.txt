@@ -1,0 +1,1 @@
+twinbench_ship_plugin(std SOURCES plugin.cpp LIBRARIES twinbench::common)
