@@ -1,0 +1,4 @@
+studies:
+  - problem: prefix_sum
+    parameters:
+      length: [1e3, 1e6]
