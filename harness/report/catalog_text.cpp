@@ -17,7 +17,8 @@ std::string parameter_section(const std::string& title, const std::vector<Parame
                               const Painter& paint) {
   std::vector<Row> rows{{{"name"}, {"kind"}, {"default"}, {"range"}, {"meaning"}}};
   for (const Parameter& parameter : parameters) {
-    std::string fallback = format_value(parameter.default_value);
+    std::string fallback =
+        has_value(parameter.default_value) ? format_value(parameter.default_value) : "";
     if (!has_value(parameter.default_value) && (parameter.required || parameter.is_threads())) {
       fallback = parameter.required ? "(required)" : "all";
     }

@@ -1,12 +1,12 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 
-add_library(poisson_checks STATIC law.cpp scores.cpp tally.cpp verdict.cpp)
+add_library(poisson_checks STATIC law.cpp mixed.cpp scores.cpp tally.cpp verdict.cpp)
 target_include_directories(poisson_checks INTERFACE ..)
 target_link_libraries(poisson_checks PUBLIC twinbench::common PRIVATE Boost::headers)
 set_target_properties(poisson_checks PROPERTIES UNITY_BUILD ON)
 
 twinbench_ship_plugin(poisson
-  SOURCES plugin.cpp problem.cpp
+  SOURCES plugin.cpp problem.cpp rates.cpp
   CUDA_SOURCES cuda.cpp
-  LIBRARIES twinbench::poisson poisson_checks)
+  LIBRARIES twinbench::poisson poisson_checks fmt::fmt)
 twinbench_ship_files(${TWINBENCH_DATA_DIR}/templates/starters/poisson starter/*)

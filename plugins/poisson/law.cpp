@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "in_double.hpp"
+
 namespace twinbench::poisson_checks {
 
 Law poisson_law(double rate) {
@@ -11,7 +13,7 @@ Law poisson_law(double rate) {
     return {0, {1.0}};
   }
   constexpr double negligible = 1e-30;
-  const boost::math::poisson_distribution<double> distribution(rate);
+  const boost::math::poisson_distribution<double, InDouble> distribution(rate);
   const auto mode = static_cast<std::int64_t>(rate);
   Law law{mode + 1, {}};
   const auto append = [&](std::int64_t count) {

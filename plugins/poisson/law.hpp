@@ -10,6 +10,7 @@ namespace twinbench::poisson_checks {
 struct Law {
   std::int64_t first = 0;  ///< the count that cell 0 stands for
   std::vector<double> probabilities;
+  std::vector<double> positions{};  ///< where the cells lie, if they are not evenly spaced
 };
 
 /// Every count whose probability at this rate is above 1e-30.

@@ -1,40 +1,69 @@
 // The implementations on the CPU, and the plugin's declarations.
+#include <twinbench/poisson/sample.hpp>
 #include <twinbench/poisson/table.hpp>
 
 #include "../cpu_settings.hpp"
 #include "parts.hpp"
+#include "point.hpp"
 
 namespace twinbench::poisson_plugin {
 namespace {
 
+std::optional<poisson::Table> table_for(const sdk::Setup& setup) {
+  return method_of(setup) ? std::nullopt : std::optional(poisson::Table(setup.real("rate")));
+}
+
 class Reference {
  public:
-  explicit Reference(const sdk::Setup& setup) : table_(setup.real("rate")) {}
+  explicit Reference(const sdk::Setup& setup)
+      : method_(method_of(setup)), table_(table_for(setup)) {}
 
   void run(const sdk::Call& call) const {
     const auto counts = call.output<std::int32_t>("counts");
     const RandomStream stream{call.seed()};
-    for (std::size_t index = 0; index < counts.size(); ++index) {
-      counts[index] = poisson::sample_at(table_.view(), stream, index);
+    if (table_) {
+      for (std::size_t index = 0; index < counts.size(); ++index) {
+        counts[index] = poisson::sample_at(table_->view(), stream, index);
+      }
+      return;
     }
+    with_precision(call, [&]<class Real>(Real /*zero*/) {
+      const poisson::Rates<Real> rates = rates_of<Real>(call);
+      poisson::with_method(*method_, [&](auto method) {
+        for (std::size_t index = 0; index < counts.size(); ++index) {
+          counts[index] = poisson::sample_at<method()>(rates[index], stream, index);
+        }
+      });
+    });
   }
 
  private:
-  poisson::Table table_;
+  std::optional<poisson::Method> method_;
+  std::optional<poisson::Table> table_;
 };
 
 class Cpu {
  public:
   explicit Cpu(const sdk::Setup& setup)
-      : options_(plugins::cpu_options(setup)), table_(setup.real("rate")) {}
+      : options_(plugins::cpu_options(setup)),
+        method_(method_of(setup)),
+        table_(table_for(setup)) {}
 
   void run(const sdk::Call& call) const {
-    poisson::sample(table_, {call.seed()}, call.output<std::int32_t>("counts"), options_);
+    const auto counts = call.output<std::int32_t>("counts");
+    if (table_) {
+      poisson::sample(*table_, {call.seed()}, counts, options_);
+      return;
+    }
+    with_precision(call, [&]<class Real>(Real /*zero*/) {
+      poisson::sample(rates_of<Real>(call), {call.seed()}, counts, *method_, options_);
+    });
   }
 
  private:
   CpuOptions options_;
-  poisson::Table table_;
+  std::optional<poisson::Method> method_;
+  std::optional<poisson::Table> table_;
 };
 
 void declare(sdk::Plugin& plugin) {
@@ -53,7 +82,7 @@ void declare(sdk::Plugin& plugin) {
                              .name = "cuda",
                              .device = "cuda",
                              .summary = "one kernel on the GPU",
-                             .settings = {sdk::block_size(512)},
+                             .settings = {sdk::block_size(sdk::no_default)},
                              .same_bits_as = "reference",
                              .steps = TWINBENCH_IF_CUDA(cuda_steps())});
 }

@@ -1,8 +1,8 @@
 // The question: its parameters, its oracle and its checks.
-#include <algorithm>
-
-#include "law.hpp"
+#include "oracle.hpp"
 #include "parts.hpp"
+#include "point.hpp"
+#include "rates.hpp"
 #include "verdict.hpp"
 
 namespace twinbench::poisson_plugin {
@@ -15,19 +15,28 @@ void prepare(const sdk::Preparation& point) {
   point.add_output<std::int32_t>("counts", {samples});
   point.set_work(static_cast<double>(samples), "samples");
 
-  const checks::Law law = checks::poisson_law(point.real("rate"));
-  point.add_oracle<std::int64_t>("first", {})[0] = law.first;
-  std::ranges::copy(
-      law.probabilities,
-      point.add_oracle<double>("probabilities", {std::ssize(law.probabilities)}).begin());
+  if (has_rate_array(point)) {
+    add_laws(point, with_precision(point, [&]<class Real>(Real /*zero*/) {
+               return checks::tabulate(add_rate_array<Real>(point));
+             }));
+  } else {
+    add_laws(point, {{point.real("rate"), checks::poisson_law(point.real("rate"))}});
+  }
+}
+
+checks::Verdict judge(const sdk::Checking& point) {
+  const auto counts = point.output<std::int32_t>("counts");
+  const checks::Laws laws = read_laws(point);
+  if (!point.has_input("rates")) {
+    return checks::judge_one_rate(point.real("rate"), laws.at(point.real("rate")), counts);
+  }
+  return with_precision(point, [&]<class Real>(Real /*zero*/) {
+    return checks::judge_own_rates(point.input<Real>("rates"), laws, counts);
+  });
 }
 
 void check(const sdk::Checking& point) {
-  const auto counts = point.output<std::int32_t>("counts");
-  const auto probabilities = point.oracle<double>("probabilities");
-  const checks::Law law{point.oracle<std::int64_t>("first")[0],
-                        {probabilities.begin(), probabilities.end()}};
-  const checks::Verdict verdict = checks::judge_one_rate(point.real("rate"), law, counts);
+  const checks::Verdict verdict = judge(point);
   for (const checks::Score& score : verdict.scores) {
     point.add_check(score.name, score.value, checks::score_limit, score.detail);
   }
@@ -41,9 +50,23 @@ sdk::Problem problem() {
   return {
       .name = "poisson",
       .summary = "Independent draws from the Poisson distribution",
-      .parameters =
-          {sdk::real("rate", 10, "the mean of each draw").range(0, 1e6),
-           sdk::integer("samples", 1'000'000, "the number of draws").range(1, 0x1p40).size()},
+      .parameters = {sdk::real("rate", sdk::no_default, "the mean of each draw; 10 unless given")
+                         .range(0, poisson::max_rate),
+                     sdk::real("rate_max", sdk::no_default,
+                               "gives each draw its own rate, log-uniform from `rate` to this")
+                         .range(0, poisson::max_rate),
+                     sdk::file("rates",
+                               "a .npy file with a rate for each draw, in place of `rate`"),
+                     sdk::integer("samples", sdk::no_default,
+                                  "the number of draws; 1e6, or the size of `rates`")
+                         .range(1, 0x1p40)
+                         .size(),
+                     sdk::choice("method", "auto",
+                                 {"auto", "table", "inversion", "count", "ahrens_dieter"},
+                                 "auto is table for one rate, else inversion; peers use their own"),
+                     sdk::choice("precision", sdk::no_default, {"float", "double"},
+                                 "of rates and arithmetic; float unless the rates need double")},
+      .inputs = {{"rates", "with `rate_max` or `rates`: float32 or float64[samples]"}},
       .outputs = {{"counts", "the draws: int32[samples]"}},
       .checks = {{"range", "the smallest and largest draws are plausible"},
                  {"chi_square", "the histogram, in groups of at least 100 expected draws"},
@@ -53,6 +76,7 @@ sdk::Problem problem() {
                  {"skewness", "the third moment; finds a rounded normal from 1,000 x rate draws"},
                  {"neighbours", "rank correlation at distances of 1, 2 and 4"}},
       .metrics = {{"mean", "the mean of the draws"}, {"variance", "their sample variance"}},
+      .resolve = resolve_rates,
       .prepare = prepare,
       .check = check};
 }

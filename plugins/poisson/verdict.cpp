@@ -63,7 +63,8 @@ std::vector<std::vector<double>> orthonormal_polynomials(const Law& law) {
   while (basis.size() < std::min<std::size_t>(4, cells)) {
     std::vector<double> next = basis.back();
     for (std::size_t cell = 0; cell < cells; ++cell) {
-      next[cell] *= static_cast<double>(cell) - static_cast<double>(mode);
+      next[cell] *= law.positions.empty() ? static_cast<double>(cell) - static_cast<double>(mode)
+                                          : law.positions[cell];
     }
     for (const std::vector<double>& earlier : basis) {
       const double overlap = product(next, earlier);
@@ -152,5 +153,31 @@ Verdict judge_one_rate(double rate, const Law& law, std::span<const std::int32_t
       {"mean", poisson_score(verdict.moments.total, rate * static_cast<double>(counts.size()))});
   return verdict;
 }
+
+template <class Real>
+Verdict judge_own_rates(std::span<const Real> rates, const Laws& laws,
+                        std::span<const std::int32_t> counts) {
+  if (std::ranges::adjacent_find(rates, std::not_equal_to{}) == rates.end()) {
+    return judge_one_rate(rates[0], laws.at(rates[0]), counts);  // the sharper test
+  }
+  const UniformCells uniform(laws);
+  const Law law = UniformCells::law();
+  const Tally tally =
+      tally_draws(law, counts.size(), [&](std::size_t first, std::span<std::int64_t> cells) {
+        for (std::size_t index = first; index < first + cells.size(); ++index) {
+          cells[index - first] = uniform.cell(rates[index], counts[index], index);
+        }
+      });
+  Verdict verdict{judge_cells(law, tally, counts), moments(counts)};
+  const long double expected = std::accumulate(rates.begin(), rates.end(), 0.0L);
+  verdict.scores.push_back(
+      {"mean", poisson_score(verdict.moments.total, static_cast<double>(expected))});
+  return verdict;
+}
+
+template Verdict judge_own_rates(std::span<const float>, const Laws&,
+                                 std::span<const std::int32_t>);
+template Verdict judge_own_rates(std::span<const double>, const Laws&,
+                                 std::span<const std::int32_t>);
 
 }  // namespace twinbench::poisson_checks

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "law.hpp"
+#include "mixed.hpp"
 #include "tally.hpp"
 
 namespace twinbench::poisson_checks {
@@ -28,5 +29,10 @@ struct Verdict {
 
 /// Tests that `counts`, which is not empty, are independent draws at `rate`, whose law is `law`.
 Verdict judge_one_rate(double rate, const Law& law, std::span<const std::int32_t> counts);
+
+/// The same for draws that each have their own rate. `Real` is float or double.
+template <class Real>
+Verdict judge_own_rates(std::span<const Real> rates, const Laws& laws,
+                        std::span<const std::int32_t> counts);
 
 }  // namespace twinbench::poisson_checks

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "worker/process/load_mode.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -16,20 +17,18 @@ constexpr int memory_clock_rate_attribute = 36;
 constexpr int capability_major_attribute = 75;
 constexpr int capability_minor_attribute = 76;
 
-/// Never unloaded. Returns null if the system lacks it.
-boost::dll::shared_library* load_system_library(const char* name) {
-  auto library = std::make_unique<boost::dll::shared_library>();
+/// The result is not loaded if the system lacks the library.
+boost::dll::shared_library load_system_library(const char* name) {
   boost::dll::fs::error_code error;
-  library->load(name, error, boost::dll::load_mode::search_system_folders);
-  return error ? nullptr : library.release();
+  return {name, error, load_for_good | boost::dll::load_mode::search_system_folders};
 }
 
 /// Such as "580.65.06". Only NVML knows it; empty without that library.
 std::string driver_release() {
-  const boost::dll::shared_library* nvml = load_system_library("libnvidia-ml.so.1");
+  const boost::dll::shared_library nvml = load_system_library("libnvidia-ml.so.1");
   std::array<char, 96> text{};
-  if (nvml != nullptr && nvml->has("nvmlInit_v2") && nvml->get<int()>("nvmlInit_v2")() == 0) {
-    nvml->get<int(char*, unsigned)>("nvmlSystemGetDriverVersion")(text.data(), text.size() - 1);
+  if (nvml.is_loaded() && nvml.has("nvmlInit_v2") && nvml.get<int()>("nvmlInit_v2")() == 0) {
+    nvml.get<int(char*, unsigned)>("nvmlSystemGetDriverVersion")(text.data(), text.size() - 1);
   }
   return text.data();
 }
@@ -39,20 +38,20 @@ std::string driver_release() {
 template <class... Arguments>
 void CudaDriver::invoke(const char* function, std::string_view action,
                         Arguments... arguments) const {
-  check(library_->get<int(Arguments...)>(function)(arguments...), action);
+  check(library_.get<int(Arguments...)>(function)(arguments...), action);
 }
 
 void CudaDriver::check(int result, std::string_view action) const {
   if (result != 0) {
     const char* message = nullptr;
-    library_->get<int(int, const char**)>("cuGetErrorString")(result, &message);
+    library_.get<int(int, const char**)>("cuGetErrorString")(result, &message);
     throw std::runtime_error(
         fmt::format("{}: {} (CUDA error {})", action, message != nullptr ? message : "", result));
   }
 }
 
 CudaDriver::CudaDriver() : library_(load_system_library("libcuda.so.1")) {
-  if (library_ == nullptr) {
+  if (!library_.is_loaded()) {
     throw std::runtime_error("there is no GPU: NVIDIA's driver (libcuda.so.1) is not installed");
   }
   invoke("cuInit", "there is no GPU", 0U);
@@ -90,23 +89,23 @@ void CudaDriver::start() {
   invoke("cuCtxSetCurrent", action, context);
   // A blocking stream, so a plugin that uses the default stream still sees its inputs in order.
   invoke("cuStreamCreate", action, &stream_, 0U);
-  synchronize_ = library_->get<int()>("cuCtxSynchronize");
-  copy_to_device_ = library_->get<Copy>("cuMemcpyHtoDAsync_v2");
-  copy_to_host_ = library_->get<Copy>("cuMemcpyDtoHAsync_v2");
+  synchronize_ = library_.get<int()>("cuCtxSynchronize");
+  copy_to_device_ = library_.get<Copy>("cuMemcpyHtoDAsync_v2");
+  copy_to_host_ = library_.get<Copy>("cuMemcpyDtoHAsync_v2");
 }
 
 Mapping CudaDriver::allocate(std::size_t bytes) const {
   void* data = nullptr;
   invoke("cuMemAlloc_v2", fmt::format("allocating {} bytes on the GPU", bytes), &data,
          std::max<std::size_t>(bytes, 1));
-  return {static_cast<std::byte*>(data), &library_->get<int(void*)>("cuMemFree_v2")};
+  return {static_cast<std::byte*>(data), &library_.get<int(void*)>("cuMemFree_v2")};
 }
 
 Mapping CudaDriver::allocate_pinned(std::size_t bytes) const {
   void* data = nullptr;
   invoke("cuMemHostAlloc", fmt::format("allocating {} bytes of pinned memory", bytes), &data,
          std::max<std::size_t>(bytes, 1), 0U);
-  return {static_cast<std::byte*>(data), &library_->get<int(void*)>("cuMemFreeHost")};
+  return {static_cast<std::byte*>(data), &library_.get<int(void*)>("cuMemFreeHost")};
 }
 
 void CudaDriver::upload(std::byte* device, std::span<const std::byte> host) const {

@@ -44,7 +44,7 @@ class CudaDriver {
   void invoke(const char* function, std::string_view action, Arguments... arguments) const;
   void check(int result, std::string_view action) const;
 
-  boost::dll::shared_library* library_;
+  boost::dll::shared_library library_;
   int device_ = 0;
   void* stream_ = nullptr;
   // Looked up once, since they are called while the clock runs.

@@ -1,13 +1,12 @@
 #include "worker/process/loaded_plugin.hpp"
 
-#include <boost/dll/shared_library.hpp>
-
 #include <fmt/format.h>
 
 #include <cfenv>
 
 #include "base/text.hpp"
 #include "worker/process/abi_reading.hpp"
+#include "worker/process/load_mode.hpp"
 #include "worker/process/step.hpp"
 #include "worker/process/tasks.hpp"
 
@@ -18,28 +17,27 @@ constexpr const char* entry_name = "twinbench_plugin_entry";
 
 /// The loader's own words, which Boost puts in brackets between others that say nothing.
 std::string_view loader_message(std::string_view text, const std::string& path) {
-  constexpr std::string_view opening = "(dlerror: ";
-  if (const std::size_t at = text.find(opening); at != std::string_view::npos) {
-    text = text.substr(at + opening.size(), text.rfind("): ") - at - opening.size());
+  if (const std::size_t at = text.find("(dlerror"); at != std::string_view::npos) {
+    const std::size_t start = text.find(": ", at) + 2;
+    text = text.substr(start, text.rfind("): ") - start);
   }
   return text.starts_with(path + ": ") ? text.substr(path.size() + 2) : text;
 }
 
 const TwinbenchPlugin& enter_library(const std::string& path) {
-  // Leaked, because its destructor would unload the library.
-  auto* library = new boost::dll::shared_library;
+  boost::dll::shared_library library;
   try {
-    library->load(path, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
+    library.load(path, load_for_good);
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("it cannot be loaded as a shared library: {}",
                                          loader_message(error.what(), path)));
   }
-  if (!library->has(entry_name)) {
+  if (!library.has(entry_name)) {
     throw std::runtime_error(
         fmt::format("it is not a twinbench plugin: it does not export {}", entry_name));
   }
   const TwinbenchPlugin* table =
-      library->get<decltype(twinbench_plugin_entry)>(entry_name)(&host_table());
+      library.get<decltype(twinbench_plugin_entry)>(entry_name)(&host_table());
   // Loading a library that was built with fast-math flushes denormals in the whole process.
   std::fesetenv(FE_DFL_ENV);
   if (table == nullptr) {

@@ -11,13 +11,18 @@ LIBRARY = f"cupy {cupy.__version__}"
 
 
 def setup(call: Call) -> Any:
-    return cupy.random.RandomState(0), cupy.asarray(float(call.parameters["rate"]))
+    return cupy.random.RandomState(0), cupy.asarray(float(call.parameters.get("rate", 0)))
 
 
 def run(call: Call) -> Arrays:
-    generator, rates = call.state
+    generator, one_rate = call.state
+    rates = call.inputs.get("rates", one_rate)
     generator.seed(call.seed)
     return {"counts": generator.poisson(rates, call.shapes["counts"], dtype=cupy.int32)}
+
+
+def upload(array: Any) -> Any:
+    return cupy.asarray(array)
 
 
 @cache

@@ -18,7 +18,11 @@ void check_curand(curandStatus_t status, const char* function) {
 
 class CurandHost {
  public:
-  explicit CurandHost(const sdk::Setup& setup) : rate_(setup.real("rate")) {
+  explicit CurandHost(const sdk::Setup& setup) {
+    if (setup.has_input("rates")) {
+      throw sdk::Declined("cuRAND's host interface takes only one rate");
+    }
+    rate_ = setup.real("rate");
     constexpr double largest_rate = 400'000;  // above it, cuRAND returns OUT_OF_RANGE
     if (rate_ == 0 || rate_ > largest_rate) {
       throw sdk::Declined("cuRAND's host interface takes rates above 0 and up to 400,000");
@@ -45,7 +49,7 @@ class CurandHost {
     void operator()(curandGenerator_t generator) const { curandDestroyGenerator(generator); }
   };
   std::unique_ptr<curandGenerator_st, Destroy> generator_;
-  double rate_;
+  double rate_ = 0;
 };
 
 const char* curand_version() {

@@ -8,4 +8,5 @@ LIBRARY = f"numpy {np.__version__}"
 
 def run(call: Call) -> Arrays:
     generator = np.random.default_rng(call.seed)
-    return {"counts": generator.poisson(call.parameters["rate"], call.shapes["counts"])}
+    rates = call.inputs["rates"] if call.inputs else call.parameters["rate"]
+    return {"counts": generator.poisson(rates, call.shapes["counts"])}

@@ -1,1 +1,1 @@
-twinbench_ship_plugin(std SOURCES plugin.cpp LIBRARIES twinbench::common)
+twinbench_ship_plugin(std SOURCES plugin.cpp LIBRARIES twinbench::poisson)

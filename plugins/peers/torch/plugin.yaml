@@ -2,5 +2,5 @@ implementations:
   - problem: poisson
     name: torch
     device: cuda
-    summary: torch.poisson in float32
+    summary: torch.poisson
     command: [python3, -m, twinbench, torch_poisson.py]

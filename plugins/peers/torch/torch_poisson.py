@@ -13,13 +13,19 @@ def setup(call: Call) -> Any:
     if not torch.cuda.is_available():
         raise Declined("this PyTorch cannot use the GPU")
     # It takes only an array of rates, and a broadcast one costs no memory traffic.
-    rate = torch.tensor(float(call.parameters["rate"]), device="cuda")
+    precision = torch.float32 if call.parameters["precision"] == "float" else torch.float64
+    rate = torch.tensor(call.parameters.get("rate", 0), dtype=precision, device="cuda")
     return torch.Generator("cuda"), rate.expand(call.shapes["counts"])
 
 
 def run(call: Call) -> Arrays:
-    generator, rates = call.state
+    generator, one_rate = call.state
+    rates = call.inputs.get("rates", one_rate)
     return {"counts": torch.poisson(rates, generator.manual_seed(call.seed))}
+
+
+def upload(array: Any) -> Any:
+    return torch.tensor(array, device="cuda")
 
 
 @cache

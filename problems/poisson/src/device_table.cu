@@ -5,7 +5,7 @@
 namespace twinbench::poisson {
 namespace {
 
-constexpr int default_block_size = 512;
+constexpr int default_block_size = 1024;  // fewer blocks make fewer copies of the table
 
 __device__ __noinline__ std::uint32_t sample_rarely(TableView table, RandomStream stream,
                                                     std::uint64_t index) {

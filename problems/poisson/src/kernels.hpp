@@ -4,6 +4,7 @@
 
 #include <twinbench/common/instruction_set.hpp>
 #include <twinbench/common/philox.hpp>
+#include <twinbench/poisson/bulk.hpp>
 #include <twinbench/poisson/table_view.hpp>
 
 #include <cstddef>
@@ -27,5 +28,12 @@ inline CountArray count_array(std::span<std::int32_t> counts) {
 template <InstructionSet set>
 void sample_table(TableView table, RandomStream stream, CountArray counts, std::size_t begin,
                   std::size_t end);
+
+template <InstructionSet set>
+void sample_range(Rates<float> rates, Method method, RandomStream stream, std::int32_t* counts,
+                  std::size_t begin, std::size_t end);
+template <InstructionSet set>
+void sample_range(Rates<double> rates, Method method, RandomStream stream, std::int32_t* counts,
+                  std::size_t begin, std::size_t end);
 
 }  // namespace twinbench::poisson::detail

@@ -110,7 +110,7 @@ inline Parameter threads() {
 }
 
 /// The usual setting of a CUDA implementation. Decline a value that the device cannot run.
-inline Parameter block_size(std::int64_t default_value) {
+inline Parameter block_size(std::optional<std::int64_t> default_value) {
   constexpr double largest_block = 65536;
   return integer("block_size", default_value, "threads in a CUDA block").range(1, largest_block);
 }

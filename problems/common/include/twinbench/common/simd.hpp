@@ -27,6 +27,8 @@ inline constexpr std::size_t width = std::size_t{4} << static_cast<int>(instruct
 using Words = std::uint32_t __attribute__((vector_size(4 * width)));
 using Integers = std::int32_t __attribute__((vector_size(4 * width)));
 using Floats = float __attribute__((vector_size(4 * width)));
+using Doubles = double __attribute__((vector_size(4 * width)));
+using HalfIntegers = std::int32_t __attribute__((vector_size(2 * width)));  ///< one for each double
 
 template <class Lanes, class Element>
 TWINBENCH_INLINE Lanes load(const Element* source) {
@@ -106,7 +108,22 @@ TWINBENCH_INLINE Words block_offsets(std::index_sequence<lane...> /*lanes*/) {
   return Words{(lane % 4 * (width / 4) + lane / 4)...};
 }
 
+template <std::size_t first, std::size_t... lane>
+TWINBENCH_INLINE HalfIntegers every_second(Integers all, std::index_sequence<lane...> /*lanes*/) {
+  return __builtin_shufflevector(all, all, (first + 2 * lane)...);
+}
+
 }  // namespace detail
+
+TWINBENCH_INLINE HalfIntegers even_lanes(Words words) {
+  return detail::every_second<0>(reinterpret_cast<Integers>(words),
+                                 std::make_index_sequence<width / 2>());
+}
+
+TWINBENCH_INLINE HalfIntegers odd_lanes(Words words) {
+  return detail::every_second<1>(reinterpret_cast<Integers>(words),
+                                 std::make_index_sequence<width / 2>());
+}
 
 /// The number of words that `random_words` gives.
 inline constexpr std::size_t batch = 4 * width;

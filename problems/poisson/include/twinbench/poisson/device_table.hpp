@@ -21,6 +21,8 @@ class DeviceTable {
   /// For use in your own kernels, while this table lives.
   [[nodiscard]] TableView view() const { return view_; }
 
+  [[nodiscard]] int block_size() const { return options_.block_size; }
+
   /// Fills `counts`, which is in device memory, with the same bits as the CPU's `sample`. It
   /// queues the work on the options' stream and does not wait.
   void sample(RandomStream stream, std::span<std::int32_t> counts) const;

@@ -1,0 +1,10 @@
+# One implementation against itself, 100 times: about 95 or more of the intervals should cover 1.
+# docs/measurement.md has the command that counts them.
+name: self-comparison
+seed: {from: 1, to: 100, step: 1}
+studies:
+  - problem: poisson
+    implementations: [cpu]
+    settings:
+      threads: 1
+      instruction_set: [auto, avx2]  # the same, with TWINBENCH_INSTRUCTION_SET=avx2

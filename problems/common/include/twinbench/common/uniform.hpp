@@ -1,0 +1,86 @@
+// Uniform and exponential variates, from any source of random bits.
+//
+// A source is a standard random engine, a cuRAND state or a pointer to one, or any function object
+// that returns 32 or 64 random bits as an unsigned integer, such as a `PhiloxEngine`.
+#pragma once
+
+#include <twinbench/common/math.hpp>
+#include <twinbench/common/portable.hpp>
+
+#include <cstdint>
+#include <random>
+#include <type_traits>
+
+namespace twinbench {
+namespace detail {
+
+/// An engine such as `std::minstd_rand`, whose results are not 32 or 64 whole bits.
+template <class Source>
+concept UnevenEngine =
+    Source::min() != 0 || (Source::max() != 0xFFFFFFFF && Source::max() != ~std::uint64_t{0});
+
+template <class Source>
+concept NarrowEngine = Source::max() == 0xFFFFFFFF;
+
+}  // namespace detail
+
+/// 32 random bits.
+#ifdef __NVCC__
+#pragma nv_exec_check_disable  // a source may exist only on the host, or only on the device
+#endif
+template <class Source>
+TWINBENCH_INLINE std::uint32_t next_word(Source& source) {
+  if constexpr (std::is_pointer_v<Source> && !std::is_invocable_v<Source>) {
+    return next_word(*source);
+  } else if constexpr (!std::is_invocable_v<Source&>) {
+    return curand(&source);
+  } else if constexpr (detail::UnevenEngine<Source>) {
+    return std::uniform_int_distribution<std::uint32_t>()(source);
+  } else {
+    const auto bits = source();
+    static_assert(std::is_unsigned_v<decltype(bits)> && sizeof bits >= 4,
+                  "a source must return 32 or 64 random bits as an unsigned integer");
+    constexpr int spare = detail::NarrowEngine<Source> ? 0 : 8 * sizeof bits - 32;
+    return static_cast<std::uint32_t>(bits >> spare);
+  }
+}
+
+/// A uniform u on (0, 1), given as u if that is below a half and as u - 1 if not, so that both
+/// tails keep their precision. It is never 0. `word` is 32 random bits taken as a signed integer.
+template <class Real, class Integer>
+TWINBENCH_INLINE Real signed_uniform(Integer word) {
+  return multiply_add(convert<Real>(word), splat<Real>(0x1p-32F), splat<Real>(0x1p-33F));
+}
+
+/// The same in double, from 53 of the bits of two words.
+template <class Real, class Integer>
+TWINBENCH_INLINE Real signed_uniform(Integer high, Integer low) {
+  constexpr int low_bits = 0x1FFFFF;
+  const Real fine =
+      multiply_add(convert<Real>(low & low_bits), splat<Real>(0x1p-53), splat<Real>(0x1p-54));
+  return multiply_add(convert<Real>(high), splat<Real>(0x1p-32), fine);
+}
+
+/// A `signed_uniform` from one word in float, and from two in double.
+template <class Real, class Source>
+TWINBENCH_INLINE Real draw_signed_uniform(Source& source) {
+  const auto word = static_cast<std::int32_t>(next_word(source));
+  if constexpr (is_single<Real>) {
+    return signed_uniform<Real>(word);
+  } else {
+    return signed_uniform<Real>(word, static_cast<std::int32_t>(next_word(source)));
+  }
+}
+
+/// An exponential with mean 1. It is never 0, and keeps its precision near there.
+template <class Real, class Source>
+TWINBENCH_INLINE Real draw_exponential(Source& source) {
+  const Real uniform = draw_signed_uniform<Real>(source);
+  constexpr Real near_one = -0x1p-10F;
+  if (uniform < 0 && uniform > near_one) {
+    return -(uniform + math::log1p_minus_x(uniform));
+  }
+  return -math::log(uniform < 0 ? 1 + uniform : uniform);
+}
+
+}  // namespace twinbench

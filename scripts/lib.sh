@@ -1,0 +1,59 @@
+# Shared by the scripts in this folder: installing packages, and building.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+# shellcheck disable=SC2034
+build_packages=(
+  g++ cmake ninja-build libboost-dev libboost-filesystem-dev libboost-program-options-dev
+  libyaml-cpp-dev libbenchmark-dev libsqlite3-dev nlohmann-json3-dev libfmt-dev libxxhash-dev
+)
+
+say() {
+  echo "twinbench: $*" >&2
+}
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "this system has no apt; install its equivalents of: $*"
+    return
+  fi
+  local package missing=() elevate=()
+  for package in "$@"; do
+    if ! dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      say "packages are missing, and there is no sudo. As root: apt-get install ${missing[*]}"
+      exit 3
+    fi
+    elevate=(sudo)
+  fi
+  say "installing ${missing[*]}"
+  "${elevate[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the lists as they are"
+  "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+advise_on_cuda() {
+  local nvcc
+  for nvcc in nvcc "${CUDACXX:-}" "${CUDA_HOME:-}/bin/nvcc" /usr/local/cuda/bin/nvcc; do
+    if command -v "$nvcc" >/dev/null; then
+      return
+    fi
+  done
+  if nvidia-smi -L >/dev/null 2>&1; then
+    say "this machine has a GPU but no nvcc, so only the CPU side is built. Install CUDA Toolkit 12" \
+      "or later from https://developer.nvidia.com/cuda-downloads (on Ubuntu 24.04:" \
+      "sudo apt-get install nvidia-cuda-toolkit), and run this again."
+  fi
+}
+
+# configure PRESET [OPTION...]: shows CMake's output only if it warns or fails.
+configure() {
+  cmake -S "$root" --preset "$@" --log-level=WARNING >/dev/null
+}

@@ -1,0 +1,76 @@
+"""Runs clang-tidy on every translation unit of a build, CUDA included.
+
+A unit that passed is not read again until it, a header of the project, or the checks change.
+"""
+
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PASSED_ON = ("-D", "-I", "-m", "-fopenmp", "-std")
+
+
+def clang_options(entry: dict[str, str], stubs: Path) -> list[str]:
+    """The options that bear on how a unit is parsed, in a form that Clang takes."""
+    words = [word.replace("-isystem=", "-isystem") for word in shlex.split(entry["command"])]
+    options = [word for word in words if word.startswith((*PASSED_ON, "-isystem/"))]
+    options += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
+    if entry["file"].endswith(".cu"):
+        toolkit = next(Path(word).parent.parent for word in words if word.endswith("/nvcc"))
+        options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
+        options += ["-fopenmp", f"-isystem{toolkit}/include/cccl", f"-idirafter{stubs}"]
+    return options
+
+
+def fingerprint(build: Path, entry: dict[str, str], options: list[str]) -> str:
+    """Covers the project's files that the unit includes, which the build has listed already."""
+    words = shlex.split(entry["command"])
+    listing = subprocess.run(
+        ["ninja", "-C", str(build), "-t", "deps", words[words.index("-o") + 1]],
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    files = {Path(entry["file"]), ROOT / ".clang-tidy"}
+    files |= {build / line.strip() for line in listing.stdout.splitlines()[1:]}
+    digest = hashlib.sha256(shlex.join(options).encode())
+    for file in sorted(files):
+        if file.is_relative_to(ROOT) and file.is_file():
+            digest.update(file.read_bytes())
+    return digest.hexdigest()
+
+
+def tidy(build: Path, entry: dict[str, str]) -> bool:
+    cache = build / "tidy"
+    options = clang_options(entry, cache)
+    stamp = cache / fingerprint(build, entry, options)
+    if stamp.exists():
+        return True
+    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", entry["file"]]
+    result = subprocess.run([*command, "--", *options], capture_output=True, text=True, check=False)
+    if result.returncode == 0:
+        stamp.touch()
+    else:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> None:
+    build = Path(sys.argv[1]).resolve()
+    (build / "tidy").mkdir(exist_ok=True)
+    (build / "tidy/texture_fetch_functions.h").touch()  # Clang includes it; CUDA 13 has none
+    entries = json.loads((build / "compile_commands.json").read_text())
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(lambda entry: tidy(build, entry), entries))
+    print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")
+    sys.exit(0 if all(results) else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+find_package(Catch2 REQUIRED GLOBAL)
+include(Catch)
+
+set(test_dir ${TWINBENCH_PRIVATE_DIR}/tests)
+set(test_placement NO_INSTALL)
+if(TWINBENCH_BUNDLE_TESTS)
+  set(test_placement "")
+endif()
+
+# Tests compile faster unoptimised. Those of kernels turn optimisation back on.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+
+add_library(test_support STATIC support/program.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC harness_base nlohmann_json::nlohmann_json)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(test_support PRIVATE support/catch2_main.cpp)
+  target_link_libraries(test_support PUBLIC Catch2::Catch2)
+else()
+  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
+endif()
+
+# A program of the current folder's *_test.cpp and *_test.cu. Its tests have the label `name`.
+function(add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED" "" "USES")
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  if(TWINBENCH_WITH_CUDA)
+    file(GLOB cuda_sources CONFIGURE_DEPENDS *_test.cu)
+  endif()
+  add_executable(${name}_tests ${sources} ${cuda_sources})
+  target_link_libraries(${name}_tests PRIVATE test_support ${arg_USES})
+  if(arg_OPTIMISED)
+    target_compile_options(${name}_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
+  endif()
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+  twinbench_place(${name}_tests ${test_dir} ${test_placement})
+  catch_discover_tests(${name}_tests TEST_PREFIX "${name}:"
+    PROPERTIES LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+
+# Puts a file where the tests' `fixture` function finds it.
+function(ship_test_file file)
+  cmake_path(GET file FILENAME name)
+  configure_file(${file} "${twinbench_BINARY_DIR}/${test_dir}/${name}" COPYONLY)
+  if(TWINBENCH_BUNDLE_TESTS)
+    install(FILES ${file} DESTINATION ${test_dir})
+  endif()
+endfunction()
+
+add_subdirectory(harness)
+twinbench_add_subdirectories(problems)
+twinbench_add_subdirectories(plugins)
+add_subdirectory(packaging)

@@ -1,0 +1,27 @@
+function(add_fixture name)
+  twinbench_add_plugin(${name}_fixture OUTPUT_NAME ${name} ${ARGN})
+  twinbench_place(${name}_fixture ${test_dir} ${test_placement})
+  add_dependencies(harness_tests ${name}_fixture)
+endfunction()
+
+add_test_program(harness USES harness_store harness_report harness_worker_process)
+add_dependencies(harness_tests twinbench)
+
+add_fixture(echo SOURCES fixtures/echo.cpp LIBRARIES ${CMAKE_DL_LIBS})
+add_fixture(scale SOURCES fixtures/scale.cpp)
+foreach(flaw NO_ENTRY LATER_ABI CRASH_ON_LOAD BAD_DEFAULT LENIENT)
+  string(TOLOWER ${flaw} name)
+  add_fixture(${name} SOURCES fixtures/flawed.c)
+  target_compile_definitions(${name}_fixture PRIVATE ${flaw})
+endforeach()
+
+add_library(mock_driver MODULE fixtures/mock_driver.cpp)
+set_target_properties(mock_driver PROPERTIES
+  OUTPUT_NAME cuda SUFFIX .so.1 CXX_VISIBILITY_PRESET default)
+twinbench_place(mock_driver ${test_dir}/mock_driver ${test_placement})
+add_dependencies(harness_tests mock_driver)
+
+# What the first release stored. These files never change.
+foreach(file format_1.json schema_1.sql)
+  ship_test_file(fixtures/${file})
+endforeach()

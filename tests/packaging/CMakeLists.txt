@@ -1,0 +1,25 @@
+# Scripts that use the project as its users do. They share one unpacked package.
+set(scratch "${CMAKE_CURRENT_BINARY_DIR}/scratch")
+function(add_script_test name script)
+  add_test(NAME "packaging:${name}"
+    COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh" "${twinbench_SOURCE_DIR}" "${twinbench_BINARY_DIR}" "${scratch}")
+  set_tests_properties("packaging:${name}" PROPERTIES LABELS packaging SKIP_RETURN_CODE 77 TIMEOUT 900 ${ARGN})
+endfunction()
+
+add_script_test("the tarball runs from any folder and refers to no checkout" tarball FIXTURES_SETUP package)
+add_script_test("the .deb has its dependencies, manual and completion" deb)
+add_script_test("the steps of the plugin tutorial work" tutorial FIXTURES_REQUIRED package)
+add_script_test("a plugin built with clang and without CUDA passes" clang FIXTURES_REQUIRED package)
+add_script_test("another project gets the libraries through FetchContent" fetch_content)
+add_script_test("the scripts say what is missing" scripts)
+set_tests_properties("packaging:the tarball runs from any folder and refers to no checkout"
+  "packaging:the .deb has its dependencies, manual and completion" PROPERTIES RESOURCE_LOCK cpack)
+
+# The files that new-plugin writes, built here so that warnings and lints cover them.
+foreach(template sdk/templates/problem sdk/templates/implementation poisson/starter)
+  string(MAKE_C_IDENTIFIER ${template} name)
+  set(folder "${twinbench_SOURCE_DIR}/plugins/${template}")
+  twinbench_add_plugin(${name} SOURCES "${folder}/plugin.cpp" CUDA_SOURCES "${folder}/kernel.cu" LIBRARIES twinbench::common)
+endforeach()
+add_executable(library_example "${twinbench_SOURCE_DIR}/examples/library/draws.cpp")
+target_link_libraries(library_example PRIVATE twinbench::poisson)

@@ -1,0 +1,29 @@
+# shellcheck source=tests/packaging/prelude.sh
+source "$(dirname "$0")/prelude.sh"
+
+# Runs the `sh` blocks of the tutorials in order, and saves each block that starts with a comment
+# naming a file as that file.
+python=python3
+$python -c 'import numpy' 2>/dev/null || python=/usr/bin/python3
+PATH="$prefix/bin:$(dirname "$(command -v $python)"):$PATH"
+for page in plugins other-languages; do
+  awk '
+    /^```sh$/ { target = "steps.sh"; next }
+    /^```(python|yaml)$/ { getline; target = $2; system("mkdir -p $(dirname " target ")"); next }
+    /^```/ { target = ""; next }
+    target { print > target }
+  ' "$prefix/share/doc/twinbench/docs/$page.md"
+  bash -euxo pipefail steps.sh
+done
+
+# The generated problem is short, and a mistake in it is found.
+(($(cat smooth/plugin.cpp smooth/kernel.cu | grep -c '[^[:space:]]') < 100))
+sed -i 's/offset < window/offset + 1 < window/' smooth/plugin.cpp
+cmake --build smooth/build
+if twinbench check-plugin smooth/build >audit.txt; then
+  exit 1
+fi
+grep 'wrong .*smooth/cpu.*reference' audit.txt
+if twinbench new-plugin smooth; then
+  exit 1
+fi

@@ -1,0 +1,153 @@
+// The distribution tests pass what is right and fail what is known to be wrong.
+#include <twinbench/poisson/sample.hpp>
+#include <twinbench/poisson/table.hpp>
+
+#include <cmath>
+#include <map>
+#include <random>
+
+#include "poisson/scores.hpp"
+#include "poisson/verdict.hpp"
+#include "support/catch.hpp"
+
+namespace twinbench::poisson_checks {
+namespace {
+
+std::vector<std::int32_t> draws(double rate, std::size_t size, RandomStream stream = {}) {
+  std::vector<std::int32_t> counts(size);
+  poisson::sample(poisson::Table(rate), stream, counts);
+  return counts;
+}
+
+std::string failed_checks(const Verdict& verdict) {
+  std::string names;
+  for (const Score& score : verdict.scores) {
+    names += score.value <= score_limit ? "" : score.name + ' ';
+  }
+  return names;
+}
+
+std::string failed_checks(double rate, const std::vector<std::int32_t>& counts) {
+  return failed_checks(judge_one_rate(rate, poisson_law(rate), counts));
+}
+
+}  // namespace
+
+using tests::mentions;
+
+TEST_CASE("right draws exceed a score no more often than its bound allows, at small sizes too") {
+  constexpr int trials = 2000;
+  constexpr double score = 3.5;
+  for (const double rate : {0.0, 1e-4, 0.5, 30.0}) {
+    const Law law = poisson_law(rate);
+    for (const std::size_t size : {1, 20, 1000}) {
+      std::map<std::string, int> exceeded;
+      for (std::uint64_t seed = 0; seed < trials; ++seed) {
+        for (const Score& one : judge_one_rate(rate, law, draws(rate, size, {seed})).scores) {
+          exceeded[one.name] += one.value <= score ? 0 : 1;
+          exceeded["any limit"] += one.value <= score_limit ? 0 : 1;
+        }
+      }
+      for (const auto& [name, count] : exceeded) {
+        INFO(name << " at rate " << rate << " and size " << size);
+        const int sides = name == "neighbours" ? 12 : 2;
+        CHECK(count <= (name == "any limit" ? 0 : trials * sides * std::exp(-score * score / 2)));
+      }
+    }
+  }
+}
+
+TEST_CASE("a rounded normal at rate 1e4 fails") {
+  std::mt19937_64 random(1);
+  std::normal_distribution normal(1e4, 100.0);
+  std::vector<std::int32_t> counts(1 << 24);
+  std::ranges::generate(counts, [&] { return static_cast<int>(std::lround(normal(random))); });
+  CHECK_THAT(failed_checks(1e4, counts), mentions("skewness"));
+}
+
+TEST_CASE("the exact chance that a right total fails is below the bound") {
+  for (const double expected : {1e-6, 0.01, 0.5, 20.0, 500.0, 1e5}) {
+    const Law law = poisson_law(expected);
+    double chance = 0;
+    for (std::size_t cell = 0; cell < law.probabilities.size(); ++cell) {
+      const auto total = static_cast<double>(law.first) + static_cast<double>(cell);
+      chance += poisson_score(total, expected) > score_limit ? law.probabilities[cell] : 0;
+    }
+    CHECK((chance > 0 && chance < 3e-8));
+  }
+}
+
+TEST_CASE("each check catches the fault that it is there for") {
+  constexpr std::size_t size = 1 << 20;
+  std::mt19937 random(1);
+  const auto spoilt = [&](double rate, const auto& change) {
+    std::vector<std::int32_t> counts = draws(rate, size);
+    for (std::size_t index = 4; index < size; ++index) {
+      change(counts[index], index);
+    }
+    return failed_checks(rate, counts);
+  };
+  CHECK(failed_checks(30, draws(30, size)).empty());
+  CHECK_THAT(failed_checks(30, draws(30.05, size)), mentions("mean"));
+  CHECK_THAT(failed_checks(30, std::vector(size, 30)), mentions("variance"));
+  CHECK(failed_checks(0, {0, -1}) == "range mean ");
+  CHECK(spoilt(30, [](int& count, std::size_t index) { count = index == 99 ? 85 : count; }) ==
+        "range ");
+  CHECK(spoilt(1e6, [&](int& count, std::size_t) { count &= ~1; }) == "chi_square ");
+  std::normal_distribution normal(1000.0, std::sqrt(1000.0));
+  CHECK_THAT(
+      spoilt(1000, [&](int& count,
+                       std::size_t) { count = static_cast<int>(std::lround(normal(random))); }),
+      mentions("skewness"));
+  for (const std::size_t lag : lags) {
+    CHECK(spoilt(30, [&](int& count, std::size_t) {
+            count = random() % 50 == 0 ? *(&count - lag) : count;
+          }) == "neighbours ");
+  }
+}
+
+TEST_CASE("draws at mixed rates pass when right, tabulated or not, and fail when wrong") {
+  std::vector<double> rates(1 << 20);
+  for (std::size_t index = 0; index < rates.size(); ++index) {
+    rates[index] = index % 50 == 0 ? 0 : std::pow(10.0, random_word({8}, index) % 256 / 50.0 - 2);
+  }
+  std::vector<std::int32_t> right(rates.size());
+  poisson::sample(rates, {}, right);
+  for (const Laws& laws : {tabulate<double>(rates), Laws{}}) {
+    const auto failures = [&](const auto& change) {
+      std::vector<std::int32_t> counts = right;
+      std::ranges::transform(counts, rates, counts.begin(), change);
+      return failed_checks(judge_own_rates<double>(rates, laws, counts));
+    };
+    std::mt19937 random(1);
+    CHECK(failures([](int count, double /*rate*/) { return count; }).empty());
+    CHECK_THAT(failures([](int count, double rate) { return rate == 0 ? 1 : count; }),
+               mentions("range"));
+    CHECK_THAT(failures([&](int count, double rate) {
+                 return rate < 20 ? count
+                                  : static_cast<int>(std::lround(
+                                        std::normal_distribution(rate, std::sqrt(rate))(random)));
+               }),
+               mentions("skewness"));
+  }
+}
+
+TEST_CASE("draws from neighbouring seeds and successive streams are uncorrelated") {
+  for (const RandomStream other : {RandomStream{1, 0}, RandomStream{0, 1}, RandomStream{0, 0}}) {
+    const std::vector<std::int32_t> left = draws(30, 1 << 18);
+    const std::vector<std::int32_t> right = draws(30, left.size(), other);
+    std::vector<std::int32_t> woven;
+    for (std::size_t index = 0; index < left.size(); ++index) {
+      woven.insert(woven.end(), {left[index], right[index]});
+    }
+    CHECK(failed_checks(30, woven).empty() == (other.seed != 0 || other.id != 0));
+  }
+}
+
+TEST_CASE("the mean and variance are those of the draws") {
+  const Moments found = moments(std::vector{1'000'000'001, 1'000'000'002, 1'000'000'006});
+  CHECK(found.mean == 1'000'000'003);
+  CHECK(found.variance == Approx(7));
+}
+
+}  // namespace twinbench::poisson_checks

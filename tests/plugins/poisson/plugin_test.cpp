@@ -1,0 +1,118 @@
+// The poisson problem and its peers, through the program.
+#include <twinbench/sdk/npy.hpp>
+
+#include <cmath>
+
+#include "support/catch.hpp"
+#include "support/program.hpp"
+
+namespace twinbench::tests {
+namespace {
+
+/// A line for each case: its digest, and its name without the implementation.
+std::string digests_of(const Workspace& space, const std::string& implementation) {
+  const std::string prefix = "poisson/" + implementation;
+  const Outcome run = space.twinbench({"run", fixture("digests.yaml"), "--check-only", "--only",
+                                       prefix + "/*", "--json", "out.json"});
+  CHECK(run.code == 0);
+  std::string lines;
+  for (const nlohmann::json& one : run.json["cases"]) {
+    lines += one["digest"].get<std::string>() + ' ' +
+             one["name"].get<std::string>().substr(prefix.size() + 1) + '\n';
+  }
+  return lines;
+}
+
+}  // namespace
+
+TEST_CASE("the CPU gives the bits that were recorded on a GPU") {
+  const Workspace space;
+  const std::string recorded = harness::read_system_file(fixture("gpu_digests.txt"));
+  CHECK(digests_of(space, "reference") == recorded);
+  CHECK(digests_of(space, "cpu") == recorded);
+}
+
+TEST_CASE("the GPU gives the bits that were recorded", "[gpu]") {
+  const Workspace space;
+  space.require_gpu();
+  const std::string digests = digests_of(space, "cuda");
+  if (const char* file = std::getenv("TWINBENCH_RECORD_DIGESTS")) {
+    harness::write_file(file, digests);
+  }
+  INFO("After a deliberate change, set TWINBENCH_RECORD_DIGESTS to the path of gpu_digests.txt.");
+  CHECK(digests == harness::read_system_file(fixture("gpu_digests.txt")));
+}
+
+TEST_CASE("the peers on the CPU pass") {
+  Workspace space;
+  space.use_numpy();
+  const Outcome run = space.run(
+      "studies: {problem: poisson, implementations: [std, boost, numpy], parameters: {samples: "
+      "1e5},"
+      " points: [{rate: [0, 30]}, {rate: 0.1, rate_max: 1e4, precision: [float, double]}]}",
+      {"--check-only"});
+  REQUIRE(run.json["cases"].size() == 12);
+  for (const nlohmann::json& one : run.json["cases"]) {
+    CHECK(one["status"] == "passed");
+  }
+}
+
+TEST_CASE("rates come from a file, and bad ones are refused with the cause") {
+  const Workspace space;
+  const auto run_on = [&](const std::vector<double>& rates, const std::string& more = "") {
+    sdk::write_npy(space.path("my rates.npy"), TWINBENCH_FLOAT64, std::vector{std::ssize(rates)},
+                   std::as_bytes(std::span(rates)));
+    return space.run(
+        "studies: {problem: poisson, implementations: cpu, parameters: {rates: my rates.npy" +
+            more + "}}",
+        {"--check-only", "--save-outputs", "saved"});
+  };
+  const Outcome run = run_on({0, 1e9, 0, 2.5});
+  CHECK(run.status("cpu") == "passed");
+  CHECK(run.of("cpu")["name"] == "poisson/cpu/rates=my rates.npy");
+  CHECK(run.of("cpu")["parameters"]["samples"] == 4);
+  const std::vector<double> counts = sdk::read_npy(space.path("saved/0/counts.npy")).as<double>();
+  CHECK(counts[0] == 0);
+  CHECK(counts[1] == Approx(1e9).epsilon(1e-3));
+  for (const auto& [outcome, cause] : std::vector<std::pair<Outcome, std::string>>{
+           {run_on({1, -2}), "index 1 is negative"},
+           {run_on({NAN}), "not finite (nan)"},
+           {run_on({INFINITY}), "not finite (inf)"},
+           {run_on({1e10}), "too large"},
+           {run_on({}), "no rates"},
+           {run_on({1}, ", samples: 2"), "holds 1 rates"},
+           {run_on({1}, ", rate: 2"), "not both"},
+           {run_on({1}, ", method: table"), "a table serves one rate"},
+           {run_on({1e7}, ", precision: float"), "too large for float"},
+           {run_on({1e5}, ", method: count"), "too large to count"}}) {
+    CHECK(outcome.code == 2);
+    CHECK_THAT(outcome.err, mentions("spec.yaml:1:") && mentions(cause));
+  }
+  for (const std::string given : {"rate: -1", "rate: .nan", "rate: .inf", "rate: 1e10",
+                                  "rate: 5, rate_max: 4", "rate: 0, rate_max: 1"}) {
+    CHECK(space.run("studies: {problem: poisson, parameters: {" + given + "}}").code == 2);
+  }
+}
+
+TEST_CASE("the instruction set that was used is recorded") {
+  Workspace space;
+  space.environment["TWINBENCH_INSTRUCTION_SET"] = "generic";
+  const Outcome run =
+      space.run("studies: {problem: poisson, implementations: cpu}", {"--check-only"});
+  CHECK(run.of("cpu")["settings"]["instruction_set"] == "generic");
+}
+
+TEST_CASE("a block size that cannot work is declined, and cuRAND passes at a small rate", "[gpu]") {
+  const Workspace space;
+  space.require_gpu();
+  const Outcome run = space.run(
+      "studies: {problem: poisson, implementations: [cuda, curand_host, curand_device], settings: "
+      "{block_size: "
+      "2048}}");
+  CHECK(run.status("cuda") == "skipped");
+  CHECK_THAT(run.reason("cuda"), mentions("block_size 2048 cannot work"));
+  CHECK(run.status("curand_host") == "passed");
+  CHECK(run.status("curand_device") == "passed");
+}
+
+}  // namespace twinbench::tests

@@ -1,0 +1,57 @@
+#include <twinbench/poisson/device_sampler.hpp>
+#include <twinbench/poisson/sample.hpp>
+
+#include <curand_kernel.h>
+
+#include "every_method.hpp"
+#include "poisson/verdict.hpp"
+#include "support/gpu.hpp"
+
+namespace twinbench::poisson {
+namespace {
+
+template <Method method, class Real>
+__global__ void draw_from_curand(Real rate, std::int32_t* counts) {
+  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  curandStatePhilox4_32_10_t state;
+  curand_init(1, thread, 0, &state);
+  counts[2 * thread] = draw<method>(rate, state);
+  counts[2 * thread + 1] = draw<method>(rate, &state);
+}
+
+}  // namespace
+
+TEST_CASE("the GPU's draws are the CPU's for any method, block size and alignment", "[gpu]") {
+  tests::require_gpu();
+  for_every_method([]<class Real>(auto method, Real /*zero*/) {
+    const std::vector<Real> rates = awkward_rates<Real>(method, 300'007);
+    const DeviceArray<Real> device_rates(rates);
+    for (const auto& [block_size, offset] : {std::pair{0, 0}, {33, 0}, {128, 1}}) {
+      const DeviceSampler<Real> sampler(method, {nullptr, block_size});
+      std::vector<std::int32_t> expected(rates.size() - offset);
+      const DeviceArray<std::int32_t> counts(expected.size());
+      sample(std::span(rates).subspan(offset), {3, 4}, expected, method);
+      sampler.sample(device_rates.span().subspan(offset), {3, 4}, counts.span());
+      CHECK((counts.to_host() == expected));
+      sample(Real{12}, {5}, expected, method);
+      sampler.sample(Real{12}, {5}, counts.span());
+      CHECK((counts.to_host() == expected));
+    }
+  });
+}
+
+TEST_CASE("a cuRAND state serves as the source inside a kernel", "[gpu]") {
+  tests::require_gpu();
+  for_every_method([]<class Real>(auto method, Real /*zero*/) {
+    const DeviceArray<std::int32_t> counts(1 << 20);
+    draw_from_curand<decltype(method)::value>
+        <<<counts.size() / 512, 256>>>(Real{100}, counts.data());
+    const poisson_checks::Verdict verdict =
+        judge_one_rate(100, poisson_checks::poisson_law(100), counts.to_host());
+    for (const poisson_checks::Score& score : verdict.scores) {
+      CHECK(score.value < poisson_checks::score_limit);
+    }
+  });
+}
+
+}  // namespace twinbench::poisson
