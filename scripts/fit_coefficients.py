@@ -41,7 +41,9 @@ PRECISIONS = [
 
 
 def nodes(low: Real, high: Real, count: int) -> list[Real]:
-    return [(low + high + (high - low) * mp.cospi((k + 0.5) / mp.mpf(count))) / 2 for k in range(count)]
+    return [
+        (low + high + (high - low) * mp.cospi((k + 0.5) / mp.mpf(count))) / 2 for k in range(count)
+    ]
 
 
 def chebyshev_series(values: Sequence[Real]) -> list[Real]:
@@ -67,7 +69,9 @@ def powers(series: Sequence[Real], low: Real, high: Real, centre: Real) -> list[
     for term in series:
         for power, coefficient in enumerate(current):
             result[power] += term * coefficient
-        following = [2 * (shift * a + scale * b) for a, b in zip([*current, 0], [0, *current], strict=True)]
+        following = [
+            2 * (shift * a + scale * b) for a, b in zip([*current, 0], [0, *current], strict=True)
+        ]
         for power, coefficient in enumerate(earlier):
             following[power] -= coefficient
         earlier, current = current, following
@@ -78,10 +82,19 @@ def polynomial(variable: str, coefficients: Sequence[Real], precision: Precision
     return f"polynomial({variable}, {', '.join(map(precision.literal, coefficients))})"
 
 
-def fit(function: Callable[[Real], Real], low: Real, high: Real, centre: float, precision: Precision, slack: float = 1) -> str:
+def fit(
+    function: Callable[[Real], Real],
+    low: Real,
+    high: Real,
+    centre: float,
+    precision: Precision,
+    slack: float = 1,
+) -> str:
     series = chebyshev_series([function(x) for x in nodes(mp.mpf(low), mp.mpf(high), NODES)])
     variable = f"x - {precision.literal(centre)}" if centre else "x"
-    return polynomial(variable, powers(cut(series, precision.tolerance * slack), low, high, centre), precision)
+    return polynomial(
+        variable, powers(cut(series, precision.tolerance * slack), low, high, centre), precision
+    )
 
 
 def normal_ratio(width: Real) -> Real:
@@ -92,7 +105,10 @@ def normal_ratio(width: Real) -> Real:
 
 def count_ratio(score: Real) -> Real:
     """The ratio r of count to rate at which the signed root deviance, per unit rate, is `score`."""
-    return mp.findroot(lambda r: mp.sign(r - 1) * mp.sqrt(2 * (1 - r + r * mp.log(r))) - score, 1 + score + score**2 / 6)
+    return mp.findroot(
+        lambda r: mp.sign(r - 1) * mp.sqrt(2 * (1 - r + r * mp.log(r))) - score,
+        1 + score + score**2 / 6,
+    )
 
 
 def quantile_rest(score: Real, reciprocal: Real) -> Real:
@@ -109,7 +125,12 @@ def quantile_rest(score: Real, reciprocal: Real) -> Real:
 
 
 def highest_score(precision: Precision) -> Real:
-    return 1.001 * mp.sqrt(2) * mp.erfinv(1 - 2 * mp.mpf(precision.smallest_tail)) / mp.sqrt(precision.least_expanded_rate)
+    return (
+        1.001
+        * mp.sqrt(2)
+        * mp.erfinv(1 - 2 * mp.mpf(precision.smallest_tail))
+        / mp.sqrt(precision.least_expanded_rate)
+    )
 
 
 def fit_rest(precision: Precision) -> str:
@@ -120,7 +141,10 @@ def fit_rest(precision: Precision) -> str:
         for score in nodes(low, high, NODES)
     ]
     slack = 10 if precision.suffix else 1000
-    rows = [cut(chebyshev_series(row), precision.tolerance * slack) for row in zip(*by_score, strict=True)]
+    rows = [
+        cut(chebyshev_series(row), precision.tolerance * slack)
+        for row in zip(*by_score, strict=True)
+    ]
     rows = [powers(row, low, high, centre) for row in rows if row]
     # Column i holds the powers of the reciprocal that multiply the i-th power of the score.
     columns = [
@@ -128,7 +152,11 @@ def fit_rest(precision: Precision) -> str:
         for i in range(max(map(len, rows)))
     ]
     parts = [
-        polynomial(f"x - {precision.literal(centre)}", cut([column[j] if j < len(column) else mp.zero for column in columns], 0), precision)
+        polynomial(
+            f"x - {precision.literal(centre)}",
+            cut([column[j] if j < len(column) else mp.zero for column in columns], 0),
+            precision,
+        )
         for j in range(len(rows))
     ]
     return f"polynomial(reciprocal, {', '.join(parts)})"
@@ -153,38 +181,80 @@ def write_header(path: str, namespace: str, parts: Sequence[str]) -> None:
 def write_math() -> None:
     def tail(precision: Precision) -> str:
         highest = mp.sqrt(-mp.log(4 * precision.smallest_tail))
-        return fit(lambda x: normal_ratio(x * x), mp.sqrt(CENTRAL_LIMIT), highest, 3.5 if precision.suffix else 4.25, precision, 4)
+        return fit(
+            lambda x: normal_ratio(x * x),
+            mp.sqrt(CENTRAL_LIMIT),
+            highest,
+            3.5 if precision.suffix else 4.25,
+            precision,
+            4,
+        )
 
     write_header(
         "common/include/twinbench/common/detail/math_coefficients.hpp",
         "twinbench::detail",
         [
-            function("(exp(x) - 1) / x, for |x| <= ln(2) / 2.", "exp_series(Real x)", partial(fit, lambda x: mp.expm1(x) / x, -0.347, 0.347, 0)),
-            function("(ln(1 + x) - x) / x^2, for 1 + x within a factor of sqrt(2) of 1.", "log_series(Real x)", partial(fit, lambda x: (mp.log1p(x) - x) / x**2, -0.293, 0.415, 0)),
+            function(
+                "(exp(x) - 1) / x, for |x| <= ln(2) / 2.",
+                "exp_series(Real x)",
+                partial(fit, lambda x: mp.expm1(x) / x, -0.347, 0.347, 0),
+            ),
+            function(
+                "(ln(1 + x) - x) / x^2, for 1 + x within a factor of sqrt(2) of 1.",
+                "log_series(Real x)",
+                partial(fit, lambda x: (mp.log1p(x) - x) / x**2, -0.293, 0.415, 0),
+            ),
             f"inline constexpr float central_limit = {CENTRAL_LIMIT}F;\n",
-            function("The normal quantile of u over 2u - 1, for x = -ln(4u(1 - u)) <= central_limit.", "normal_centre_series(Real x)", partial(fit, normal_ratio, 0, CENTRAL_LIMIT, 2)),
-            function("The same beyond that limit, with x the square root of what it is there.", "normal_tail_series(Real x)", tail),
+            function(
+                "The normal quantile of u over 2u - 1, for x = -ln(4u(1 - u)) <= central_limit.",
+                "normal_centre_series(Real x)",
+                partial(fit, normal_ratio, 0, CENTRAL_LIMIT, 2),
+            ),
+            function(
+                "The same beyond that limit, with x the square root of what it is there.",
+                "normal_tail_series(Real x)",
+                tail,
+            ),
         ],
     )
 
 
 def write_inversion() -> None:
     def curve(precision: Precision) -> str:
-        return fit(lambda s: (count_ratio(s) - 1 - s) / s**2, LOWEST_SCORE, highest_score(precision), 0.5, precision, 2 if precision.suffix else 30)
+        return fit(
+            lambda s: (count_ratio(s) - 1 - s) / s**2,
+            LOWEST_SCORE,
+            highest_score(precision),
+            0.5,
+            precision,
+            2 if precision.suffix else 30,
+        )
 
     def constant(comment: str, name: str) -> str:
         single, double = (getattr(precision, name) for precision in PRECISIONS)
-        return f"/// {comment}\ntemplate <class Real>\ninline constexpr int {name} = is_single<Real> ? {single} : {double};\n"
+        return (
+            f"/// {comment}\ntemplate <class Real>\n"
+            f"inline constexpr int {name} = is_single<Real> ? {single} : {double};\n"
+        )
 
     write_header(
         "poisson/include/twinbench/poisson/detail/inversion_coefficients.hpp",
         "twinbench::poisson::detail",
         [
             constant("The fits hold from this rate up.", "least_expanded_rate"),
-            f"/// They hold for a normal quantile over the root of the rate from here up.\ninline constexpr float lowest_score = {LOWEST_SCORE}F;\n",
+            "/// They hold for a normal quantile over the root of the rate from here up.\n"
+            f"inline constexpr float lowest_score = {LOWEST_SCORE}F;\n",
             constant("Enough terms of the distribution to cover what they do not.", "summed_terms"),
-            function("(r - 1 - x) / x^2, where 2 (1 - r + r ln r) = x^2.", "quantile_curve(Real x)", curve),
-            function("The continuous quantile less rate * r, given 1 / rate.", "quantile_rest(Real x, Real reciprocal)", fit_rest),
+            function(
+                "(r - 1 - x) / x^2, where 2 (1 - r + r ln r) = x^2.",
+                "quantile_curve(Real x)",
+                curve,
+            ),
+            function(
+                "The continuous quantile less rate * r, given 1 / rate.",
+                "quantile_rest(Real x, Real reciprocal)",
+                fit_rest,
+            ),
         ],
     )
 

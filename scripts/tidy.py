@@ -21,6 +21,7 @@ def clang_options(entry: dict[str, str], stubs: Path) -> list[str]:
     words = [word.replace("-isystem=", "-isystem") for word in shlex.split(entry["command"])]
     options = [word for word in words if word.startswith((*PASSED_ON, "-isystem/"))]
     options += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
+    options.append("-w")  # the build has the compiler's warnings
     if entry["file"].endswith(".cu"):
         toolkit = next(Path(word).parent.parent for word in words if word.endswith("/nvcc"))
         options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
@@ -65,7 +66,11 @@ def main() -> None:
     build = Path(sys.argv[1]).resolve()
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy/texture_fetch_functions.h").touch()  # Clang includes it; CUDA 13 has none
-    entries = json.loads((build / "compile_commands.json").read_text())
+    # A source that is built several times, with other definitions, is read once.
+    listed = json.loads((build / "compile_commands.json").read_text())
+    entries = {
+        entry["file"]: entry for entry in listed if "catch2_main" not in entry["file"]
+    }.values()
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         results = list(pool.map(lambda entry: tidy(build, entry), entries))
     print(f"clang-tidy: {sum(results)} of {len(results)} units are clean")

@@ -36,7 +36,7 @@ constexpr std::array schema_steps{R"(
     PRIMARY KEY (run, position));
 )"};
 
-const std::filesystem::path& with_folder(const std::filesystem::path& path, bool create) {
+std::filesystem::path with_folder(std::filesystem::path path, bool create) {
   std::error_code error;
   if (create && path.has_parent_path()) {
     create_directories(path.parent_path(), error);

@@ -16,6 +16,16 @@ struct Law {
 /// Every count whose probability at this rate is above 1e-30.
 Law poisson_law(double rate);
 
+/// The chances that a draw is below, at and above a count.
+struct Step {
+  double below;
+  double at;
+  double above;
+};
+
+/// For one count, without the whole law. `at` is 0 where it is far below 1e-30.
+Step poisson_step(double rate, std::int64_t count);
+
 /// Merges neighbouring cells into groups whose probability is at least `least`, and returns each
 /// cell's group, counted from 0.
 std::vector<int> group_cells(const Law& law, double least);

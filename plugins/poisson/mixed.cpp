@@ -1,7 +1,6 @@
 #include "mixed.hpp"
 
 #include <boost/math/special_functions/erf.hpp>
-#include <boost/math/special_functions/gamma.hpp>
 
 #include <bit>
 #include <cmath>
@@ -75,27 +74,13 @@ Law UniformCells::law() {
   return law;
 }
 
-UniformCells::Step UniformCells::step(double rate, std::int32_t count) const {
+Step UniformCells::step(double rate, std::int32_t count) const {
   constexpr Step impossible{0, 0, 1};
   if (const auto table = tables_.find(rate); table != tables_.end()) {
     const auto place = static_cast<std::size_t>(count - table->second.first);
     return place < table->second.steps.size() ? table->second.steps[place] : impossible;
   }
-  constexpr double far = 40;
-  if (count < 0 || std::abs(count - rate) > far * (std::sqrt(rate) + 1) ||
-      (rate == 0 && count > 0)) {
-    return impossible;
-  }
-  if (rate == 0) {
-    return {0, 1, 0};
-  }
-  const double at = boost::math::gamma_p_derivative(count + 1.0, rate, InDouble());
-  if (count + 1 > rate) {
-    const double above = boost::math::gamma_p(count + 1.0, rate, InDouble());
-    return {count == 0 ? 0 : 1 - above - at, at, above};
-  }
-  const double below = count == 0 ? 0 : boost::math::gamma_q(count, rate, InDouble());
-  return {below, at, 1 - below - at};
+  return poisson_step(rate, count);
 }
 
 std::int64_t UniformCells::cell(double rate, std::int32_t count, std::uint64_t index) const {

@@ -15,7 +15,7 @@
 
 namespace twinbench::poisson_checks {
 
-/// The laws of some rates. A draw at any other is worked out alone, which takes 20 times as long.
+/// The laws of some rates. A draw at any other is worked out alone, which is slower.
 using Laws = std::unordered_map<double, Law>;
 
 /// The laws of the first distinct `rates`, as many as are worth their memory.
@@ -33,11 +33,6 @@ class UniformCells {
   [[nodiscard]] std::int64_t cell(double rate, std::int32_t count, std::uint64_t index) const;
 
  private:
-  struct Step {
-    double below;
-    double at;
-    double above;
-  };
   struct Steps {
     std::int64_t first;
     std::vector<Step> steps;

@@ -13,7 +13,7 @@ namespace {
 
 /// The smallest and the largest draw, against the chance that any of so many goes as far.
 double range_score(const Law& law, const Tally& tally, double draws) {
-  const auto tail = [](auto cell, auto end, auto probability) {
+  const auto tail = [](auto cell, const auto& end, auto probability) {
     double sum = *probability;
     while (*cell == 0 && ++cell != end) {
       sum += *++probability;

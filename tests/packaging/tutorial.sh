@@ -17,8 +17,8 @@ for page in plugins other-languages; do
 done
 
 # The generated problem is short, and a mistake in it is found.
-(($(cat smooth/plugin.cpp smooth/kernel.cu | grep -c '[^[:space:]]') < 100))
-sed -i 's/offset < window/offset + 1 < window/' smooth/plugin.cpp
+(($(cat smooth/{plugin.cpp,kernel.cu,CMakeLists.txt} | wc -l) < 100))
+sed -i 's|(sum / window)|(sum / (window + 1))|' smooth/plugin.cpp
 cmake --build smooth/build
 if twinbench check-plugin smooth/build >audit.txt; then
   exit 1

@@ -4,7 +4,8 @@
 
 namespace sdk = twinbench::sdk;
 
-static __global__ void sample(std::int32_t* counts, std::size_t size, double rate, std::uint64_t seed) {
+static __global__ void sample(std::int32_t* counts, std::size_t size, double rate,
+                              std::uint64_t seed) {
   const std::size_t i = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (i < size) {
     counts[i] = draw(rate, seed, i);
@@ -28,4 +29,6 @@ class Cuda {
   double rate_;
 };
 
-sdk::Steps cuda_steps() { return sdk::steps<Cuda>(); }
+sdk::Steps cuda_steps() {
+  return sdk::steps<Cuda>();
+}

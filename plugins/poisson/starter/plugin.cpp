@@ -21,9 +21,14 @@ class Cpu {
 };
 
 TWINBENCH_PLUGIN(plugin, "@NAME@", "0.1") {
-  plugin.add_implementation({.problem = "poisson", .name = "@NAME@", .settings = {sdk::threads()},
+  plugin.add_implementation({.problem = "poisson",
+                             .name = "@NAME@",
+                             .settings = {sdk::threads()},
                              .steps = sdk::steps<Cpu>()});
-  plugin.add_implementation({.problem = "poisson", .name = "@NAME@_cuda", .device = "cuda",
-                             .settings = {sdk::integer("tile", 256, "draws in a block").range(1, 1024)},
-                             .steps = TWINBENCH_IF_CUDA(cuda_steps())});
+  plugin.add_implementation(
+      {.problem = "poisson",
+       .name = "@NAME@_cuda",
+       .device = "cuda",
+       .settings = {sdk::integer("tile", 256, "draws in a block").range(1, 1024)},
+       .steps = TWINBENCH_IF_CUDA(cuda_steps())});
 }

@@ -65,6 +65,22 @@ TEST_CASE("a rounded normal at rate 1e4 fails") {
   CHECK_THAT(failed_checks(1e4, counts), mentions("skewness"));
 }
 
+TEST_CASE("a count's step, worked out alone, agrees with the whole law") {
+  for (const double rate : {1e-3, 3.0, 1000.0, 1000.5, 1e5, 1e9}) {
+    const Law law = poisson_law(rate);
+    double below = 0;
+    double worst = 0;
+    for (std::size_t cell = 0; cell < law.probabilities.size(); ++cell) {
+      const double at = law.probabilities[cell];
+      const Step step = poisson_step(rate, law.first + static_cast<std::int64_t>(cell));
+      worst = std::max({worst, std::abs(step.at / at - 1), std::abs(step.below - below) * 1e4});
+      below += at;
+    }
+    INFO("rate " << rate);
+    CHECK(worst < 1e-5);
+  }
+}
+
 TEST_CASE("the exact chance that a right total fails is below the bound") {
   for (const double expected : {1e-6, 0.01, 0.5, 20.0, 500.0, 1e5}) {
     const Law law = poisson_law(expected);

@@ -12,7 +12,7 @@ namespace {
 
 template <Method method, class Real>
 __global__ void draw_from_curand(Real rate, std::int32_t* counts) {
-  const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
+  const std::size_t thread = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   curandStatePhilox4_32_10_t state;
   curand_init(1, thread, 0, &state);
   counts[2 * thread] = draw<method>(rate, state);

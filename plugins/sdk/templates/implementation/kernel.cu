@@ -12,4 +12,6 @@ class Cuda {
   void run(const sdk::Call& /*call*/) const {}
 };
 
-sdk::Steps cuda_steps() { return sdk::steps<Cuda>(); }
+sdk::Steps cuda_steps() {
+  return sdk::steps<Cuda>();
+}

@@ -16,6 +16,8 @@ class Cpu {
 
 TWINBENCH_PLUGIN(plugin, "@NAME@", "0.1") {
   plugin.add_implementation({.problem = "@PROBLEM@", .name = "@NAME@", .steps = sdk::steps<Cpu>()});
-  plugin.add_implementation({.problem = "@PROBLEM@", .name = "@NAME@_cuda", .device = "cuda",
+  plugin.add_implementation({.problem = "@PROBLEM@",
+                             .name = "@NAME@_cuda",
+                             .device = "cuda",
                              .steps = TWINBENCH_IF_CUDA(cuda_steps())});
 }

@@ -24,4 +24,6 @@ static void launch(const sdk::Call& call) {
   twinbench::check_cuda(cudaGetLastError(), "launching the kernel");
 }
 
-sdk::Steps cuda_steps() { return sdk::steps<launch>(); }
+sdk::Steps cuda_steps() {
+  return sdk::steps<launch>();
+}

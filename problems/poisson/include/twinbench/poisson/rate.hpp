@@ -15,8 +15,9 @@ inline constexpr double max_rate = 1e9;
 /// The largest rate that a method takes in a precision. Beyond 1e6 a float cannot place the steps
 /// between counts finely enough, and beyond 1e4 counting takes too long.
 template <class Real, Method method>
-inline constexpr Real largest_rate =
-    method == Method::count ? 1e4 : (std::is_same_v<Real, float> ? 1e6 : max_rate);
+inline constexpr Real largest_rate = std::is_same_v<Real, float> ? 1e6 : max_rate;
+template <class Real>
+inline constexpr Real largest_rate<Real, Method::count> = 1e4;
 
 /// What a draw gives for a rate that is negative, NaN or too large, and for a source of bits so
 /// far from random that the draw would not end.
