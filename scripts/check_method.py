@@ -45,7 +45,9 @@ def overhead() -> str:
     """The wall time that each further round adds, beyond its timed calls."""
 
     def untimed(rounds: int) -> float:
-        (case,), wall = run(f"measure: {{rounds: {rounds}}}\nstudies: {{problem: poisson, implementations: cpu}}")
+        (case,), wall = run(
+            f"measure: {{rounds: {rounds}}}\nstudies: {{problem: poisson, implementations: cpu}}"
+        )
         return wall - float(case["calls"] * sum(case["seconds"]["compute"]["rounds"]))
 
     return f"{(untimed(210) - untimed(10)) / 200 * 1e3:.1f} ms a round"
@@ -57,7 +59,13 @@ def numpy_ratio() -> str:
     direct, harnessed = [], []
     for _ in range(15):  # by turns, so that drift hits both alike
         harnessed.append(run(spec)[0][0]["seconds"]["compute"]["median"])
-        direct.append(statistics.median(timeit.repeat(lambda: np.random.default_rng(0).poisson(30, samples), number=1, repeat=5)))
+        direct.append(
+            statistics.median(
+                timeit.repeat(
+                    lambda: np.random.default_rng(0).poisson(30, samples), number=1, repeat=5
+                )
+            )
+        )
     through, plain = statistics.median(harnessed), statistics.median(direct)
     return f"{through * 1e3:.2f} ms through the harness, {plain * 1e3:.2f} ms directly"
 

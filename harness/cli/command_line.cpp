@@ -103,8 +103,10 @@ Bench CommandLine::open_bench() const {
   for (const std::string& message : bench.catalog().unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));
   }
-  for (const std::string& message : bench.catalog().conflicts()) {
-    print_message(fmt::format("twinbench: warning: {}\n", message));
+  for (const Words& messages : {bench.catalog().conflicts(), bench.catalog().orphans()}) {
+    for (const std::string& message : messages) {
+      print_message(fmt::format("twinbench: warning: {}\n", message));
+    }
   }
   return bench;
 }

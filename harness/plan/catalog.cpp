@@ -110,6 +110,24 @@ std::vector<std::string> Catalog::conflicts() const {
   return messages;
 }
 
+std::vector<std::string> Catalog::orphans() const {
+  std::vector<std::string> known;
+  for (const Problem* declared : problems()) {
+    known.push_back(declared->name);
+  }
+  std::vector<std::string> messages;
+  for (const Plugin& plugin : plugins) {
+    for (const Implementation& declared : plugin.implementations) {
+      if (std::ranges::count(known, declared.problem) == 0) {
+        messages.push_back(fmt::format("{}: '{}' implements the unknown problem '{}'{}",
+                                       plugin.path, declared.name, declared.problem,
+                                       suggest(declared.problem, known)));
+      }
+    }
+  }
+  return messages;
+}
+
 std::vector<fs::path> plugin_files(const fs::path& path) {
   std::error_code error;
   if (!fs::is_directory(path, error)) {

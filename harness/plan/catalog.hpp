@@ -27,6 +27,9 @@ struct Catalog {
 
   /// A message for each name that two plugins define, with both files.
   [[nodiscard]] std::vector<std::string> conflicts() const;
+
+  /// A message for each implementation whose problem no plugin defines.
+  [[nodiscard]] std::vector<std::string> orphans() const;
 };
 
 /// The plugins at a path: a library, a manifest, or a folder. In a folder they are its `*.so`, its

@@ -187,6 +187,13 @@ class TreeBuilder : public YAML::EventHandler {
   if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR || error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     where.refuse("a quote is still open here");
   }
+  // Two things that come with text copied from a web page, and are hard to see or to suspect.
+  if (const std::size_t at = text.find("\xC2\xA0"); at != std::string::npos) {
+    locate(text, at, *where.source).refuse("this is a no-break space; YAML needs an ordinary one");
+  }
+  if (trim(text).starts_with("```")) {
+    where.refuse("this is Markdown; remove the lines of backticks");
+  }
   where.refuse("this is not valid YAML: " + error.msg);
 }
 

@@ -152,6 +152,9 @@ void fields(auto& field, RunRecord& run) {
 template <class Type>
 concept Plain = std::is_integral_v<Type> || std::is_same_v<Type, std::string>;
 
+template <class Type>
+constexpr double largest_whole = sizeof(Type) < sizeof(double) ? 0x1p31 - 1 : 0x1p53;
+
 class Writer {
  public:
   /// `fields` serves the reader too, and so takes what it only reads here as mutable.
@@ -211,7 +214,10 @@ class Reader {
   }
   template <Plain Type>
   static void read(const Json& node, Type& plain) {
-    expect(!node.is_number_float(), "no fraction");
+    // Other programs may write a whole number as 1.0.
+    const double number = node.is_number_float() ? node.get<double>() : 0;
+    expect(number == std::floor(number) && std::abs(number) <= largest_whole<Type>,
+           "a whole number");
     node.get_to(plain);
   }
   static void read(const Json& node, double& number) {

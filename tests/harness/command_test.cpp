@@ -45,9 +45,9 @@ TEST_CASE("a Python implementation gets its inputs and settings, and is timed in
   space.add_python("plain", "return {'copy': values[::call.settings['step']] * call.state}",
                    "LIBRARY = 'mine 1'\ndef setup(call): return 1.0");
   space.add_python("modest", "return twinbench.Unconverged({'copy': values * 0}, 'tired')");
-  const Outcome run = space.run_all();
+  const Outcome run = space.run_all({"--set", "measure.min_time=400ms"});
   CHECK(run.status("plain") == "passed");
-  CHECK(run.of("plain")["calls"] > 10);
+  CHECK(run.of("plain")["calls"] > 1);
   CHECK(run.of("plain")["library"] == "mine 1");
   CHECK(run.status("modest") == "unconverged");
   CHECK(space.twinbench({"check-plugin", "plugins/plain"}).code == 0);

@@ -70,9 +70,12 @@ TEST_CASE("a file that cannot be used is named with the cause and the rest still
   for (const char* name : {"no_entry.so", "later_abi.so", "crash_on_load.so", "bad_default.so"}) {
     space.add_plugin(name);
   }
+  space.write("plugins/mine/plugin.yaml",
+              "implementations: {problem: poison, name: n, command: [x]}");
   const Outcome list = space.twinbench({"list", "--plugin-path", "plugins"});
   CHECK(list.code == 0);
   CHECK_THAT(list.out, mentions("poisson"));
+  CHECK_THAT(list.err, mentions("unknown problem 'poison'; did you mean 'poisson'?"));
   CHECK_THAT(list.err, mentions("notes.so: it cannot be loaded as a shared library: invalid ELF"));
   CHECK_THAT(list.err, mentions("no_entry.so: it is not a twinbench plugin"));
   CHECK_THAT(list.err, mentions("later_abi.so: it was built for plugin ABI version 2"));

@@ -136,6 +136,8 @@ TEST_CASE("a bad spec is refused with its place and cause") {
       {"name: \xE9", "s.yaml:1:7: this is not UTF-8"},
       {"name: a\n---\nname: b", "s.yaml:3:1: something follows"},
       {",", "s.yaml:1:"},
+      {"name:\xC2\xA0x\nseed: 1", "s.yaml:1:6: this is a no-break space"},
+      {"```yaml\nname: x\n```", "this is Markdown"},
       {"name: &a [*a]", "inside the value that it names"},
       {bomb, "with its aliases written out"},
       {std::string(40, '[') + std::string(40, ']'), "more than 32 levels"},

@@ -47,13 +47,13 @@ TEST_CASE("a run records its cases and what repeating it needs") {
       "name: mine\nseed: 7\nstudies:\n- {problem: echo, implementations: good, settings: {threads: "
       "1}}\n"
       "- {problem: scale, implementations: reference, parameters: {data: my data.txt}}",
-      {"--set", "measure.rounds=6", "--commit", "abc"});
+      {"--set", "measure.rounds=6", "--set", "measure.min_time=200ms", "--commit", "abc"});
   REQUIRE(run.code == 0);
   const nlohmann::json& header = run.json["run"];
   CHECK(run.json["format"] == 1);
   CHECK(header["complete"] == true);
   CHECK(header["spec"] == harness::read_system_file(space.path("spec.yaml")));
-  CHECK(header["overrides"] == Words{"measure.rounds=6"});
+  CHECK(header["overrides"] == Words{"measure.rounds=6", "measure.min_time=200ms"});
   CHECK(header["commit"] == "abc");
   CHECK(header["files"][0]["path"] == "my data.txt");
   CHECK(header["files"][0]["hash"].get<std::string>().size() == 32);

@@ -56,6 +56,8 @@ TEST_CASE("JSON that is no run is refused with the cause") {
   CHECK_THROWS_WITH(run_from_json(R"({"format": 2})", "x.json"),
                     mentions("x.json") && mentions("format 2"));
   CHECK_THROWS_WITH(run_from_json(R"({"format": 1, "run": {"id": 5}})", "x"), mentions("run: id:"));
+  CHECK_THROWS_WITH(run_from_json(R"({"format": 1.5})", "x"), mentions("format: expected a whole"));
+  CHECK_THROWS_WITH(run_from_json(R"({"format": 1.0})", "x"), mentions("run: expected this key"));
   CHECK_THROWS_AS(run_from_json(std::string(100'000, '['), "x"), InputError);
 }
 
