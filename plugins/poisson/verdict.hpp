@@ -13,7 +13,7 @@
 namespace twinbench::poisson_checks {
 
 /// A right sampler exceeds this on one side of one score with probability at most 1.5e-8. A case
-/// has 21 such sides, so it fails less than once in three million.
+/// has 22 such sides, so it fails less than once in two million.
 inline constexpr double score_limit = 6;
 
 struct Score {

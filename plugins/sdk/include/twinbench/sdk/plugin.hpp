@@ -151,8 +151,9 @@ namespace detail {
 
 #ifdef TWINBENCH_DETAIL_HAS_BUILD_RECORD
 constexpr const char* build_record =
-#include <twinbench_build_CUDA.inc>
 #include <twinbench_build_CXX.inc>
+
+#include <twinbench_build_CUDA.inc>
     ;
 #else
 constexpr const char* build_record = "C++ " __VERSION__;
