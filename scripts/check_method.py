@@ -55,7 +55,12 @@ def overhead() -> str:
 
 def numpy_ratio() -> str:
     samples = 200_000
-    spec = f"measure: {{rounds: 2}}\nstudies: {{problem: poisson, implementations: numpy, parameters: {{rate: 30, samples: {samples}}}}}"
+    study = {
+        "problem": "poisson",
+        "implementations": "numpy",
+        "parameters": {"rate": 30, "samples": samples},
+    }
+    spec = json.dumps({"measure": {"rounds": 2}, "studies": study})
     direct, harnessed = [], []
     for _ in range(15):  # by turns, so that drift hits both alike
         harnessed.append(run(spec)[0][0]["seconds"]["compute"]["median"])
