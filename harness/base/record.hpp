@@ -78,6 +78,8 @@ struct CaseRecord {
   std::int64_t calls = 0;
   Values parameters;
   Values settings;
+  /// The `measure` keys that change what is timed, such as `cache`, where not at their defaults.
+  Values conditions;
   Status status = Status::skipped;
   std::string reason;
   bool tolerated = false;

@@ -6,12 +6,15 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <sstream>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "store/run_json.hpp"
+#include "store/store.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -73,12 +76,14 @@ void CommandLine::parse() {
     print_output(fmt::format("Usage: {}\n\n{}.\n\n{}", usage, summary_, listed.str()));
     throw HelpShown();
   }
-  const Words operands = values(operand_key);
-  if (operands.size() > (operand_.empty() ? 0 : 1)) {
-    throw InputError(fmt::format("{} is one word too many; use {}", quote(operands.back()), usage));
+  const Words given = operands();
+  const std::size_t wanted = operand_.empty() ? 0 : 1 + std::ranges::count(operand_, ' ');
+  if (given.size() > wanted && !operand_.ends_with("...")) {
+    throw InputError(fmt::format("{} is one word too many; use {}", quote(given.back()), usage));
   }
-  if (operands.empty() && !operand_.empty() && !operand_.starts_with('[')) {
-    throw InputError(fmt::format("{} is missing; use {}", operand_, usage));
+  if (given.size() < wanted && !operand_.starts_with('[')) {
+    const std::size_t missing = given.empty() ? 0 : operand_.rfind(' ') + 1;
+    throw InputError(fmt::format("{} is missing; use {}", operand_.substr(missing), usage));
   }
 }
 
@@ -94,8 +99,25 @@ std::string CommandLine::operand() const {
   return value(operand_key).value_or("");
 }
 
+Words CommandLine::operands() const {
+  return values(operand_key);
+}
+
 std::string CommandLine::store_path() const {
   return value("store").value_or("results/twinbench.db");
+}
+
+RunRecord CommandLine::find_run(const std::string& name) const {
+  constexpr std::size_t largest_run = std::size_t{1} << 30;
+  if (name != "latest" && std::filesystem::exists(name)) {
+    return run_from_json(read_input_file(name, largest_run), name);
+  }
+  const std::string store = store_path();
+  if (!std::filesystem::exists(store)) {
+    throw InputError(fmt::format("{}there is no store {}; run a spec, or give --store",
+                                 name.empty() ? "" : quote(name) + " is no file, and ", store));
+  }
+  return Store(store, false).load(name == "latest" ? "" : name);
 }
 
 Bench CommandLine::open_bench() const {

@@ -20,7 +20,8 @@ class HelpShown : public std::exception {};
 
 class CommandLine {
  public:
-  /// `operand` is as the usage shows it: "SPEC", "[RUN]" if it is optional, or empty.
+  /// `operand` is as the usage shows it: "SPEC", "A B", "FILE...", "[RUN]" if it is optional, or
+  /// empty.
   CommandLine(std::string command, std::string operand, std::string summary,
               std::vector<std::string> words);
 
@@ -37,7 +38,12 @@ class CommandLine {
   [[nodiscard]] std::optional<std::string> value(const char* name) const;
   [[nodiscard]] std::vector<std::string> values(const char* name) const;
   [[nodiscard]] std::string operand() const;
+  [[nodiscard]] std::vector<std::string> operands() const;
   [[nodiscard]] std::string store_path() const;
+
+  /// The run in the JSON file `name`, or else the stored one of that id; the latest for an empty
+  /// name or `latest`. Throws `InputError` if there is none.
+  [[nodiscard]] RunRecord find_run(const std::string& name) const;
 
   /// Loads the plugins, and warns of those that cannot be used.
   [[nodiscard]] Bench open_bench() const;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
@@ -9,13 +11,6 @@
 
 namespace twinbench::harness {
 namespace {
-
-struct Command {
-  std::string name;
-  const char* operand;
-  const char* summary;
-  int (*perform)(CommandLine&);
-};
 
 std::string overview(const std::vector<Command>& commands) {
   std::string text =
@@ -32,7 +27,7 @@ std::string overview(const std::vector<Command>& commands) {
 }
 
 int dispatch_command(const std::vector<std::string>& words) {
-  const std::vector<Command> commands{
+  std::vector<Command> commands{
       {"run", "SPEC", "Run a spec, check the answers and store the times", run_command},
       {"list", "", "List the problems and their implementations", list_command},
       {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
@@ -40,6 +35,7 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"show", "[RUN]", "Show a run: an id, a JSON file, or the latest", show_command},
       {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
+  std::ranges::copy(tracking_commands(), std::back_inserter(commands));
   if (words.empty()) {
     print_message(overview(commands));
     return exit_bad_input;

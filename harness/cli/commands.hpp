@@ -8,6 +8,16 @@ namespace twinbench::harness {
 
 class CommandLine;
 
+struct Command {
+  std::string name;
+  const char* operand;
+  const char* summary;
+  int (*perform)(CommandLine&);
+};
+
+/// Those that follow results over time.
+std::vector<Command> tracking_commands();
+
 // Each declares its options, parses them, and returns the exit code.
 int run_command(CommandLine& line);
 int list_command(CommandLine& line);

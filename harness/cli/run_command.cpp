@@ -7,14 +7,13 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/stored_run.hpp"
 #include "report/listing_json.hpp"
-#include "report/progress.hpp"
 #include "report/run_text.hpp"
 #include "run/point_run.hpp"
 #include "run/prepared_point.hpp"
 #include "run/provenance.hpp"
 #include "store/run_json.hpp"
-#include "store/store.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -91,35 +90,19 @@ int profile_case(const Bench& bench, const Plan& plan) {
 
 RunRecord run_plan(const CommandLine& line, const Bench& bench, const Spec& spec,
                    const Plan& plan) {
-  PointOptions options{.check_only = line.flag("check-only"),
-                       .save_outputs = line.value("save-outputs").value_or("")};
+  const PointOptions options{.check_only = line.flag("check-only"),
+                             .save_outputs = line.value("save-outputs").value_or("")};
   if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
     require_writable(*json);
   }
   if (!options.save_outputs.empty()) {
     require_writable(options.save_outputs / "0.npy");
   }
-  RunRecord run{make_header(bench, spec, plan, line.value("commit")), {}};
-  run.header.overrides = line.values("set");
-  run.header.only = line.values("only");
-  run.header.check_only = options.check_only;
-  const Store store(line.store_path(), true);
-  store.begin_run(run.header);
-
-  Progress progress(plan.points.size());
-  options.on_visit = [&](const std::string& name, double share) { progress.visiting(name, share); };
-  SizeTrend trend;
-  for (const PlannedPoint& point : plan.points) {
-    options.first_case = run.cases.size();
-    std::vector<CaseRecord> cases = run_point(bench, point, options, trend);
-    store.add_cases(run.header.id, options.first_case, cases);
-    progress.finished_point(cases);
-    std::ranges::move(cases, std::back_inserter(run.cases));
-    ++options.point_index;
-  }
-  store.complete_run(run.header.id);
-  run.header.complete = true;
-  return run;
+  RunHeader header = make_header(bench, spec, plan, line.value("commit"));
+  header.overrides = line.values("set");
+  header.only = line.values("only");
+  header.check_only = options.check_only;
+  return run_and_store(bench, plan, std::move(header), options, line.store_path());
 }
 
 }  // namespace

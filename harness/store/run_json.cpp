@@ -65,6 +65,7 @@ void fields(auto& field, CaseRecord& record) {
   field("calls", record.calls);
   field("parameters", record.parameters);
   field("settings", record.settings);
+  field.optional("conditions", record.conditions);
   field("status", record.status);
   field("reason", record.reason);
   field.optional("tolerated", record.tolerated);
