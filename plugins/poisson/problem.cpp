@@ -14,12 +14,17 @@ void prepare(const sdk::Preparation& point) {
   const std::int64_t samples = point.integer("samples");
   point.add_output<std::int32_t>("counts", {samples});
   point.set_work(static_cast<double>(samples), "samples");
+  const auto set_bytes_each = [&](std::size_t bytes) {
+    point.set_cost({.bytes = static_cast<double>(samples) * static_cast<double>(bytes)});
+  };
 
   if (has_rate_array(point)) {
     add_laws(point, with_precision(point, [&]<class Real>(Real /*zero*/) {
+               set_bytes_each(sizeof(Real) + sizeof(std::int32_t));
                return checks::tabulate(add_rate_array<Real>(point));
              }));
   } else {
+    set_bytes_each(sizeof(std::int32_t));
     add_laws(point, {{point.real("rate"), checks::poisson_law(point.real("rate"))}});
   }
 }

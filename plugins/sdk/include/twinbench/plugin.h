@@ -192,6 +192,12 @@ typedef struct TwinbenchHost {
 
   /* check: a metric of kind INTEGER, REAL or VECTOR. */
   void (*add_metric)(const TwinbenchCall* call, const TwinbenchValue* value);
+
+  /* prepare or check: the least that any implementation must move through its device's memory and
+   * compute in one call, to be set against the device's limits. A fused multiply-add is two
+   * operations. Use it only where `size` covers it. */
+  void (*set_cost)(const TwinbenchCall* call, double bytes, double float_operations,
+                   double double_operations);
 } TwinbenchHost;
 
 typedef struct TwinbenchProblem {

@@ -8,6 +8,7 @@
 #include <twinbench/sdk/element_types.hpp>
 #include <twinbench/sdk/values.hpp>
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <stdexcept>
@@ -20,6 +21,14 @@ struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream
 namespace twinbench::sdk {
 
 using Shape = std::vector<std::int64_t>;
+
+/// The least that any implementation must do in one call. Each case is shown with its share of the
+/// device's limit in whichever of these it comes nearest to.
+struct Cost {
+  double bytes = 0;             ///< read from and written to the device's memory
+  double float_operations = 0;  ///< a fused multiply-add is two
+  double double_operations = 0;
+};
 
 /// The point's parameters and, for an implementation, its settings: one set of names.
 class Arguments {
@@ -57,6 +66,13 @@ class Arguments {
   void set_value(const std::string& name, const Value& value) const {
     const TwinbenchValue abi_value = detail::to_abi(name.c_str(), value);
     host().set_value(call_, &abi_value);
+  }
+
+  /// A host that does not know costs is not told.
+  void declare_cost(const Cost& cost) const {
+    if (host().size > offsetof(TwinbenchHost, set_cost)) {
+      host().set_cost(call_, cost.bytes, cost.float_operations, cost.double_operations);
+    }
   }
 
  private:
@@ -176,6 +192,8 @@ class Preparation : public Arguments {
     host().set_work(&abi(), count, unit.c_str());
   }
 
+  void set_cost(const Cost& cost) const { declare_cost(cost); }
+
  private:
   template <class Element>
   [[nodiscard]] std::span<Element> add(decltype(TwinbenchHost::add_input) adder,
@@ -228,6 +246,9 @@ class Checking : public Shapes {
   void set_work(double count, const std::string& unit) const {
     host().set_work(&abi(), count, unit.c_str());
   }
+
+  /// Likewise.
+  void set_cost(const Cost& cost) const { declare_cost(cost); }
 
   /// Where no check applies to this point, says what would make one apply.
   void explain_unchecked(const std::string& advice) const {
