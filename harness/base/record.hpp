@@ -39,6 +39,35 @@ struct Work {
   std::string unit;
 };
 
+/// The least that one call must do, whatever the implementation. Zero is "not declared".
+struct Cost {
+  double bytes = 0;  ///< read from and written to the device's memory
+  double float_operations = 0;
+  double double_operations = 0;
+};
+
+/// How near a case comes to its device's limit, in the resource where it comes nearest.
+struct Share {
+  std::string resource;  ///< the name of a member of `Cost`
+  double rate = 0;       ///< a second
+  double limit = 0;
+
+  [[nodiscard]] double fraction() const { return rate / limit; }
+};
+
+/// The most that a case's process held at once. Each is absent where it could not be seen.
+struct Memory {
+  std::optional<std::int64_t> host_bytes;
+  std::optional<std::int64_t> device_bytes;
+};
+
+/// A reason to trust a case's times less.
+struct Flag {
+  std::string kind;                    ///< throttled, busy_gpu, busy_cpu or imprecise
+  std::string detail;                  ///< reads well after "rounds were taken while"
+  std::vector<std::int64_t> rounds{};  ///< from 0; empty if it is about them all together
+};
+
 /// A median with its 95% interval, which is absent where the rounds are too few.
 struct Estimate {
   double median = 0;
@@ -56,6 +85,7 @@ struct Seconds {
   double setup = 0;
   Timing compute;
   Timing total;
+  double start = 0;  ///< of the device, once a process
 };
 
 /// The baseline's time over this case's.
@@ -91,6 +121,11 @@ struct CaseRecord {
   std::optional<Work> work;
   std::optional<Seconds> seconds;
   std::optional<Speedup> speedup;
+  std::optional<Cost> cost;
+  std::optional<Share> share;
+  Memory memory;
+  std::optional<double> joules;  ///< the whole GPU's, for one call
+  std::vector<Flag> flags;
 
   /// Whether it makes the run exit with `exit_finding`.
   [[nodiscard]] bool is_finding() const {
@@ -107,6 +142,7 @@ struct Gpu {
   std::int64_t memory_bytes = 0;
   double clock_mhz = 0;
   double memory_clock_mhz = 0;
+  std::string uuid{};
 };
 
 struct Cpu {
@@ -117,12 +153,24 @@ struct Cpu {
   std::string governor;
 };
 
+/// The fastest call of one point of the limits' spec on one device.
+struct Limit {
+  std::string name;
+  std::string device;
+  std::string measured;  ///< when, in UTC
+  double seconds = 0;
+  Work work;
+  std::optional<Cost> cost;
+  bool disturbed = false;  ///< something else was using the device, so it may be too low
+};
+
 struct Machine {
   std::string host;
   std::string system;
   std::int64_t memory_bytes = 0;
   Cpu cpu;
   std::optional<Gpu> gpu;
+  std::vector<Limit> limits;
 };
 
 struct PluginRecord {
@@ -136,6 +184,7 @@ struct PluginRecord {
 struct FileRecord {
   std::string path;  ///< as the spec gave it
   std::string hash;
+  std::optional<std::string> base64{};  ///< its bytes, if it is small
 };
 
 struct RunHeader {
@@ -156,6 +205,7 @@ struct RunHeader {
   std::vector<Machine> machines;
   std::vector<PluginRecord> plugins;
   std::vector<FileRecord> files;
+  std::string reproduces;  ///< the id of the run that this one repeats
 };
 
 struct RunSummary {

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "base/value.hpp"
+#include "base/record.hpp"
 
 namespace twinbench::harness {
 
@@ -43,6 +43,25 @@ inline Json value_to_json(const Value& value) {
   }
   const auto* numbers = std::get_if<std::vector<double>>(&value);
   return numbers != nullptr ? numbers_to_json(*numbers) : Json();
+}
+
+inline Json values_to_json(const Values& values) {
+  Json object = Json::object();
+  for (const auto& [name, value] : values) {
+    object[name] = value_to_json(value);
+  }
+  return object;
+}
+
+inline Json estimate_to_json(const Estimate& estimate) {
+  return {{"median", number_to_json(estimate.median)},
+          {"low", estimate.low ? number_to_json(*estimate.low) : Json()},
+          {"high", estimate.high ? number_to_json(*estimate.high) : Json()}};
+}
+
+/// As a file has it. Bytes that are not UTF-8 are replaced.
+inline std::string json_text(const Json& json) {
+  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace twinbench::harness

@@ -107,6 +107,19 @@ std::string CommandLine::store_path() const {
   return value("store").value_or("results/twinbench.db");
 }
 
+std::string CommandLine::output_path(const std::string& otherwise) const {
+  std::string output = value("output").value_or(otherwise);
+  Words inputs = operands();
+  inputs.push_back(store_path());
+  for (const std::string& input : inputs) {
+    std::error_code missing;
+    if (std::filesystem::equivalent(output, input, missing)) {
+      throw InputError(fmt::format("--output would overwrite {}", quote(input)));
+    }
+  }
+  return output;
+}
+
 RunRecord CommandLine::find_run(const std::string& name) const {
   constexpr std::size_t largest_run = std::size_t{1} << 30;
   if (name != "latest" && std::filesystem::exists(name)) {

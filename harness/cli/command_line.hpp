@@ -41,6 +41,10 @@ class CommandLine {
   [[nodiscard]] std::vector<std::string> operands() const;
   [[nodiscard]] std::string store_path() const;
 
+  /// What --output gives, or `otherwise`. Throws `InputError` if that is the store or an operand,
+  /// which writing would destroy.
+  [[nodiscard]] std::string output_path(const std::string& otherwise) const;
+
   /// The run in the JSON file `name`, or else the stored one of that id; the latest for an empty
   /// name or `latest`. Throws `InputError` if there is none.
   [[nodiscard]] RunRecord find_run(const std::string& name) const;

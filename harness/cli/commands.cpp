@@ -33,6 +33,7 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
       {"runs", "", "List the stored runs", runs_command},
       {"show", "[RUN]", "Show a run: an id, a JSON file, or the latest", show_command},
+      {"report", "[RUN]", "Write a run as one HTML page, and its charts as SVG", report_command},
       {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
   std::ranges::copy(tracking_commands(), std::back_inserter(commands));

@@ -24,6 +24,7 @@ int list_command(CommandLine& line);
 int describe_command(CommandLine& line);
 int runs_command(CommandLine& line);
 int show_command(CommandLine& line);
+int report_command(CommandLine& line);
 int new_plugin_command(CommandLine& line);
 int check_plugin_command(CommandLine& line);
 

@@ -139,6 +139,10 @@ class Planner {
     if (!fresh) {
       return path;
     }
+    if (const auto moved = spec_.relocated_files.find(given);
+        moved != spec_.relocated_files.end()) {
+      path = moved->second;
+    }
     std::error_code error;
     const bool from_command_line = where.line == 0;
     if (from_command_line && !fs::exists(path, error) && fs::exists(given, error)) {

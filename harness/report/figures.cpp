@@ -6,6 +6,9 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/shares.hpp"
+#include "base/text.hpp"
+
 namespace twinbench::harness {
 namespace {
 
@@ -51,6 +54,59 @@ std::string format_count(double count) {
     count /= 1000;
   }
   return with_digits_of(count, count) + prefixes.at(prefix);
+}
+
+std::string format_brief(double number) {
+  constexpr int least_power_shown = 10;
+  int exponent = 0;
+  if (std::frexp(number, &exponent) == 0.5 && exponent > least_power_shown) {
+    return fmt::format("2^{}", exponent - 1);
+  }
+  constexpr std::array prefixes{"", " k", " M", " G", " T", " P"};
+  std::size_t prefix = 0;
+  for (; prefix + 1 < prefixes.size() && std::abs(number) >= 1000 * rounds_up; ++prefix) {
+    number /= 1000;
+  }
+  return fmt::format("{:.3g}{}", number, prefixes.at(prefix));
+}
+
+std::string format_bytes(std::int64_t bytes) {
+  return bytes < 1000 ? fmt::format("{} B", bytes) : format_count(static_cast<double>(bytes)) + 'B';
+}
+
+std::string format_share(const Share& share) {
+  const Resource* resource = find_by_name(resources, share.resource);
+  const double percent = 100 * share.fraction();
+  return fmt::format("{:.{}f}% of {}", percent, percent < 10 ? 1 : 0,
+                     resource != nullptr ? resource->limit : share.resource);
+}
+
+std::string format_energy(double joules) {
+  std::string text = format_time({joules});  // it has the same prefixes
+  text.back() = 'J';
+  return text;
+}
+
+std::string format_metrics(const Values& metrics, std::size_t most_shown) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : metrics) {
+    const auto* real = std::get_if<double>(&value);
+    if (parts.size() < most_shown && !std::holds_alternative<std::vector<double>>(value)) {
+      parts.push_back(name + '=' +
+                      (real != nullptr ? fmt::format("{:.7g}", *real) : format_value(value)));
+    }
+  }
+  return join(parts, " ");
+}
+
+std::string format_rate(const Limit& limit) {
+  for (const Resource& resource : resources) {
+    if (const double amount = limit.cost.value_or(Cost{}).*resource.amount; amount > 0) {
+      return format_count(amount / limit.seconds).append(resource.unit);
+    }
+  }
+  const std::string rate = format_count(limit.work.count / limit.seconds);
+  return limit.work.unit == "bytes" ? rate + "B/s" : fmt::format("{} {}/s", rate, limit.work.unit);
 }
 
 std::string format_span(double seconds) {

@@ -1,21 +1,75 @@
 #include "report/labels.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "analysis/pooling.hpp"
+#include "base/text.hpp"
+
 namespace twinbench::harness {
-namespace {
-
-Values named_in(const CaseRecord& record, Values values) {
-  std::erase_if(values, [&](const auto& entry) {
-    return record.name.find('/' + entry.first + '=') == std::string::npos &&
-           record.name.find(',' + entry.first + '=') == std::string::npos;
-  });
-  return values;
-}
-
-}  // namespace
 
 std::string case_label(const CaseRecord& record) {
   const Values settings = named_in(record, record.settings);
   return record.implementation + (settings.empty() ? "" : ' ' + format_values(settings, " "));
+}
+
+std::string full_case_label(const CaseRecord& record) {
+  return record.implementation +
+         (record.settings.empty() ? "" : " (" + format_values(record.settings, " ") + ')');
+}
+
+std::string subject_label(const CaseRecord& record, const Values& parameters) {
+  std::string label = record.problem;
+  for (const Values* values : {&parameters, &record.conditions}) {
+    label += values->empty() ? "" : ' ' + format_values(*values, " ");
+  }
+  return label;
+}
+
+std::vector<std::string> flag_kinds(const CaseRecord& record) {
+  std::vector<std::string> kinds(record.flags.size());
+  std::ranges::transform(record.flags, kinds.begin(), &Flag::kind);
+  return kinds;
+}
+
+std::string describe_flag(const Flag& flag, const CaseRecord& record) {
+  if (flag.rounds.empty() || !record.seconds) {
+    return flag.detail;
+  }
+  return fmt::format("{} of {} {} taken while {}", flag.rounds.size(),
+                     count_of(record.seconds->compute.rounds.size(), "round"),
+                     flag.rounds.size() == 1 ? "was" : "were", flag.detail);
+}
+
+std::string short_commit(const RunHeader& header) {
+  constexpr std::size_t hash_length = 40;
+  constexpr std::size_t shown = 12;
+  const bool hash = header.commit.size() >= hash_length;
+  return (hash ? header.commit.substr(0, shown) : header.commit) + (header.dirty ? " (dirty)" : "");
+}
+
+std::string format_statuses(const std::map<std::string, std::size_t>& statuses) {
+  std::vector<std::string> parts;
+  for (const std::string_view status : status_names) {
+    if (const auto found = statuses.find(std::string(status)); found != statuses.end()) {
+      parts.push_back(fmt::format("{} {}", found->second, status));
+    }
+  }
+  return parts.empty() ? "no cases" : join(parts, ", ");
+}
+
+std::string format_statuses(const RunRecord& run) {
+  std::map<std::string, std::size_t> statuses;
+  for (const CaseRecord& record : run.cases) {
+    ++statuses[std::string(status_name(record.status))];
+  }
+  return format_statuses(statuses);
+}
+
+std::string verdict_label(const CaseRecord& record) {
+  const bool tolerated = record.status == Status::wrong && record.tolerated;
+  return std::string(status_name(record.status)) + (tolerated ? " (tolerated)" : "");
 }
 
 std::string point_label(const CaseRecord& record) {

@@ -1,7 +1,9 @@
-// Short names for a case and for its point.
+// Short names for a run, a case and its point.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "base/record.hpp"
 
@@ -9,6 +11,27 @@ namespace twinbench::harness {
 
 /// The implementation, with the settings that the case's name shows.
 std::string case_label(const CaseRecord& record);
+
+/// The implementation with all its settings, as they were resolved.
+std::string full_case_label(const CaseRecord& record);
+
+/// The problem, `parameters`, and the conditions under which the case was timed.
+std::string subject_label(const CaseRecord& record, const Values& parameters);
+
+std::vector<std::string> flag_kinds(const CaseRecord& record);
+
+/// "3 of 10 rounds were taken while ..."
+std::string describe_flag(const Flag& flag, const CaseRecord& record);
+
+/// A hash is cut to 12 digits.
+std::string short_commit(const RunHeader& header);
+
+/// "7 passed, 1 wrong"
+std::string format_statuses(const std::map<std::string, std::size_t>& statuses);
+std::string format_statuses(const RunRecord& run);
+
+/// The status, and whether it is tolerated.
+std::string verdict_label(const CaseRecord& record);
 
 /// All the parameters if they are few, and otherwise those that are not at their defaults.
 std::string point_label(const CaseRecord& record);

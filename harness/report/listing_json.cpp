@@ -5,10 +5,6 @@
 namespace twinbench::harness {
 namespace {
 
-std::string listing_text(const Json& listing) {
-  return listing.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 Json parameters_json(const std::vector<Parameter>& parameters) {
   Json list = Json::array();
   for (const Parameter& parameter : parameters) {
@@ -65,12 +61,12 @@ std::string catalog_to_json(const Catalog& catalog) {
   for (const Problem* problem : catalog.problems()) {
     problems.push_back(problem_json(*problem, catalog));
   }
-  return listing_text(
+  return json_text(
       {{"problems", problems}, {"unusable", catalog.unusable}, {"conflicts", catalog.conflicts()}});
 }
 
 std::string problem_to_json(const Problem& problem, const Catalog& catalog) {
-  return listing_text(problem_json(problem, catalog));
+  return json_text(problem_json(problem, catalog));
 }
 
 std::string plan_to_json(const Plan& plan) {
@@ -94,7 +90,7 @@ std::string plan_to_json(const Plan& plan) {
                        {"settings", settings}});
     }
   }
-  return listing_text({{"cases", cases}});
+  return json_text({{"cases", cases}});
 }
 
 std::string audit_to_json(const std::vector<AuditResult>& results) {
@@ -104,7 +100,7 @@ std::string audit_to_json(const std::vector<AuditResult>& results) {
                     {"status", status_name(result.status)},
                     {"reason", result.reason}});
   }
-  return listing_text({{"results", list}});
+  return json_text({{"results", list}});
 }
 
 std::string summaries_to_json(const std::vector<RunSummary>& runs) {
@@ -118,7 +114,7 @@ std::string summaries_to_json(const std::vector<RunSummary>& runs) {
                     {"dirty", run.header.dirty},
                     {"cases", run.statuses}});
   }
-  return listing_text({{"runs", list}});
+  return json_text({{"runs", list}});
 }
 
 }  // namespace twinbench::harness

@@ -12,61 +12,26 @@
 #include "base/text.hpp"
 #include "report/batch_text.hpp"
 #include "report/figures.hpp"
+#include "report/findings.hpp"
 #include "report/labels.hpp"
 
 namespace twinbench::harness {
 namespace {
-
-std::string short_commit(const RunHeader& header) {
-  constexpr std::size_t hash_length = 40;
-  constexpr std::size_t shown = 12;
-  const bool hash = header.commit.size() >= hash_length;
-  return (hash ? header.commit.substr(0, shown) : header.commit) + (header.dirty ? " (dirty)" : "");
-}
-
-std::string format_statuses(const std::map<std::string, std::size_t>& statuses) {
-  std::vector<std::string> parts;
-  for (const std::string_view status : status_names) {
-    if (const auto found = statuses.find(std::string(status)); found != statuses.end()) {
-      parts.push_back(fmt::format("{} {}", found->second, status));
-    }
-  }
-  return parts.empty() ? "no cases" : join(parts, ", ");
-}
 
 std::string format_heading(const RunHeader& header, const Painter& paint) {
   std::string text = paint(header.name, Style::bold) + paint(", run " + header.id);
   text += header.commit.empty() ? "" : paint(", commit " + short_commit(header));
   text += header.complete ? "" : paint(" (did not finish)", Style::warning);
   for (const Machine& machine : header.machines) {
-    text += '\n' +
-            paint(fmt::format("{}, {}, {}{}", machine.cpu.model,
-                              count_of(machine.cpu.threads, "thread"), machine.cpu.instruction_set,
-                              machine.gpu ? "; " + machine.gpu->name : ""),
-                  Style::dim);
+    text += '\n' + paint(hardware_of(machine), Style::dim);
   }
   return text + '\n';
 }
 
-std::string format_metrics(const Values& metrics) {
-  constexpr std::size_t most_shown = 3;
-  std::vector<std::string> parts;
-  for (const auto& [name, value] : metrics) {
-    const auto* real = std::get_if<double>(&value);
-    if (parts.size() < most_shown && !std::holds_alternative<std::vector<double>>(value)) {
-      parts.push_back(name + '=' +
-                      (real != nullptr ? fmt::format("{:.7g}", *real) : format_value(value)));
-    }
-  }
-  return join(parts, " ");
-}
-
 Row case_row(const CaseRecord& record, bool is_baseline, bool show_metrics) {
-  Row row(8);
-  const bool tolerated = record.status == Status::wrong && record.tolerated;
+  Row row(11);
   row[0] = {case_label(record) + (record.other_work ? " (other work)" : "")};
-  row[1] = {std::string(status_name(record.status)) + (tolerated ? " (tolerated)" : ""),
-            status_style(record.status)};
+  row[1] = {verdict_label(record), status_style(record.status)};
   if (record.seconds) {
     const Style style = record.status == Status::passed ? Style::plain : Style::dim;
     const Estimate& compute = record.seconds->compute.estimate;
@@ -85,7 +50,10 @@ Row case_row(const CaseRecord& record, bool is_baseline, bool show_metrics) {
       row[6] = {format_ratio(record.speedup->total), stress(record.speedup->total)};
     }
   }
-  row[7] = {show_metrics ? format_metrics(record.metrics) : ""};
+  row[7] = {record.share ? format_share(*record.share) : ""};
+  row[8] = {record.joules ? format_energy(*record.joules) : ""};
+  row[9] = {join(flag_kinds(record), ", "), Style::warning};
+  row[10] = {show_metrics ? format_metrics(record.metrics, 3) : ""};
   return row;
 }
 
@@ -104,6 +72,9 @@ std::string format_point(std::span<const CaseRecord> cases, bool show_metrics,
                          {"speed-up"},
                          {"total"},
                          {"with transfers"},
+                         {"limit"},
+                         {"energy"},
+                         {"flags"},
                          {"metrics"}}};
   std::string notes;
   for (const CaseRecord& record : cases) {
@@ -115,9 +86,11 @@ std::string format_point(std::span<const CaseRecord> cases, bool show_metrics,
     }
   }
   const CaseRecord& first = cases.front();
-  return fmt::format("\n{} {}\n{}{}{}", paint(first.problem, Style::bold),
-                     paint(fmt::format("{} seed={}", point_label(first), first.seed)),
-                     format_table(rows, paint), notes, format_batch(cases, paint));
+  return fmt::format(
+      "\n{} {}\n{}{}{}", paint(first.problem, Style::bold),
+      paint(fmt::format("{} seed={}{}{}", point_label(first), first.seed,
+                        first.conditions.empty() ? "" : " ", format_values(first.conditions, " "))),
+      format_table(rows, paint), notes, format_batch(cases, paint));
 }
 
 /// Each reason once, however many cases it stopped.
@@ -138,6 +111,37 @@ std::string format_skips(const std::vector<CaseRecord>& cases, const Painter& pa
   return text;
 }
 
+/// `text` in lines of at most 100 characters, unless a word is longer.
+std::string wrap(const std::string& text, std::size_t indent, Style style, const Painter& paint) {
+  constexpr std::size_t width = 100;
+  std::string wrapped;
+  for (std::string_view rest = text; !rest.empty();) {
+    std::size_t end = rest.size() <= width - indent ? rest.size() : rest.rfind(' ', width - indent);
+    end = std::min(end == std::string::npos ? rest.find(' ') : end, rest.size());
+    wrapped += std::string(indent, ' ') + paint(rest.substr(0, end), style) + '\n';
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  return wrapped;
+}
+
+std::string format_findings(const RunRecord& run, const Painter& paint) {
+  constexpr std::size_t most_shown = 20;
+  const std::vector<Finding> findings = make_findings(RunAnalysis(run));
+  std::string text =
+      findings.empty() ? "" : '\n' + paint("Is the GPU worth it?", Style::bold) + '\n';
+  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most_shown))) {
+    text += '\n' + paint(finding.subject, Style::bold) + '\n';
+    for (const Answer& answer : finding.answers) {
+      text += wrap(answer.verdict, 2, Style::plain, paint) +
+              wrap(answer.evidence, 4, Style::dim, paint);
+    }
+  }
+  if (findings.size() > most_shown) {
+    text += fmt::format("\n`twinbench report` has {} more.\n", findings.size() - most_shown);
+  }
+  return text;
+}
+
 }  // namespace
 
 Style status_style(Status status) {
@@ -149,7 +153,6 @@ Style status_style(Status status) {
 
 std::string format_run(const RunRecord& run, const Painter& paint) {
   std::string text = format_heading(run.header, paint);
-  std::map<std::string, std::size_t> statuses;
   for (auto first = run.cases.begin(); first != run.cases.end();) {
     const auto last = std::find_if(first, run.cases.end(), [&](const CaseRecord& record) {
       return record.point != first->point || record.problem != first->problem ||
@@ -157,17 +160,18 @@ std::string format_run(const RunRecord& run, const Painter& paint) {
     });
     const auto end = std::max(last, first + 1);
     text += format_point({first, end}, run.header.check_only, paint);
-    for (; first != end; ++first) {
-      ++statuses[std::string(status_name(first->status))];
-    }
+    first = end;
   }
-  text += '\n' + format_skips(run.cases, paint);
+  text += format_findings(run, paint) + '\n' + format_skips(run.cases, paint);
+  for (const std::string& sentence : summarise_flags(run)) {
+    text += paint(sentence, Style::warning) + '\n';
+  }
   if (std::ranges::any_of(run.cases,
                           [](const CaseRecord& one) { return one.speedup.has_value(); })) {
     text +=
         paint("Each baseline is the fastest CPU case that passed at its point.", Style::dim) + '\n';
   }
-  return text + format_statuses(statuses) + ".\n";
+  return text + format_statuses(run) + ".\n";
 }
 
 std::string format_summaries(const std::vector<RunSummary>& runs, const Painter& paint) {

@@ -3,15 +3,17 @@
 #include <twinbench/sdk/npy.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <limits>
 #include <map>
 
-#include "analysis/intervals.hpp"
 #include "analysis/speedups.hpp"
 #include "base/text.hpp"
 #include "run/agreement.hpp"
+#include "run/cpu_watch.hpp"
 #include "run/order.hpp"
 #include "run/prepared_point.hpp"
+#include "run/rounds.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -30,9 +32,7 @@ struct CaseProgress {
   bool active = true;
   Pace pace;
   std::vector<std::string> keys;  // of the outputs that it has given
-  std::vector<double> setup;
-  std::vector<double> compute;
-  std::vector<double> total;
+  Rounds rounds;
 };
 
 class PointRun {
@@ -57,7 +57,9 @@ class PointRun {
       }
     }
     for (std::size_t index = 0; index < size(); ++index) {
-      summarise_times(index);
+      if (progress_[index].active) {
+        progress_[index].rounds.summarise(point_.measure, records_[index]);
+      }
     }
     require_same_bits(point_.cases, records_);
     add_speedups(records_);
@@ -83,6 +85,7 @@ class PointRun {
     for (const Argument& setting : planned.settings) {
       record.settings[setting.name] = setting.value;
     }
+    record.conditions = point_.measure.conditions.values();
     record.tolerated = planned.tolerated;
     record.other_work = implementation.other_work;
     if (const std::string reason = bench_.why_unavailable(implementation); !reason.empty()) {
@@ -105,7 +108,7 @@ class PointRun {
     double done = 0;
     const auto visit = [&](std::size_t index, VisitMode mode) {
       if (progress_[index].active && options_.on_visit) {
-        options_.on_visit(records_[index].name, done / visits);
+        options_.on_visit(records_[index].name, std::min(done / visits, 1.0));
       }
       if (progress_[index].active) {
         visit_case(prepared, index, mode);
@@ -116,11 +119,26 @@ class PointRun {
       visit(index, options_.check_only ? VisitMode::once : VisitMode::pilot);
     }
     const std::uint64_t shuffle = point_.point.seed + options_.point_index;
-    for (std::size_t round = 0; round < rounds; ++round) {
+    const auto start = std::chrono::steady_clock::now();
+    for (std::int64_t round = 0; rounds > 0 && needs_round(round, start); ++round) {
       for (const std::size_t index : round_order(size(), round, shuffle)) {
         visit(index, VisitMode::round);
       }
     }
+  }
+
+  [[nodiscard]] bool needs_round(std::int64_t done,
+                                 std::chrono::steady_clock::time_point start) const {
+    const Measure& measure = point_.measure;
+    double imprecision = 0;
+    for (std::size_t index = 0; index < size() && measure.precision > 0; ++index) {
+      if (progress_[index].active && records_[index].status != Status::wrong) {
+        imprecision = std::max(imprecision, progress_[index].rounds.imprecision());
+      }
+    }
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    return std::ranges::any_of(progress_, &CaseProgress::active) &&
+           wants_another_round(measure, done, spent.count(), imprecision);
   }
 
   void visit_case(PreparedPoint& prepared, std::size_t index, VisitMode mode) {
@@ -136,7 +154,11 @@ class PointRun {
     }
     const Descriptor outputs = memory_file();
     try {
-      const Visit visit = prepared.visit(task, outputs);
+      const CpuWatch watch;
+      Visit visit = prepared.visit(task, outputs);
+      if (watch.load().busy) {
+        visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
+      }
       if (visit.declined) {
         stop(index, mode == VisitMode::round ? Status::failed : Status::skipped, *visit.declined);
         return;
@@ -160,14 +182,13 @@ class PointRun {
       convict(record, fault);
     }
     if (mode == VisitMode::round) {
-      progress.setup.push_back(visit.setup_seconds);
-      progress.compute.push_back(visit.compute_seconds);
-      progress.total.push_back(visit.total_seconds);
+      progress.rounds.add(visit);
       return;
     }
     progress.pace = visit.pace;
     record.calls = visit.pace.compute_calls;
     record.library = visit.library;
+    record.memory.device_bytes = visit.memory.device_bytes;
     for (const auto& [name, value] : visit.resolved_settings) {
       record.settings[name] = value;
     }
@@ -189,6 +210,7 @@ class PointRun {
           (!snapshot.converged && record.status == Status::passed)) {
         adopt(record, snapshot, verdict);
         record.work = verdict.judgement.work ? verdict.judgement.work : prepared.prepared().work;
+        record.cost = verdict.judgement.cost ? verdict.judgement.cost : prepared.prepared().cost;
         save(index, snapshot, outputs);
       }
     }
@@ -246,15 +268,6 @@ class PointRun {
     for (const ArrayView& array : pack.map(*snapshot.arrays)) {
       sdk::write_npy(folder / (array.layout.name + ".npy"), array.layout.type, array.layout.shape,
                      array.bytes());
-    }
-  }
-
-  void summarise_times(std::size_t index) {
-    const CaseProgress& progress = progress_[index];
-    if (progress.active && !progress.compute.empty()) {
-      records_[index].seconds = {estimate_median(progress.setup).median,
-                                 {estimate_median(progress.compute), progress.compute},
-                                 {estimate_median(progress.total), progress.total}};
     }
   }
 

@@ -26,6 +26,8 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
   task.prepared = prepared_;
   task.prepared.oracle.clear();
   task.mode = mode;
+  task.conditions = point_.measure.conditions;
+  task.gpu = bench_.machine().gpu;
   task.min_time = point_.measure.min_time;
   task.timeout = point_.measure.timeout;
   task.housekeeping_timeout = point_.measure.prepare_timeout;

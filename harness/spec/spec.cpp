@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -13,8 +15,44 @@ namespace {
 
 constexpr std::string_view measure_prefix = "measure.";
 
+/// The place in `choices` of the one that `node` names.
+std::size_t read_choice(const Node& node, const char* key,
+                        const std::vector<std::string>& choices) {
+  const Value value = read_value(node, {.name = key, .kind = TWINBENCH_CHOICE, .choices = choices});
+  return std::ranges::find(choices, std::get<std::string>(value)) - choices.begin();
+}
+
+double read_precision(const Node& node) {
+  Node number = node;
+  const bool percent = number.text.ends_with('%');
+  number.text.resize(number.text.size() - (percent ? 1 : 0));
+  const double share = read_real(number, "precision") / (percent ? 100 : 1);
+  if (share < 0 || share >= 1) {
+    node.where.refuse("precision must be a share below 100%, such as 1% or 0.01");
+  }
+  return share;
+}
+
+void apply_choices(const Node& given, Measure& measure) {
+  if (const NodePointer node = given.find("cache")) {
+    measure.conditions.cold_cache = read_choice(*node, "cache", {"warm", "cold"}) == 1;
+  }
+  if (const NodePointer node = given.find("transfers")) {
+    measure.conditions.pageable = read_choice(*node, "transfers", {"pinned", "pageable"}) == 1;
+  }
+  if (const NodePointer node = given.find("pin_threads")) {
+    measure.conditions.pin_threads = read_bool(*node, "pin_threads");
+  }
+  if (const NodePointer node = given.find("limits")) {
+    measure.limits =
+        static_cast<LimitSource>(read_choice(*node, "limits", {"stored", "fresh", "none"}));
+  }
+}
+
 void apply_measure(const Node& given, Measure& measure) {
-  given.allow_keys("measure", {"rounds", "min_time", "timeout", "prepare_timeout"});
+  given.allow_keys("measure", {"rounds", "min_time", "timeout", "prepare_timeout", "precision",
+                               "time_budget", "cache", "transfers", "pin_threads", "limits"});
+  apply_choices(given, measure);
   constexpr double hundred_days = 8.64e6;
   const auto read_time = [&](const char* key, bool may_be_zero, double& seconds) {
     if (const NodePointer node = given.find(key)) {
@@ -27,9 +65,13 @@ void apply_measure(const Node& given, Measure& measure) {
   read_time("min_time", true, measure.min_time);
   read_time("timeout", false, measure.timeout);
   read_time("prepare_timeout", false, measure.prepare_timeout);
+  read_time("time_budget", true, measure.time_budget);
+  if (const NodePointer node = given.find("precision")) {
+    measure.precision = read_precision(*node);
+  }
   if (const NodePointer node = given.find("rounds")) {
     const Parameter rounds{
-        .name = "rounds", .kind = TWINBENCH_INTEGER, .minimum = 1, .maximum = 100'000};
+        .name = "rounds", .kind = TWINBENCH_INTEGER, .minimum = 1, .maximum = most_rounds};
     measure.rounds = std::get<std::int64_t>(read_value(*node, rounds));
   }
 }

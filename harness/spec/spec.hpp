@@ -3,12 +3,19 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
+#include "base/conditions.hpp"
 #include "spec/yaml_tree.hpp"
 
 namespace twinbench::harness {
+
+inline constexpr std::int64_t most_rounds = 100'000;
+
+/// Where the machine's limits come from, for the cases that declare a cost.
+enum class LimitSource : std::uint8_t { stored, fresh, none };
 
 /// Times are in seconds.
 struct Measure {
@@ -16,6 +23,10 @@ struct Measure {
   double min_time = 0.02;
   double timeout = 60;
   double prepare_timeout = 600;
+  double precision = 0;    ///< an interval's half-width over its median; 0 asks for none
+  double time_budget = 0;  ///< for the rounds of a point; 0 if none was given
+  Conditions conditions;
+  LimitSource limits = LimitSource::stored;
 
   auto operator<=>(const Measure&) const = default;
 };
@@ -37,6 +48,8 @@ struct Spec {
   std::vector<std::uint64_t> seeds;
   std::vector<Study> studies;
   std::vector<Entry> overrides;  ///< of parameters and settings; the others are already applied
+  /// Where to find the files that it names, where not beside it.
+  std::map<std::string, std::filesystem::path> relocated_files;
 };
 
 /// `overrides` are the `KEY=VALUE` of `--set`. Throws `InputError` with the place and the cause.

@@ -13,7 +13,8 @@ namespace twinbench::harness {
 namespace {
 
 // Each struct's fields are listed once, for writing and reading alike. `field` takes a key and a
-// member; `field.optional` is for a key that a reader can do without.
+// member; `field.optional` is for a key that a reader can do without, and `field.added` for one
+// that is written only if it says something, so that a run without it is written back unchanged.
 
 void fields(auto& field, Check& check) {
   field("name", check.name);
@@ -29,6 +30,41 @@ void fields(auto& field, Work& work) {
   field("unit", work.unit);
 }
 
+void fields(auto& field, Cost& cost) {
+  field("bytes", cost.bytes);
+  field("float_operations", cost.float_operations);
+  field("double_operations", cost.double_operations);
+}
+
+void fields(auto& field, Share& share) {
+  field("resource", share.resource);
+  field("rate", share.rate);
+  field("limit", share.limit);
+  double fraction = share.fraction();
+  field.optional("fraction", fraction);
+}
+
+void fields(auto& field, Memory& memory) {
+  field.optional("host_bytes", memory.host_bytes);
+  field.optional("device_bytes", memory.device_bytes);
+}
+
+void fields(auto& field, Flag& flag) {
+  field("kind", flag.kind);
+  field("detail", flag.detail);
+  field("rounds", flag.rounds);
+}
+
+void fields(auto& field, Limit& limit) {
+  field("name", limit.name);
+  field("device", limit.device);
+  field("measured", limit.measured);
+  field("seconds", limit.seconds);
+  field("work", limit.work);
+  field.optional("cost", limit.cost);
+  field.optional("disturbed", limit.disturbed);
+}
+
 void fields(auto& field, Estimate& estimate) {
   field("median", estimate.median);
   field.optional("low", estimate.low);
@@ -42,6 +78,7 @@ void fields(auto& field, Timing& timing) {
 
 void fields(auto& field, Seconds& seconds) {
   field("setup", seconds.setup);
+  field.added("start", seconds.start, seconds.start != 0);
   field("compute", seconds.compute);
   field("total", seconds.total);
 }
@@ -65,7 +102,7 @@ void fields(auto& field, CaseRecord& record) {
   field("calls", record.calls);
   field("parameters", record.parameters);
   field("settings", record.settings);
-  field.optional("conditions", record.conditions);
+  field.added("conditions", record.conditions, !record.conditions.empty());
   field("status", record.status);
   field("reason", record.reason);
   field.optional("tolerated", record.tolerated);
@@ -77,6 +114,11 @@ void fields(auto& field, CaseRecord& record) {
   field.optional("work", record.work);
   field.optional("seconds", record.seconds);
   field.optional("speedup", record.speedup);
+  field.added("cost", record.cost, record.cost.has_value());
+  field.added("share", record.share, record.share.has_value());
+  field.added("memory", record.memory, record.memory.host_bytes || record.memory.device_bytes);
+  field.added("joules", record.joules, record.joules.has_value());
+  field.added("flags", record.flags, !record.flags.empty());
 }
 
 void fields(auto& field, Cpu& cpu) {
@@ -96,6 +138,7 @@ void fields(auto& field, Gpu& gpu) {
   field("memory_bytes", gpu.memory_bytes);
   field("clock_mhz", gpu.clock_mhz);
   field("memory_clock_mhz", gpu.memory_clock_mhz);
+  field.added("uuid", gpu.uuid, !gpu.uuid.empty());
 }
 
 void fields(auto& field, Machine& machine) {
@@ -104,6 +147,7 @@ void fields(auto& field, Machine& machine) {
   field("memory_bytes", machine.memory_bytes);
   field("cpu", machine.cpu);
   field.optional("gpu", machine.gpu);
+  field.added("limits", machine.limits, !machine.limits.empty());
 }
 
 void fields(auto& field, PluginRecord& plugin) {
@@ -117,6 +161,7 @@ void fields(auto& field, PluginRecord& plugin) {
 void fields(auto& field, FileRecord& file) {
   field("path", file.path);
   field("hash", file.hash);
+  field.added("base64", file.base64, file.base64.has_value());
 }
 
 void fields(auto& field, RunHeader& header) {
@@ -137,6 +182,7 @@ void fields(auto& field, RunHeader& header) {
   field("machines", header.machines);
   field("plugins", header.plugins);
   field.optional("files", header.files);
+  field.added("reproduces", header.reproduces, !header.reproduces.empty());
 }
 
 void fields(auto& field, RunRecord& run) {
@@ -171,13 +217,7 @@ class Writer {
   }
   static Json write(const double& number) { return value_to_json(number); }
   static Json write(const Status& status) { return status_name(status); }
-  static Json write(const Values& values) {
-    Json object = Json::object();
-    for (const auto& [name, value] : values) {
-      object[name] = value_to_json(value);
-    }
-    return object;
-  }
+  static Json write(const Values& values) { return values_to_json(values); }
   template <class Type>
   static Json write(const std::optional<Type>& maybe) {
     return maybe ? write(*maybe) : Json();
@@ -193,6 +233,11 @@ class Writer {
 
   void operator()(const char* key, const auto& member) { object_[key] = write(member); }
   void optional(const char* key, const auto& member) { (*this)(key, member); }
+  void added(const char* key, const auto& member, bool present) {
+    if (present) {
+      (*this)(key, member);
+    }
+  }
 
  private:
   Json object_ = Json::object();
@@ -278,6 +323,7 @@ class Reader {
       (*this)(key, member);
     }
   }
+  void added(const char* key, auto& member, bool /*present*/) const { optional(key, member); }
 
  private:
   const Json& object_;

@@ -49,8 +49,14 @@ TWINBENCH_FIELDS(Argument, name, kind, value)
 TWINBENCH_FIELDS(ArrayLayout, name, type, shape, offset)
 TWINBENCH_FIELDS(Check, name, value, limit, detail)
 TWINBENCH_FIELDS(Work, count, unit)
+TWINBENCH_FIELDS(Cost, bytes, float_operations, double_operations)
+TWINBENCH_FIELDS(Memory, host_bytes, device_bytes)
+TWINBENCH_FIELDS(Flag, kind, detail)
+TWINBENCH_FIELDS(Conditions, cold_cache, pageable, pin_threads)
+TWINBENCH_FIELDS(GpuState, throttling, processes, clock_mhz, celsius, link_width, full_link_width,
+                 persistent, has_display, partitioned, counts_energy)
 TWINBENCH_FIELDS(Gpu, name, compute_capability, driver, cuda, multiprocessors, memory_bytes,
-                 clock_mhz, memory_clock_mhz)
+                 clock_mhz, memory_clock_mhz, uuid)
 TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, minimum, maximum,
                  choices)
 TWINBENCH_FIELDS(Item, name, help, optional, variable_length)
@@ -61,20 +67,21 @@ TWINBENCH_FIELDS(Implementation, problem, name, device, summary, settings, repea
 TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations)
 TWINBENCH_FIELDS(Stage, activity, timeout, grace)
 TWINBENCH_FIELDS(DescribeTask, plugin)
-TWINBENCH_FIELDS(GpuProbe, gpu, reason)
-TWINBENCH_FIELDS(ProbeTask, device)
+TWINBENCH_FIELDS(GpuProbe, gpu, reason, state)
+TWINBENCH_FIELDS(ProbeTask, device, wants_state)
 TWINBENCH_FIELDS(Resolution, defaults, error, blamed)
 TWINBENCH_FIELDS(ResolveTask, plugin, problem, points)
 TWINBENCH_FIELDS(Point, problem, parameters, seed)
-TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, rtol, atol)
+TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, cost, rtol, atol)
 TWINBENCH_FIELDS(PrepareTask, plugin, point)
-TWINBENCH_FIELDS(Pace, compute_calls, total_calls, warm_up)
+TWINBENCH_FIELDS(Pace, compute_calls, total_calls, warm_up, compute_seconds)
 TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults)
-TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, setup_seconds, compute_seconds,
-                 total_seconds, pace, snapshots, faults)
+TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, setup_seconds,
+                 compute_seconds, total_seconds, pace, snapshots, faults, memory, joules, flags)
 TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point, settings, prepared,
-                 mode, pace, min_time, timeout, housekeeping_timeout, known_keys, wants_arrays)
-TWINBENCH_FIELDS(Judgement, checks, metrics, work, advice)
+                 mode, conditions, gpu, pace, min_time, timeout, housekeeping_timeout, known_keys,
+                 wants_arrays)
+TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
 TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, outputs, converged, reference)
 #undef TWINBENCH_FIELDS
 

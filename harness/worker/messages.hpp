@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/arrays.hpp"
+#include "base/conditions.hpp"
 #include "base/declarations.hpp"
 #include "base/record.hpp"
 
@@ -39,15 +40,31 @@ struct DescribeTask {
   std::string plugin;
 };
 
+/// What NVML says of a GPU at one moment. What it does not say is absent.
+struct GpuState {
+  std::string throttling;  ///< why its clocks are held down; empty if they are not
+  std::optional<std::int64_t> processes;
+  std::optional<std::int64_t> clock_mhz;
+  std::optional<std::int64_t> celsius;
+  std::optional<std::int64_t> link_width;
+  std::optional<std::int64_t> full_link_width;
+  std::optional<bool> persistent;
+  std::optional<bool> has_display;
+  std::optional<bool> partitioned;
+  bool counts_energy = false;
+};
+
 struct GpuProbe {
   std::optional<Gpu> gpu;
   std::string reason;  ///< why there is none
+  std::optional<GpuState> state{};
 };
 
 struct ProbeTask {
   static constexpr std::string_view name = "probe";
   using Reply = GpuProbe;
   std::string device = cuda_device;
+  bool wants_state = false;
 };
 
 struct Resolution {
@@ -77,6 +94,7 @@ struct Prepared {
   std::vector<ArrayLayout> outputs;
   std::vector<Item> declared_outputs;  ///< one for each of `outputs`
   std::optional<Work> work;
+  std::optional<Cost> cost;
   double rtol = 0;
   double atol = 0;
 };
@@ -93,6 +111,7 @@ struct Pace {
   std::int64_t compute_calls = 1;
   std::int64_t total_calls = 1;
   bool warm_up = true;
+  double compute_seconds = 0;  ///< for one call
 };
 
 /// The outputs after one call.
@@ -112,12 +131,16 @@ struct Visit {
   std::optional<std::string> declined;
   Values resolved_settings;
   std::string library;
+  double start_seconds = 0;
   double setup_seconds = 0;
   double compute_seconds = 0;  ///< for one call
   double total_seconds = 0;
   Pace pace;
   std::vector<Snapshot> snapshots;
   std::vector<Check> faults;  ///< memory that should not have been written
+  Memory memory;
+  std::optional<double> joules;  ///< for one call
+  std::vector<Flag> flags;
 };
 
 enum class VisitMode : std::uint8_t {
@@ -139,6 +162,8 @@ struct VisitTask {
   std::vector<Argument> settings;
   Prepared prepared;
   VisitMode mode = VisitMode::once;
+  Conditions conditions;
+  std::optional<Gpu> gpu;  ///< the machine's
   Pace pace;
   double min_time = 0;
   double timeout = 0;
@@ -151,6 +176,7 @@ struct Judgement {
   std::vector<Check> checks;
   Values metrics;
   std::optional<Work> work;
+  std::optional<Cost> cost;
   std::string advice;  ///< what would make a check apply
 };
 

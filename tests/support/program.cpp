@@ -90,7 +90,8 @@ Outcome Workspace::twinbench(const Words& words) const {
 
 Outcome Workspace::run(const std::string& spec, const Words& more) const {
   const bool own_measure = spec.starts_with("measure:");
-  write("spec.yaml", spec + (own_measure ? "" : "\nmeasure: {rounds: 2, min_time: 1ms}\n"));
+  write("spec.yaml",
+        spec + (own_measure ? "" : "\nmeasure: {rounds: 2, min_time: 1ms, limits: none}\n"));
   Words words{"run", "spec.yaml", "--json", "out.json"};
   words.insert(words.end(), more.begin(), more.end());
   return twinbench(words);

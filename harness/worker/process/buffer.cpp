@@ -11,7 +11,7 @@ constexpr std::byte fence_pattern{0xC5};
 
 }  // namespace
 
-Buffer::Buffer(ArrayLayout layout, const CudaDriver* driver, bool fenced)
+Buffer::Buffer(ArrayLayout layout, const CudaDriver* driver, bool fenced, bool pageable)
     : layout_(std::move(layout)),
       driver_(driver),
       bytes_(layout_.bytes()),
@@ -19,7 +19,10 @@ Buffer::Buffer(ArrayLayout layout, const CudaDriver* driver, bool fenced)
   require_room(layout_);
   const std::size_t whole = bytes_ + 2 * fence_;
   device_ = driver_ != nullptr ? driver_->allocate(whole) : allocate_pages(whole);
-  host_ = driver_ != nullptr ? driver_->allocate_pinned(whole) : device_;
+  host_ = device_;
+  if (driver_ != nullptr) {
+    host_ = pageable ? allocate_pages(whole) : driver_->allocate_pinned(whole);
+  }
   for (const std::size_t offset : {std::size_t{0}, fence_ + bytes_}) {
     std::fill_n(host_.get() + offset, fence_, fence_pattern);
     if (driver_ != nullptr && fenced) {

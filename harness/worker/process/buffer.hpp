@@ -11,7 +11,8 @@ namespace twinbench::harness {
 class Buffer {
  public:
   /// `driver` is null for the CPU. With `fenced`, a known pattern lies before and after the array.
-  Buffer(ArrayLayout layout, const CudaDriver* driver, bool fenced);
+  /// A GPU's array has a copy on the host, which is pinned unless `pageable`.
+  Buffer(ArrayLayout layout, const CudaDriver* driver, bool fenced, bool pageable);
 
   [[nodiscard]] const ArrayLayout& layout() const { return layout_; }
   [[nodiscard]] ArrayView on_host() const { return {layout_, host_.get() + fence_}; }

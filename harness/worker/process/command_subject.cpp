@@ -7,13 +7,13 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
 
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 #include "base/value_json.hpp"
+#include "worker/process/stopwatch.hpp"
 #include "worker/process/subject.hpp"
 
 namespace twinbench::harness {
@@ -80,11 +80,12 @@ class Conversation {
     return reply;
   }
 
-  /// Lets the command end by itself, so that it can release its device.
-  void close() {
+  /// Lets the command end by itself, so that it can release its device, and gives its status.
+  int close() {
     constexpr double patience = 5;
     requests_.writer = {};
     static_cast<void>(process_->ends_within(patience));
+    return process_->finish();
   }
 
  private:
@@ -102,8 +103,7 @@ class Conversation {
   }
 
   [[noreturn]] void report_end(const std::string& step) {
-    close();
-    const int status = process_->finish();
+    const int status = close();
     constexpr int command_not_found = 127;  // what a shell or `env` exits with
     if (step == "its greeting" && WIFEXITED(status) && WEXITSTATUS(status) == command_not_found) {
       throw Declined("its command needs a program that is not installed (exit code 127)");
@@ -155,7 +155,6 @@ class CommandSubject : public Subject {
                                            protocol_version, quote(greeting.dump())));
     }
     library_ = greeting.value("library", "");
-    command_.ask({{"step", "start"}, {"device", task.implementation.device}}, "declined");
     scratch_ = task.scratch;
     if (scratch_.empty()) {
       scratch_ = own_scratch_.emplace().path();
@@ -163,6 +162,10 @@ class CommandSubject : public Subject {
   }
 
   [[nodiscard]] std::string library() const override { return library_; }
+
+  void start() override {
+    command_.ask({{"step", "start"}, {"device", task_.implementation.device}}, "declined");
+  }
 
   Values setup() override {
     command_.ask({{"step", "setup"},
@@ -194,9 +197,7 @@ class CommandSubject : public Subject {
   double batch_overhead() override {
     std::vector<double> seconds(5);
     for (double& round_trip : seconds) {
-      const auto start = std::chrono::steady_clock::now();
-      call(Phase::compute, 0, task_.point.seed);
-      round_trip = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      round_trip = time_once([&] { call(Phase::compute, 0, task_.point.seed); });
     }
     std::ranges::sort(seconds);
     return seconds[seconds.size() / 2];

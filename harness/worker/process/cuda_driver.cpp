@@ -5,6 +5,7 @@
 #include <array>
 
 #include "worker/process/load_mode.hpp"
+#include "worker/process/nvml.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -14,24 +15,9 @@ namespace {
 constexpr int clock_rate_attribute = 13;
 constexpr int multiprocessor_count_attribute = 16;
 constexpr int memory_clock_rate_attribute = 36;
+constexpr int cache_size_attribute = 38;
 constexpr int capability_major_attribute = 75;
 constexpr int capability_minor_attribute = 76;
-
-/// The result is not loaded if the system lacks the library.
-boost::dll::shared_library load_system_library(const char* name) {
-  boost::dll::fs::error_code error;
-  return {name, error, load_for_good | boost::dll::load_mode::search_system_folders};
-}
-
-/// Such as "580.65.06". Only NVML knows it; empty without that library.
-std::string driver_release() {
-  const boost::dll::shared_library nvml = load_system_library("libnvidia-ml.so.1");
-  std::array<char, 96> text{};
-  if (nvml.is_loaded() && nvml.has("nvmlInit_v2") && nvml.get<int()>("nvmlInit_v2")() == 0) {
-    nvml.get<int(char*, unsigned)>("nvmlSystemGetDriverVersion")(text.data(), text.size() - 1);
-  }
-  return text.data();
-}
 
 }  // namespace
 
@@ -58,13 +44,31 @@ CudaDriver::CudaDriver() : library_(load_system_library("libcuda.so.1")) {
   invoke("cuDeviceGet", "there is no GPU", &device_, 0);
 }
 
+int CudaDriver::attribute(int which) const {
+  int value = 0;
+  invoke("cuDeviceGetAttribute", "describing the GPU", &value, which, device_);
+  return value;
+}
+
+std::size_t CudaDriver::cache_bytes() const {
+  return attribute(cache_size_attribute);
+}
+
+std::string CudaDriver::uuid() const {
+  std::array<unsigned char, 16> bytes{};
+  if (!library_.has("cuDeviceGetUuid")) {
+    return "";
+  }
+  invoke("cuDeviceGetUuid", "describing the GPU", bytes.data(), device_);
+  std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const std::size_t dash : {20, 16, 12, 8}) {
+    text.insert(dash, "-");
+  }
+  return "GPU-" + text;
+}
+
 Gpu CudaDriver::describe() const {
   constexpr std::string_view action = "describing the GPU";
-  const auto attribute = [&](int which) {
-    int value = 0;
-    invoke("cuDeviceGetAttribute", action, &value, which, device_);
-    return value;
-  };
   std::array<char, 256> name{};
   std::size_t memory = 0;
   int version = 0;
@@ -74,12 +78,13 @@ Gpu CudaDriver::describe() const {
   return {.name = name.data(),
           .compute_capability = fmt::format("{}.{}", attribute(capability_major_attribute),
                                             attribute(capability_minor_attribute)),
-          .driver = driver_release(),
+          .driver = Nvml(uuid()).driver_release(),
           .cuda = fmt::format("{}.{}", version / 1000, version % 1000 / 10),
           .multiprocessors = attribute(multiprocessor_count_attribute),
           .memory_bytes = static_cast<std::int64_t>(memory),
           .clock_mhz = attribute(clock_rate_attribute) / 1e3,
-          .memory_clock_mhz = attribute(memory_clock_rate_attribute) / 1e3};
+          .memory_clock_mhz = attribute(memory_clock_rate_attribute) / 1e3,
+          .uuid = uuid()};
 }
 
 void CudaDriver::start() {
@@ -121,9 +126,12 @@ void CudaDriver::fill(std::span<std::byte> device, std::byte value) const {
          std::to_integer<unsigned char>(value), device.size(), stream_);
 }
 
-GpuProbe perform(const ProbeTask& /*task*/) {
+GpuProbe perform(const ProbeTask& task) {
   try {
-    return {CudaDriver().describe(), ""};
+    const Gpu gpu = CudaDriver().describe();
+    const Nvml nvml(gpu.uuid);
+    return {gpu, "",
+            task.wants_state && nvml.has_gpu() ? std::optional(nvml.state()) : std::nullopt};
   } catch (const std::exception& error) {
     return {std::nullopt, error.what()};
   }

@@ -20,6 +20,9 @@ class CudaDriver {
 
   [[nodiscard]] Gpu describe() const;
 
+  /// The size of its last level of cache.
+  [[nodiscard]] std::size_t cache_bytes() const;
+
   /// Makes the primary context current, which every plugin's runtime shares, and creates the
   /// stream. The functions below need it. Both last until the process ends.
   void start();
@@ -43,6 +46,8 @@ class CudaDriver {
   template <class... Arguments>
   void invoke(const char* function, std::string_view action, Arguments... arguments) const;
   void check(int result, std::string_view action) const;
+  [[nodiscard]] int attribute(int which) const;
+  [[nodiscard]] std::string uuid() const;
 
   boost::dll::shared_library library_;
   int device_ = 0;

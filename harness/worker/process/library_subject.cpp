@@ -35,8 +35,10 @@ class LibrarySubject : public Subject {
         steps_(LoadedPlugin(task.plugin).steps_of(task.implementation)),
         run_("run", steps_.context, task.point.parameters),
         upload_("upload", steps_.context, task.point.parameters),
-        download_("download", steps_.context, task.point.parameters) {
-    if (task.implementation.device == cuda_device) {
+        download_("download", steps_.context, task.point.parameters) {}
+
+  void start() override {
+    if (task_.implementation.device == cuda_device) {
       driver_ = std::make_unique<CudaDriver>();
       driver_->start();
     }
@@ -78,11 +80,11 @@ class LibrarySubject : public Subject {
     // A fence would hide from a sanitizer the very overrun that it is run to locate.
     const bool fenced = task_.mode != VisitMode::profile;
     for (const ArrayLayout& layout : task_.prepared.inputs) {
-      inputs_.emplace_back(layout, driver_.get(), fenced);
+      inputs_.emplace_back(layout, driver_.get(), fenced, task_.conditions.pageable);
     }
     for (const ArrayLayout& layout : task_.prepared.outputs) {
       if (std::ranges::count(omitted_, layout.name) == 0) {
-        outputs_.emplace_back(layout, driver_.get(), fenced);
+        outputs_.emplace_back(layout, driver_.get(), fenced, task_.conditions.pageable);
         filled_.push_back(layout);
       }
     }

@@ -12,4 +12,10 @@ namespace twinbench::harness {
 inline const auto load_for_good =
     static_cast<boost::dll::load_mode::type>(RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
 
+/// The result is not loaded if the system lacks the library.
+inline boost::dll::shared_library load_system_library(const char* name) {
+  boost::dll::fs::error_code error;
+  return {name, error, load_for_good | boost::dll::load_mode::search_system_folders};
+}
+
 }  // namespace twinbench::harness

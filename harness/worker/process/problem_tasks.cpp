@@ -93,6 +93,7 @@ Prepared perform(const PrepareTask& task) {
     prepared.atol = atol;
   };
   step.handlers.set_work = [&](Work work) { prepared.work = std::move(work); };
+  step.handlers.set_cost = [&](Cost cost) { prepared.cost = cost; };
   step.finish(problem.table.prepare(&step.call));
   if (prepared.outputs.empty()) {
     throw std::runtime_error("prepare added no output");
@@ -133,6 +134,7 @@ Judgement perform(const CheckTask& task) {
     judgement.metrics[name] = read_abi_value(given, own_kind ? given.kind : TWINBENCH_REAL, name);
   };
   step.handlers.set_work = [&](Work work) { judgement.work = std::move(work); };
+  step.handlers.set_cost = [&](Cost cost) { judgement.cost = cost; };
   step.finish(problem.table.check(&step.call));
   judgement.advice = step.message;
   return judgement;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "worker/process/abi_reading.hpp"
 
 namespace twinbench::harness {
@@ -100,6 +102,16 @@ constexpr TwinbenchHost host{
         [](const TwinbenchCall* call, const TwinbenchValue* value) {
           handle(call, "add_metric", &Handlers::add_metric,
                  [&](auto& handler) { handler(read_sized(value)); });
+        },
+    .set_cost =
+        [](const TwinbenchCall* call, double bytes, double floats, double doubles) {
+          handle(call, "set_cost", &Handlers::set_cost, [&](auto& handler) {
+            if (!std::isfinite(bytes + floats + doubles) || bytes < 0 || floats < 0 ||
+                doubles < 0) {
+              throw std::invalid_argument("a cost must be finite and at least 0");
+            }
+            handler(Cost{bytes, floats, doubles});
+          });
         },
 };
 

@@ -24,6 +24,7 @@ struct Handlers {
   std::function<void(ArrayLayout)> add_output;
   std::function<void(double rtol, double atol)> set_tolerance;
   std::function<void(Work)> set_work;
+  std::function<void(Cost)> set_cost;
   std::function<void(const std::string&, std::int64_t)> set_length;
   std::function<void(const std::string&)> omit_output;
   std::function<void(Check)> add_check;

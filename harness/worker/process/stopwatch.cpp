@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <exception>
 #include <optional>
@@ -47,6 +48,12 @@ double time_batch(std::int64_t calls, const std::function<void()>& batch) {
     throw std::runtime_error("Google Benchmark did not run the timing loop");
   }
   return *reporter.seconds;
+}
+
+double time_once(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 Calibration calibrate(double min_time, const std::function<double(std::int64_t)>& time_calls) {

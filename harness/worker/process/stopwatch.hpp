@@ -9,6 +9,9 @@ namespace twinbench::harness {
 /// The wall-clock seconds for each of `calls` calls, which `batch` makes when it is invoked.
 double time_batch(std::int64_t calls, const std::function<void()>& batch);
 
+/// The wall-clock seconds of something that is done once.
+double time_once(const std::function<void()>& action);
+
 struct Calibration {
   std::int64_t calls = 1;  ///< enough to last `min_time`
   double seconds = 0;      ///< for one

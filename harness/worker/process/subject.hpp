@@ -40,6 +40,9 @@ class Subject {
   /// What it runs on, where its plugin's record cannot say.
   [[nodiscard]] virtual std::string library() const { return {}; }
 
+  /// Starts its device. May throw `Declined`.
+  virtual void start() = 0;
+
   /// Returns the settings that it resolved. May throw `Declined`.
   virtual Values setup() = 0;
 
@@ -71,7 +74,7 @@ class Subject {
   virtual void teardown() = 0;
 };
 
-// Each loads the implementation and starts its device. `task` must outlive the result.
+// Each loads the implementation. `task` must outlive the result.
 std::unique_ptr<Subject> library_subject(const VisitTask& task);
 std::unique_ptr<Subject> command_subject(const VisitTask& task);
 

@@ -1,8 +1,10 @@
 // One visit to a case: set up, call, look at the outputs, tear down.
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <chrono>
 
 #include "base/digest.hpp"
+#include "worker/process/instruments.hpp"
 #include "worker/process/poison.hpp"
 #include "worker/process/profiler_range.hpp"
 #include "worker/process/stopwatch.hpp"
@@ -14,8 +16,13 @@ namespace {
 
 class Visitor {
  public:
-  Visitor(const VisitTask& task, Subject& subject, const Announce& announce)
-      : task_(task), subject_(subject), announce_(announce), known_keys_(task.known_keys) {}
+  Visitor(const VisitTask& task, Subject& subject, Instruments& instruments,
+          const Announce& announce)
+      : task_(task),
+        subject_(subject),
+        instruments_(instruments),
+        announce_(announce),
+        known_keys_(task.known_keys) {}
 
   Visit visit() {
     set_up();
@@ -39,7 +46,9 @@ class Visitor {
       result_.faults = subject_.faults(inputs);
     }
     slow_step("tearing down");
+    instruments_.before_teardown();
     subject_.teardown();
+    result_.memory = instruments_.memory();
     return std::move(result_);
   }
 
@@ -56,14 +65,14 @@ class Visitor {
 
   void set_up() {
     result_.library = subject_.library();
+    result_.start_seconds = time_once([&] { subject_.start(); });
+    instruments_.after_start();
     slow_step("setting up");
     {
       const ProfilerRange range("setup");
-      const auto start = std::chrono::steady_clock::now();
-      result_.resolved_settings = subject_.setup();
-      result_.setup_seconds =
-          std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+      result_.setup_seconds = time_once([&] { result_.resolved_settings = subject_.setup(); });
     }
+    instruments_.after_setup();
     housekeeping("allocating its arrays");
     subject_.allocate();
   }
@@ -92,13 +101,40 @@ class Visitor {
     // A batch gets the timeout of one call, and ample time for the others.
     const double grace = calls > 1 ? 1 + 10 * task_.min_time : 0;
     poison(first_poison);
+    if (instruments_.flusher() != nullptr) {
+      return time_cold_calls(phase, calls, grace);
+    }
     announce_({"running", task_.timeout, grace});
-    return time_batch(calls, [&] { subject_.call(phase, calls, task_.point.seed); });
+    double seconds = 0;
+    const auto batch = [&] {
+      seconds = time_batch(calls, [&] { subject_.call(phase, calls, task_.point.seed); });
+    };
+    if (phase == Phase::compute) {
+      result_.joules = instruments_.meter(calls, batch);
+    } else {
+      batch();
+    }
+    return seconds;
+  }
+
+  double time_cold_calls(Phase phase, std::int64_t calls, double grace) {
+    constexpr double time_to_flush = 10;
+    announce_({"running", task_.timeout, grace + time_to_flush});
+    double seconds = 0;
+    for (std::int64_t count = 0; count < calls; ++count) {
+      flush_seconds_ = time_once([&] { instruments_.flusher()->flush(); });
+      seconds += time_once([&] { subject_.call(phase, 1, task_.point.seed); });
+    }
+    return seconds / static_cast<double>(calls);
   }
 
   Calibration calibrate_phase(Phase phase, double min_time) {
-    const Calibration found =
-        calibrate(min_time, [&](std::int64_t calls) { return time_calls(phase, calls); });
+    // Flushes count towards the time, or a quick call would need thousands.
+    Calibration found = calibrate(min_time, [&](std::int64_t calls) {
+      const double seconds = time_calls(phase, calls);
+      return seconds + flush_seconds_;
+    });
+    found.seconds -= flush_seconds_;
     observe();
     return found;
   }
@@ -107,13 +143,22 @@ class Visitor {
     const double first_call = time_calls(Phase::compute, 1);
     observe();
     constexpr double overhead_share = 0.005;
-    const double min_time = std::max(task_.min_time, subject_.batch_overhead() / overhead_share);
+    const bool cold = instruments_.flusher() != nullptr;
+    const double overhead = subject_.batch_overhead();
+    const double min_time = std::max(task_.min_time, cold ? 0 : overhead / overhead_share);
     const Calibration compute = calibrate_phase(Phase::compute, min_time);
+    if (constexpr double tolerable = 0.02; cold && overhead > tolerable * compute.seconds) {
+      throw Declined(fmt::format(
+          "`cache: cold` times each call alone, and asking a command for a call takes over {}% "
+          "of this one's time",
+          100 * tolerable));
+    }
     const Calibration total =
         subject_.transfers() ? calibrate_phase(Phase::total, min_time) : compute;
     // Warming up would double the cost of a slow case, so it is left out where it shows no gain.
     constexpr double no_slower = 1.02;
-    result_.pace = {compute.calls, total.calls, first_call > no_slower * compute.seconds};
+    result_.pace = {compute.calls, total.calls, first_call > no_slower * compute.seconds,
+                    compute.seconds};
     constexpr std::int64_t few_calls = 4;
     result_.pace.warm_up = result_.pace.warm_up || compute.calls > few_calls;
     result_.compute_seconds = compute.seconds;
@@ -126,9 +171,11 @@ class Visitor {
     }
     result_.compute_seconds = time_calls(Phase::compute, task_.pace.compute_calls);
     result_.total_seconds = result_.compute_seconds;
+    instruments_.add_flags(result_.flags);
     observe();
     if (subject_.transfers()) {
       result_.total_seconds = time_calls(Phase::total, task_.pace.total_calls);
+      instruments_.add_flags(result_.flags);
       observe();
     }
   }
@@ -174,8 +221,10 @@ class Visitor {
 
   const VisitTask& task_;
   Subject& subject_;
+  Instruments& instruments_;
   const Announce& announce_;
   std::vector<std::string> known_keys_;
+  double flush_seconds_ = 0;  // of the last flush
   Visit result_;
 };
 
@@ -183,9 +232,10 @@ class Visitor {
 
 Visit visit_case(const VisitTask& task, const Announce& announce) {
   try {
+    Instruments instruments(task);
     const std::unique_ptr<Subject> subject =
         task.implementation.command.empty() ? library_subject(task) : command_subject(task);
-    return Visitor(task, *subject, announce).visit();
+    return Visitor(task, *subject, instruments, announce).visit();
   } catch (const Declined& declined) {
     Visit visit;
     visit.declined = declined.what();

@@ -1,0 +1,44 @@
+#include "base/cores.hpp"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/files.hpp"
+
+namespace twinbench::harness {
+
+std::vector<int> allowed_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
+    throw_system_error("cannot read the cores that this process may use");
+  }
+  std::map<std::string, int> taken;  // of each core's hardware threads
+  std::vector<std::pair<int, int>> ranked;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) {
+      const std::string siblings = read_system_file(
+          fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", core));
+      ranked.emplace_back(taken[siblings]++, core);
+    }
+  }
+  std::ranges::sort(ranked);
+  std::vector<int> cores(ranked.size());
+  std::ranges::transform(ranked, cores.begin(), &std::pair<int, int>::second);
+  return cores;
+}
+
+void confine_to(std::span<const int> cores) {
+  cpu_set_t chosen;
+  CPU_ZERO(&chosen);
+  for (const int core : cores) {
+    CPU_SET(core, &chosen);
+  }
+  if (sched_setaffinity(0, sizeof chosen, &chosen) != 0) {
+    throw_system_error("cannot pin a thread");
+  }
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,79 @@
+#include <fmt/format.h>
+
+#include <cctype>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "report/findings_json.hpp"
+#include "report/report_html.hpp"
+#include "report/run_figures.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+/// Letters, digits and a few signs of `text`, safe in a shell and in LaTeX's \includegraphics.
+std::string file_stem(const std::string& text) {
+  constexpr std::size_t longest = 100;
+  std::string stem;
+  for (const char letter : text) {
+    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_') {
+      stem += letter;
+    } else if (!stem.empty() && stem.back() != '-') {
+      stem += '-';
+    }
+  }
+  stem.resize(std::min(stem.find_last_not_of('-') + 1, longest));
+  return stem;
+}
+
+std::vector<std::string> write_figures(const RunAnalysis& analysis,
+                                       const std::filesystem::path& folder) {
+  std::map<std::string, int> uses;
+  std::vector<std::string> paths;
+  for (const Figure& figure : plan_figures(analysis)) {
+    const std::string stem = file_stem(figure.name);
+    const int use = ++uses[stem];
+    paths.push_back(folder / (stem + (use > 1 ? fmt::format("--{}", use) : "") + ".svg"));
+    write_file(paths.back(), figure.draw());
+  }
+  return paths;
+}
+
+}  // namespace
+
+int report_command(CommandLine& line) {
+  line.add_option("output,o", "FILE",
+                  "the page (default: RUN-ID.html beside the store); - for standard output");
+  line.add_option("figures", "DIR", "also write each chart as an SVG file");
+  line.parse();
+  const RunRecord run = line.find_run(line.operand());
+  const std::string output =
+      line.output_path(std::filesystem::path(line.store_path())
+                           .replace_filename(file_stem(run.header.id) + ".html"));
+  const RunAnalysis analysis(run);
+  const std::string page = report_html(analysis, Installation::of_this_program().data() / "report");
+  const std::optional<std::string> folder = line.value("figures");
+  const std::vector<std::string> figures =
+      folder ? write_figures(analysis, *folder) : std::vector<std::string>{};
+  if (output == "-") {
+    line.answer([&](const Painter&) { return page; },
+                [&] { return findings_to_json(analysis, output, figures); });
+    return exit_ok;
+  }
+  write_file(output, page);
+  line.answer(
+      [&](const Painter& paint) {
+        return (folder
+                    ? paint(fmt::format("{} in {}", count_of(figures.size(), "chart"), *folder)) +
+                          '\n'
+                    : "") +
+               paint("The report is " + output) + '\n';
+      },
+      [&] { return findings_to_json(analysis, output, figures); });
+  return exit_ok;
+}
+
+}  // namespace twinbench::harness

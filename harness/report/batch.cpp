@@ -1,0 +1,30 @@
+#include "report/batch.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+template <class Type>
+const Type* find_value(const Values& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? nullptr : std::get_if<Type>(&found->second);
+}
+
+}  // namespace
+
+std::optional<Batch> batch_of(const CaseRecord& record) {
+  const auto* varied = find_value<std::string>(record.parameters, "vary");
+  const auto* values = find_value<std::vector<double>>(record.parameters, "values");
+  if (varied == nullptr || values == nullptr) {
+    return std::nullopt;
+  }
+  Batch batch{*varied, values, {}};
+  for (const auto& [name, metric] : record.metrics) {
+    const auto* numbers = std::get_if<std::vector<double>>(&metric);
+    if (numbers != nullptr && numbers->size() == values->size()) {
+      batch.metrics.emplace_back(name, numbers);
+    }
+  }
+  return batch;
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,24 @@
+// The results of a case that sweeps a parameter inside one call, with `vary` and `values`.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/record.hpp"
+
+namespace twinbench::harness {
+
+/// It points into the case.
+struct Batch {
+  std::string varied;
+  const std::vector<double>* values = nullptr;
+  /// Those that have an entry for each value.
+  std::vector<std::pair<std::string, const std::vector<double>*>> metrics;
+};
+
+/// Absent if the case is no batch.
+std::optional<Batch> batch_of(const CaseRecord& record);
+
+}  // namespace twinbench::harness

@@ -1,0 +1,161 @@
+#include "report/data_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/pooling.hpp"
+#include "base/declarations.hpp"
+#include "base/text.hpp"
+#include "report/figures.hpp"
+#include "report/labels.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+Datum time_datum(const Estimate& seconds) {
+  return {format_time(seconds), seconds.median};
+}
+
+Datum ratio_datum(const Estimate& ratio) {
+  return {format_ratio(ratio), ratio.median};
+}
+
+Datum bytes_datum(std::optional<std::int64_t> bytes) {
+  return bytes ? Datum{format_bytes(*bytes), static_cast<double>(*bytes)} : Datum{};
+}
+
+bool has_several_seeds(const RunRecord& run) {
+  return std::ranges::adjacent_find(run.cases, std::not_equal_to(), &CaseRecord::seed) !=
+         run.cases.end();
+}
+
+/// What says which case a row is about.
+DataRow start_row(const CaseRecord& record, bool with_seed) {
+  return {
+      {{subject_label(record, named_in(record, record.parameters))},
+       {case_label(record) + (record.other_work ? " (other work)" : "")},
+       with_seed ? Datum{std::to_string(record.seed), static_cast<double>(record.seed)} : Datum{},
+       {verdict_label(record)}},
+      record.status};
+}
+
+void add_times(const CaseRecord& record, std::vector<Datum>& cells) {
+  const std::size_t first = cells.size();
+  cells.resize(first + 6);
+  if (record.seconds) {
+    const Estimate& compute = record.seconds->compute.estimate;
+    const Estimate& total = record.seconds->total.estimate;
+    cells[first] = time_datum(compute);
+    if (record.work) {
+      const double rate = record.work->count / compute.median;
+      cells[first + 1] = {fmt::format("{} {}/s", format_count(rate), record.work->unit), rate};
+    }
+    cells[first + 3] = total.median != compute.median ? time_datum(total) : Datum{};
+  }
+  if (record.speedup) {
+    cells[first + 2] = ratio_datum(record.speedup->compute);
+    cells[first + 4] = record.device != cpu_device ? ratio_datum(record.speedup->total) : Datum{};
+  }
+}
+
+std::string list_checks(const CaseRecord& record) {
+  std::vector<std::string> parts;
+  for (const Check& check : record.checks) {
+    parts.push_back(fmt::format("{} {:.3g} {} {:.3g}", check.name, check.value,
+                                check.passed() ? "≤" : "is not ≤", check.limit));
+  }
+  return join(parts, "; ");
+}
+
+}  // namespace
+
+bool DataTable::is_numeric(std::size_t column) const {
+  return std::ranges::any_of(
+      rows, [&](const DataRow& row) { return row.cells[column].order.has_value(); });
+}
+
+void DataTable::drop_empty_columns() {
+  for (std::ptrdiff_t column = std::ssize(headings) - 1; column > 0; --column) {
+    if (std::ranges::all_of(rows,
+                            [&](const DataRow& row) { return row.cells[column].text.empty(); })) {
+      headings.erase(headings.begin() + column);
+      for (DataRow& row : rows) {
+        row.cells.erase(row.cells.begin() + column);
+      }
+    }
+  }
+}
+
+DataTable times_table(const RunRecord& run, bool whole) {
+  DataTable table{{"Point", "Implementation", "Seed", "Verdict", "Compute", "Throughput",
+                   "Speed-up", "Total", "With transfers", "Baseline"}};
+  if (whole) {
+    table.headings.insert(table.headings.end(),
+                          {"Setup", "Limit", "Host memory", "GPU memory", "Energy", "Flags"});
+  }
+  std::map<std::string, const CaseRecord*> by_name;
+  for (const CaseRecord& record : run.cases) {
+    by_name.emplace(record.name, &record);
+  }
+  const bool with_seed = has_several_seeds(run);
+  for (const CaseRecord& record : run.cases) {
+    std::vector<Datum>& cells = table.rows.emplace_back(start_row(record, with_seed)).cells;
+    add_times(record, cells);
+    if (record.speedup) {
+      const auto baseline = by_name.find(record.speedup->baseline);
+      cells.back() = {baseline != by_name.end() ? case_label(*baseline->second)
+                                                : record.speedup->baseline};
+    }
+    if (whole) {
+      cells.insert(
+          cells.end(),
+          {record.seconds ? time_datum({record.seconds->setup}) : Datum{},
+           record.share ? Datum{format_share(*record.share), record.share->fraction()} : Datum{},
+           bytes_datum(record.memory.host_bytes),
+           bytes_datum(record.memory.device_bytes),
+           record.joules ? Datum{format_energy(*record.joules), *record.joules} : Datum{},
+           {join(flag_kinds(record), ", ")}});
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+DataTable checks_table(const RunRecord& run) {
+  DataTable table{{"Point", "Implementation", "Seed", "Verdict", "Reason", "Checks", "Metrics"}};
+  const bool with_seed = has_several_seeds(run);
+  for (const Status status : {Status::wrong, Status::failed, Status::unconverged, Status::unchecked,
+                              Status::passed, Status::skipped}) {
+    for (const CaseRecord& record : run.cases) {
+      if (record.status == status) {
+        std::vector<Datum>& cells = table.rows.emplace_back(start_row(record, with_seed)).cells;
+        cells.insert(cells.end(), {{record.reason},
+                                   {list_checks(record)},
+                                   {format_metrics(record.metrics, record.metrics.size())}});
+      }
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+DataTable limits_table(const RunHeader& header) {
+  DataTable table{{"Limit", "Device", "Rate", "One call", "Measured", "Machine"}};
+  for (const Machine& machine : header.machines) {
+    for (const Limit& limit : machine.limits) {
+      table.rows.push_back(
+          {{{limit.name},
+            {limit.device},
+            {format_rate(limit)},
+            time_datum({limit.seconds}),
+            {limit.measured + (limit.disturbed ? ", while something else was running" : "")},
+            {header.machines.size() > 1 ? machine.host : ""}}});
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+}  // namespace twinbench::harness

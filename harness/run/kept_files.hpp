@@ -1,0 +1,19 @@
+// Input files that travel inside a run's record, so that the record alone can repeat the run.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "base/record.hpp"
+#include "plan/plan.hpp"
+
+namespace twinbench::harness {
+
+/// Gives each of `files` its bytes, while they come to no more than 256 KB in all.
+void keep_small_files(const Plan& plan, std::vector<FileRecord>& files);
+
+/// Writes a kept file into `folder`, under the last part of its name, and gives its path. Throws
+/// `InputError` if the bytes are not those that were hashed.
+std::filesystem::path restore_file(const FileRecord& file, const std::filesystem::path& folder);
+
+}  // namespace twinbench::harness
