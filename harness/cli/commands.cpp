@@ -31,9 +31,14 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"run", "SPEC", "Run a spec, check the answers and store the times", run_command},
       {"list", "", "List the problems and their implementations", list_command},
       {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
+      {"doctor", "", "Say what on this machine would spoil a measurement", doctor_command},
       {"runs", "", "List the stored runs", runs_command},
       {"show", "[RUN]", "Show a run: an id, a JSON file, or the latest", show_command},
       {"report", "[RUN]", "Write a run as one HTML page, and its charts as SVG", report_command},
+      {"export", "[RUN]", "Write a run as CSV, Markdown, LaTeX or another tool's format",
+       export_command},
+      {"reproduce", "RUN", "Repeat a run from its record, and compare bits and times",
+       reproduce_command},
       {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
   std::ranges::copy(tracking_commands(), std::back_inserter(commands));

@@ -25,6 +25,9 @@ int describe_command(CommandLine& line);
 int runs_command(CommandLine& line);
 int show_command(CommandLine& line);
 int report_command(CommandLine& line);
+int export_command(CommandLine& line);
+int reproduce_command(CommandLine& line);
+int doctor_command(CommandLine& line);
 int new_plugin_command(CommandLine& line);
 int check_plugin_command(CommandLine& line);
 

@@ -8,6 +8,7 @@
 #include "analysis/pooling.hpp"
 #include "base/declarations.hpp"
 #include "base/text.hpp"
+#include "report/distinct_names.hpp"
 #include "report/figures.hpp"
 #include "report/labels.hpp"
 
@@ -24,11 +25,6 @@ Datum ratio_datum(const Estimate& ratio) {
 
 Datum bytes_datum(std::optional<std::int64_t> bytes) {
   return bytes ? Datum{format_bytes(*bytes), static_cast<double>(*bytes)} : Datum{};
-}
-
-bool has_several_seeds(const RunRecord& run) {
-  return std::ranges::adjacent_find(run.cases, std::not_equal_to(), &CaseRecord::seed) !=
-         run.cases.end();
 }
 
 /// What says which case a row is about.

@@ -10,22 +10,6 @@
 namespace twinbench::harness {
 namespace {
 
-/// The end of the chain of claims that starts at an implementation; empty if it makes none.
-std::string claimed_standard(const Implementation& start,
-                             const std::map<std::string, std::string>& claims) {
-  std::string name = start.same_bits_as;
-  std::string least = name;
-  for (std::size_t hops = 0; hops <= 2 * claims.size(); ++hops) {
-    const auto next = claims.find(name);
-    if (next == claims.end() || next->second.empty()) {
-      return name;
-    }
-    name = next->second;
-    least = hops <= claims.size() ? name : std::min(least, name);
-  }
-  return least;  // the claims go round in a circle, which its first name stands for
-}
-
 void settle_group(const std::string& standard, const std::vector<CaseRecord*>& members) {
   const bool standard_ran = std::ranges::count(members, standard, &CaseRecord::implementation) > 0;
   std::map<std::string, std::size_t> votes;
@@ -46,6 +30,21 @@ void settle_group(const std::string& standard, const std::vector<CaseRecord*>& m
 }
 
 }  // namespace
+
+std::string claimed_standard(const Implementation& start,
+                             const std::map<std::string, std::string>& claims) {
+  std::string name = start.same_bits_as;
+  std::string least = name;
+  for (std::size_t hops = 0; hops <= 2 * claims.size(); ++hops) {
+    const auto next = claims.find(name);
+    if (next == claims.end() || next->second.empty()) {
+      return name;
+    }
+    name = next->second;
+    least = hops <= claims.size() ? name : std::min(least, name);
+  }
+  return least;  // the claims go round in a circle, which its first name stands for
+}
 
 std::string explain(const Check& check) {
   if (check.limit == 0 && !check.detail.empty()) {

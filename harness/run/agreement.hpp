@@ -1,6 +1,7 @@
 // Verdicts that compare cases with each other.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -8,6 +9,11 @@
 #include "plan/plan.hpp"
 
 namespace twinbench::harness {
+
+/// The end of the chain of claims that starts at an implementation; empty if it makes none.
+/// `claims` has the `same_bits_as` of each implementation.
+std::string claimed_standard(const Implementation& start,
+                             const std::map<std::string, std::string>& claims);
 
 /// Adds a failed check to a case, and makes the case `wrong` unless it has failed outright.
 void convict(CaseRecord& record, const Check& fault);

@@ -1,0 +1,51 @@
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "cli/command_line.hpp"
+#include "cli/commands.hpp"
+#include "cli/stored_run.hpp"
+#include "report/reproduction_text.hpp"
+#include "run/provenance.hpp"
+#include "run/replay.hpp"
+
+namespace twinbench::harness {
+
+int reproduce_command(CommandLine& line) {
+  line.add_option("only", "GLOB", "repeat only the cases whose names match; may be repeated");
+  line.add_flag("check-only", "make one call a case, and compare only the bits");
+  line.add_option("files", "DIR", "also look here for the run's input files; may be repeated");
+  line.parse();
+  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
+    require_writable(*json);
+  }
+  const RunRecord recorded = line.find_run(line.operand());
+  const Bench bench = line.open_bench();
+  const std::vector<std::string> given = line.values("files");
+  std::vector<std::filesystem::path> folders(given.begin(), given.end());
+  folders.insert(folders.end(), {std::filesystem::path(line.operand()).parent_path(), "."});
+  const std::vector<std::string> only = line.values("only");
+  const Replay replay(recorded, bench, folders, only);
+
+  RunHeader header = make_header(bench, replay.spec(), replay.plan(), std::nullopt);
+  header.overrides = recorded.header.overrides;
+  header.only = only.empty() ? recorded.header.only : only;
+  header.check_only = recorded.header.check_only || line.flag("check-only");
+  header.reproduces = recorded.header.id;
+  const RunRecord run = run_and_store(bench, replay.plan(), header,
+                                      {.check_only = header.check_only}, line.store_path());
+
+  Reproduction reproduction = compare_repetition(recorded, run, bench.catalog(), !only.empty());
+  std::ranges::copy(replay.restored(), std::back_inserter(reproduction.differences));
+  line.answer([&](const Painter& paint) { return format_reproduction(reproduction, paint); },
+              [&] { return reproduction_to_json(reproduction); });
+  if (std::ranges::any_of(reproduction.cases, &Repetition::is_finding)) {
+    return exit_finding;
+  }
+  if (std::ranges::all_of(reproduction.cases,
+                          [](const Repetition& one) { return one.witness == nullptr; })) {
+    throw std::runtime_error("no case could be repeated here");
+  }
+  return exit_ok;
+}
+
+}  // namespace twinbench::harness
