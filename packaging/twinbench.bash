@@ -5,11 +5,11 @@ _twinbench() {
   if ((COMP_CWORD == 1)); then
     words="$("$program" --help | sed -n 's/^  \([a-z-]*\) .*/\1/p') --help --version"
   elif [[ $word == -* ]]; then
-    words=$("$program" "$command" --help 2>/dev/null | grep -oE '^  (-h \[ )?--[a-z-]+' |
+    words=$("$program" "$command" --help 2>/dev/null | grep -oE '^  (-[a-z] \[ )?--[a-z-]+' |
       grep -o -- '--.*')
   elif [[ $previous == describe || $previous == --problem ]]; then
     words=$("$program" list --json - 2>/dev/null | sed -n 's/^   "name": "\(\w*\)",$/\1/p')
-  elif [[ $previous == show ]]; then
+  elif [[ $previous =~ ^(show|report|export|reproduce)$ ]]; then
     words=$("$program" runs 2>/dev/null | sed -n 's/^  \([0-9][0-9a-f-]*\) .*/\1/p')
   elif [[ $previous == --require ]]; then
     words="cpu cuda"

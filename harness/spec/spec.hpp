@@ -25,7 +25,7 @@ struct Measure {
   double prepare_timeout = 600;
   double precision = 0;    ///< an interval's half-width over its median; 0 asks for none
   double time_budget = 0;  ///< for the rounds of a point; 0 if none was given
-  Conditions conditions;
+  Conditions conditions{};
   LimitSource limits = LimitSource::stored;
 
   auto operator<=>(const Measure&) const = default;

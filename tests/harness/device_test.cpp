@@ -1,18 +1,8 @@
 // The harness's side of a GPU case, against a mock driver.
 #include "support/catch.hpp"
-#include "support/program.hpp"
+#include "support/mock_gpu.hpp"
 
 namespace twinbench::tests {
-namespace {
-
-struct MockGpu : Workspace {
-  MockGpu() {
-    add_plugin("echo.so");
-    environment["LD_LIBRARY_PATH"] = fixture("mock_driver");
-  }
-};
-
-}  // namespace
 
 TEST_CASE("a GPU case is timed until the device is idle and compared with the best CPU case") {
   const Outcome run = MockGpu().run(

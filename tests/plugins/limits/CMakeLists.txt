@@ -1,0 +1,2 @@
+add_test_program(limits USES harness_store)
+add_dependencies(limits_tests twinbench limits_plugin poisson_plugin)
