@@ -26,4 +26,4 @@ studies:
     parameters: {precision: [float, double], chains: 2^22, steps: 2^14}
   - problem: transfer
     implementations: cuda
-    parameters: {words: 2^23, direction: [upload, download]}
+    parameters: {words: 2^23, passes: 8, direction: [upload, download]}

@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Container
@@ -15,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+TIDY = "clang-tidy-22" if shutil.which("clang-tidy-22") else "clang-tidy-19"
 PASSED_ON = ("-D", "-I", "-m", "-fopenmp", "-std")
 
 
@@ -23,11 +25,11 @@ def clang_options(entry: dict[str, str], stubs: Path) -> list[str]:
     words = [word.replace("-isystem=", "-isystem") for word in shlex.split(entry["command"])]
     options = [word for word in words if word.startswith((*PASSED_ON, "-isystem/"))]
     options += [f"-isystem{words[at + 1]}" for at, word in enumerate(words) if word == "-isystem"]
-    options.append("-w")  # the build has the compiler's warnings
+    options += ["-w", f"-idirafter{stubs}"]  # the build has the compiler's warnings
     if entry["file"].endswith(".cu"):
         toolkit = next(Path(word).parent.parent for word in words if word.endswith("/nvcc"))
         options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
-        options += ["-fopenmp", f"-isystem{toolkit}/include/cccl", f"-idirafter{stubs}"]
+        options += ["-fopenmp", f"-isystem{toolkit}/include/cccl"]
     return options
 
 
@@ -42,7 +44,7 @@ def fingerprint(build: Path, entry: dict[str, str], options: list[str]) -> str:
     )
     files = {Path(entry["file"]), ROOT / ".clang-tidy"}
     files |= {build / line.strip() for line in listing.stdout.splitlines()[1:]}
-    digest = hashlib.sha256(shlex.join(options).encode())
+    digest = hashlib.sha256(shlex.join([TIDY, *options]).encode())
     for file in sorted(files):
         if file.is_relative_to(ROOT) and file.is_file():
             digest.update(file.read_bytes())
@@ -55,7 +57,7 @@ def tidy(build: Path, entry: dict[str, str]) -> bool:
     stamp = cache / fingerprint(build, entry, options)
     if stamp.exists():
         return True
-    command = ["clang-tidy-19", "--quiet", f"--config-file={ROOT}/.clang-tidy", entry["file"]]
+    command = [TIDY, "--quiet", f"--config-file={ROOT}/.clang-tidy", entry["file"]]
     result = subprocess.run([*command, "--", *options], capture_output=True, text=True, check=False)
     if result.returncode == 0:
         stamp.touch()
@@ -76,6 +78,8 @@ def main() -> None:
     build = Path(sys.argv[1]).resolve()
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy/texture_fetch_functions.h").touch()  # Clang includes it; CUDA 13 has none
+    # Only one release's omp.h can be installed at a time, and any serves for parsing.
+    shutil.copy(next(Path("/usr/lib").glob("llvm-*/lib/clang/*/include/omp.h")), build / "tidy")
     # A source that is built several times, with other definitions, is read once.
     listed = json.loads((build / "compile_commands.json").read_text())
     files = {entry["file"]: entry for entry in listed}

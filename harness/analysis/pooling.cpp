@@ -45,6 +45,7 @@ std::string family_of(const CaseRecord& record, const std::vector<Machine>& mach
 }  // namespace
 
 std::vector<PooledPoint> pool_seeds(const RunRecord& run) {
+  const ShownKeys shown(run);
   std::vector<PooledPoint> points;
   std::map<std::string, std::size_t> point_places;
   std::map<std::pair<std::size_t, std::string>, std::size_t> contender_places;
@@ -53,7 +54,7 @@ std::vector<PooledPoint> pool_seeds(const RunRecord& run) {
     const auto [place, new_point] =
         point_places.emplace(family + '\n' + format_values(record.parameters), points.size());
     if (new_point) {
-      points.push_back({&record, std::move(family), 0, {}});
+      points.push_back({&record, std::move(family), 0, shown.parameters(record), {}});
     }
     std::vector<Contender>& contenders = points[place->second].contenders;
     const auto [own_place, new_contender] =
@@ -70,6 +71,7 @@ std::vector<PooledPoint> pool_seeds(const RunRecord& run) {
     std::set<std::uint64_t> seeds;
     for (Contender& contender : point.contenders) {
       summarise_seeds(contender);
+      contender.shown_settings = shown.settings(contender.first());
       for (const CaseRecord* record : contender.cases) {
         seeds.insert(record->seed);
       }
@@ -105,14 +107,6 @@ bool is_timed(const CaseRecord& record) {
 
 std::vector<double> rounds_of(const Timing& timing) {
   return timing.rounds.empty() ? std::vector{timing.estimate.median} : timing.rounds;
-}
-
-Values named_in(const CaseRecord& record, Values values) {
-  std::erase_if(values, [&](const auto& entry) {
-    return record.name.find('/' + entry.first + '=') == std::string::npos &&
-           record.name.find(',' + entry.first + '=') == std::string::npos;
-  });
-  return values;
 }
 
 std::string hardware_of(const Machine& machine) {

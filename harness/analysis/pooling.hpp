@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/shown_keys.hpp"
 #include "base/record.hpp"
 
 namespace twinbench::harness {
@@ -13,8 +14,9 @@ namespace twinbench::harness {
 /// An implementation with its settings, at one point. It points into the run.
 struct Contender {
   std::vector<const CaseRecord*> cases;  ///< those that were timed; at least one
-  Status status = Status::passed;        ///< the worst, of untimed seeds too
-  Estimate compute;                      ///< over the rounds of every seed
+  Values shown_settings;
+  Status status = Status::passed;  ///< the worst, of untimed seeds too
+  Estimate compute;                ///< over the rounds of every seed
   Estimate total;
   double setup = 0;
   double start = 0;
@@ -27,6 +29,7 @@ struct PooledPoint {
   const CaseRecord* example = nullptr;
   std::string family;  ///< equal for points that may share a curve
   std::size_t seeds = 0;
+  Values shown_parameters;
   std::vector<Contender> contenders;
 };
 
@@ -41,9 +44,6 @@ bool is_timed(const CaseRecord& record);
 
 /// The rounds, or the median alone where a record has none.
 std::vector<double> rounds_of(const Timing& timing);
-
-/// Those of a case's parameters or settings that its name shows, which are not at their defaults.
-Values named_in(const CaseRecord& record, Values values);
 
 /// The processor, its threads and the GPU.
 std::string hardware_of(const Machine& machine);

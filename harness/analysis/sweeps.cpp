@@ -84,11 +84,10 @@ void add_sweeps(const std::vector<const PooledPoint*>& family, std::vector<Sweep
       }
     }
     for (std::vector<Stop>& group : join_stops(stops, axis)) {
-      Values fixed;
+      Values fixed = group.front().point->shown_parameters;
       for (const Stop& stop : group) {
-        fixed.merge(given_parameters(*stop.point));
+        fixed = common_values(std::move(fixed), stop.point->shown_parameters);
       }
-      fixed.erase(axis);
       if (group.size() > 1) {
         sweeps.push_back({axis, std::move(fixed), std::move(group)});
       }
@@ -115,7 +114,7 @@ std::vector<Sweep> find_sweeps(std::span<const PooledPoint> points) {
   }
   for (const PooledPoint& point : points) {
     if (!swept.contains(&point)) {
-      sweeps.push_back({"", given_parameters(point), {{0, &point}}});
+      sweeps.push_back({"", point.shown_parameters, {{0, &point}}});
     }
   }
   std::ranges::stable_sort(sweeps, {}, [](const Sweep& sweep) { return sweep.stops[0].point; });

@@ -16,7 +16,7 @@ struct Stop {
 
 struct Sweep {
   std::string axis;         ///< empty for a point that is in no sweep, which is its only stop
-  Values fixed;             ///< the other parameters that are not at their defaults
+  Values fixed;             ///< the shown parameters that all its stops share
   std::vector<Stop> stops;  ///< in rising order
 
   [[nodiscard]] const CaseRecord& example() const { return *stops.front().point->example; }

@@ -67,7 +67,7 @@ class ChartPainter {
     for (const ChartLine& line : chart_.lines) {
       paint_line(line);
       if (!line.label.empty()) {
-        legend.push_back({line.label, line.style, line.dashed});
+        legend.push_back({line.label, line.style, line.dashed, line.marked});
       }
     }
     if (has_cross_) {
@@ -113,7 +113,7 @@ class ChartPainter {
              colour_of(band.style), R"(fill-opacity="0.1" class="band")");
     svg_.line({at, top_}, {at, bottom_}, colour_of(band.style), band.dashed ? dashes : "");
     const bool on_left = at + text_width(band.label) > right_;
-    svg_.text({at + (on_left ? -4 : 4), top_ + 12 + 14 * static_cast<double>(index % 4)},
+    svg_.text({at + (on_left ? -4 : 4), bottom_ - 6 - 14 * static_cast<double>(index % 4)},
               band.label, on_left ? R"(text-anchor="end" font-size="11")" : R"(font-size="11")");
   }
 

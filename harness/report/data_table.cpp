@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/pooling.hpp"
 #include "base/declarations.hpp"
@@ -15,12 +16,20 @@
 namespace twinbench::harness {
 namespace {
 
+/// `text` with a line break before `second_line`, which keeps a column narrow.
+std::string in_two_lines(std::string text, std::string_view second_line) {
+  if (const std::size_t space = text.find(second_line); space != std::string::npos) {
+    text[space] = '\n';
+  }
+  return text;
+}
+
 Datum time_datum(const Estimate& seconds) {
-  return {format_time(seconds), seconds.median};
+  return {in_two_lines(format_time(seconds), " ["), seconds.median};
 }
 
 Datum ratio_datum(const Estimate& ratio) {
-  return {format_ratio(ratio), ratio.median};
+  return {in_two_lines(format_ratio(ratio), " ["), ratio.median};
 }
 
 Datum bytes_datum(std::optional<std::int64_t> bytes) {
@@ -28,16 +37,16 @@ Datum bytes_datum(std::optional<std::int64_t> bytes) {
 }
 
 /// What says which case a row is about.
-DataRow start_row(const CaseRecord& record, bool with_seed) {
+DataRow start_row(const CaseRecord& record, const ShownKeys& shown, bool with_seed) {
   return {
-      {{subject_label(record, named_in(record, record.parameters))},
-       {case_label(record) + (record.other_work ? " (other work)" : "")},
+      {{subject_label(record, shown.parameters(record))},
+       {case_label(record, shown.settings(record)) + (record.other_work ? " (other work)" : "")},
        with_seed ? Datum{std::to_string(record.seed), static_cast<double>(record.seed)} : Datum{},
        {verdict_label(record)}},
       record.status};
 }
 
-void add_times(const CaseRecord& record, std::vector<Datum>& cells) {
+void add_times(const CaseRecord& record, bool is_baseline, std::vector<Datum>& cells) {
   const std::size_t first = cells.size();
   cells.resize(first + 6);
   if (record.seconds) {
@@ -46,11 +55,13 @@ void add_times(const CaseRecord& record, std::vector<Datum>& cells) {
     cells[first] = time_datum(compute);
     if (record.work) {
       const double rate = record.work->count / compute.median;
-      cells[first + 1] = {fmt::format("{} {}/s", format_count(rate), record.work->unit), rate};
+      cells[first + 1] = {fmt::format("{}\n{}/s", format_count(rate), record.work->unit), rate};
     }
     cells[first + 3] = total.median != compute.median ? time_datum(total) : Datum{};
   }
-  if (record.speedup) {
+  if (is_baseline) {
+    cells[first + 2] = {"baseline", 1};
+  } else if (record.speedup) {
     cells[first + 2] = ratio_datum(record.speedup->compute);
     cells[first + 4] = record.device != cpu_device ? ratio_datum(record.speedup->total) : Datum{};
   }
@@ -92,27 +103,34 @@ DataTable times_table(const RunRecord& run, bool whole) {
                           {"Setup", "Limit", "Host memory", "GPU memory", "Energy", "Flags"});
   }
   std::map<std::string, const CaseRecord*> by_name;
+  std::set<std::pair<std::size_t, std::string>> baselines;
   for (const CaseRecord& record : run.cases) {
     by_name.emplace(record.name, &record);
+    if (record.speedup) {
+      baselines.emplace(record.point, record.speedup->baseline);
+    }
   }
+  const ShownKeys shown(run);
   const bool with_seed = has_several_seeds(run);
   for (const CaseRecord& record : run.cases) {
-    std::vector<Datum>& cells = table.rows.emplace_back(start_row(record, with_seed)).cells;
-    add_times(record, cells);
+    std::vector<Datum>& cells = table.rows.emplace_back(start_row(record, shown, with_seed)).cells;
+    add_times(record, baselines.contains({record.point, record.name}), cells);
     if (record.speedup) {
       const auto baseline = by_name.find(record.speedup->baseline);
-      cells.back() = {baseline != by_name.end() ? case_label(*baseline->second)
-                                                : record.speedup->baseline};
+      cells.back() = {baseline != by_name.end()
+                          ? case_label(*baseline->second, shown.settings(*baseline->second))
+                          : record.speedup->baseline};
     }
     if (whole) {
-      cells.insert(
-          cells.end(),
-          {record.seconds ? time_datum({record.seconds->setup}) : Datum{},
-           record.share ? Datum{format_share(*record.share), record.share->fraction()} : Datum{},
-           bytes_datum(record.memory.host_bytes),
-           bytes_datum(record.memory.device_bytes),
-           record.joules ? Datum{format_energy(*record.joules), *record.joules} : Datum{},
-           {join(flag_kinds(record), ", ")}});
+      cells.insert(cells.end(),
+                   {record.seconds ? time_datum({record.seconds->setup}) : Datum{},
+                    record.share ? Datum{in_two_lines(format_share(*record.share), " of"),
+                                         record.share->fraction()}
+                                 : Datum{},
+                    bytes_datum(record.memory.host_bytes),
+                    bytes_datum(record.memory.device_bytes),
+                    record.joules ? Datum{format_energy(*record.joules), *record.joules} : Datum{},
+                    {join(flag_kinds(record), ", ")}});
     }
   }
   table.drop_empty_columns();
@@ -121,12 +139,14 @@ DataTable times_table(const RunRecord& run, bool whole) {
 
 DataTable checks_table(const RunRecord& run) {
   DataTable table{{"Point", "Implementation", "Seed", "Verdict", "Reason", "Checks", "Metrics"}};
+  const ShownKeys shown(run);
   const bool with_seed = has_several_seeds(run);
   for (const Status status : {Status::wrong, Status::failed, Status::unconverged, Status::unchecked,
                               Status::passed, Status::skipped}) {
     for (const CaseRecord& record : run.cases) {
       if (record.status == status) {
-        std::vector<Datum>& cells = table.rows.emplace_back(start_row(record, with_seed)).cells;
+        std::vector<Datum>& cells =
+            table.rows.emplace_back(start_row(record, shown, with_seed)).cells;
         cells.insert(cells.end(), {{record.reason},
                                    {list_checks(record)},
                                    {format_metrics(record.metrics, record.metrics.size())}});

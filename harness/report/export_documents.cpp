@@ -59,7 +59,7 @@ std::string export_markdown(const RunRecord& run) {
     text += fmt::format("\n## {}\n\n", escape_markdown(finding.subject));
     for (const Answer& answer : finding.answers) {
       text += fmt::format("- **{}** {}\n", escape_markdown(answer.verdict),
-                          escape_markdown(answer.evidence));
+                          escape_markdown(join(answer.evidence, " ")));
     }
   }
   const DataTable table = times_table(run, false);

@@ -62,7 +62,7 @@ std::string format_brief(double number) {
   if (std::frexp(number, &exponent) == 0.5 && exponent > least_power_shown) {
     return fmt::format("2^{}", exponent - 1);
   }
-  constexpr std::array prefixes{"", " k", " M", " G", " T", " P"};
+  constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
   std::size_t prefix = 0;
   for (; prefix + 1 < prefixes.size() && std::abs(number) >= 1000 * rounds_up; ++prefix) {
     number /= 1000;

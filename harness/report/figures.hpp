@@ -16,7 +16,7 @@ std::string format_ratio(const Estimate& ratio);
 /// "704 M"
 std::string format_count(double count);
 
-/// "31.2 k", "0.5", "2^20": at most three digits, for an axis.
+/// "31.2k", "0.5", "2^20": at most three digits, for an axis.
 std::string format_brief(double number);
 
 /// "12.3 MB"

@@ -17,7 +17,7 @@ std::string format_calls(double calls) {
   if (calls == 1) {
     return "the first call";
   }
-  return (calls < most_in_full ? format_number(calls) : format_count(calls)) + " calls";
+  return (calls < most_in_full ? format_number(calls) : format_brief(calls)) + " calls";
 }
 
 class Narrator {
@@ -42,8 +42,7 @@ class Narrator {
                             [](const Bout& bout) { return !bout.duel.ratio.low; })) {
       evidence.emplace_back("With fewer than six rounds there are no intervals to support this.");
     }
-    return {fmt::format("{}, {}.", opening, axis_.empty() ? lone_verdict() : verdict()),
-            join(evidence, " ")};
+    return {fmt::format("{}, {}.", opening, axis_.empty() ? lone_verdict() : verdict()), evidence};
   }
 
  private:
@@ -120,7 +119,7 @@ class Narrator {
     }
     text += ", and repays its setup after " + format_calls(duel.calls_to_repay());
     if (const double start = duel.gpu->start; start > 0) {
-      text += fmt::format(" (after {} with the {} of starting the GPU)",
+      text += fmt::format(", or {} with the GPU's start of {}",
                           format_calls(duel.calls_to_repay(start)), format_time({start}));
     }
     return text + '.';

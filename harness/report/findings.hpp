@@ -9,8 +9,8 @@
 namespace twinbench::harness {
 
 struct Answer {
-  std::string verdict;   ///< one sentence
-  std::string evidence;  ///< the cases and figures behind it
+  std::string verdict;                ///< one sentence
+  std::vector<std::string> evidence;  ///< sentences with the cases and figures behind it
 };
 
 struct Finding {

@@ -10,7 +10,10 @@
 namespace twinbench::harness {
 
 std::string case_label(const CaseRecord& record) {
-  const Values settings = named_in(record, record.settings);
+  return case_label(record, named_in(record, record.settings));
+}
+
+std::string case_label(const CaseRecord& record, const Values& settings) {
   return record.implementation + (settings.empty() ? "" : ' ' + format_values(settings, " "));
 }
 

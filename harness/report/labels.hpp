@@ -11,6 +11,7 @@ namespace twinbench::harness {
 
 /// The implementation, with the settings that the case's name shows.
 std::string case_label(const CaseRecord& record);
+std::string case_label(const CaseRecord& record, const Values& settings);
 
 /// The implementation with all its settings, as they were resolved.
 std::string full_case_label(const CaseRecord& record);

@@ -19,28 +19,34 @@ namespace {
 
 // A browser lays out only what is unfolded, and has to read all the rest.
 constexpr std::size_t most_unfolded = 12;
-constexpr std::size_t most_drawn = 100;
+constexpr std::size_t section_bytes = 600'000;
+
+struct Excerpt {
+  std::string html;
+  std::size_t count = 0;  ///< of the items that it has
+};
 
 /// Draws the first items, folds the next ones away, and says how many are left out.
-std::string limited(std::size_t count, std::size_t most, std::string_view noun,
-                    const std::function<std::string(std::size_t)>& draw, std::string_view opening) {
+Excerpt excerpt(std::size_t count, std::string_view noun, std::string_view opening,
+                const std::function<std::string(std::size_t)>& draw) {
   std::string shown;
   std::string folded;
-  for (std::size_t index = 0; index < std::min(count, most); ++index) {
-    (index < most_unfolded ? shown : folded) += draw(index);
+  std::size_t drawn = 0;
+  for (; drawn < count && (drawn < most_unfolded || shown.size() + folded.size() < section_bytes);
+       ++drawn) {
+    (drawn < most_unfolded ? shown : folded) += draw(drawn);
   }
+  const std::string more = fmt::format("more {}", noun);
   std::string html = count == 0 ? "" : html_around(opening, shown);
   if (!folded.empty()) {
-    html +=
-        html_folded(count_of(std::min(count, most) - most_unfolded, "more " + std::string(noun)),
-                    html_around(opening, folded));
+    html += html_folded(count_of(drawn - most_unfolded, more), html_around(opening, folded));
   }
-  if (count > most) {
+  if (drawn < count) {
     html += html_text("p", fmt::format("This page leaves out {}. `twinbench report --figures DIR` "
                                        "writes every chart, and `--json` every finding.",
-                                       count_of(count - most, "more " + std::string(noun))));
+                                       count_of(count - drawn, more)));
   }
-  return html;
+  return {html, drawn};
 }
 
 std::string alarms_html(const RunRecord& run) {
@@ -91,28 +97,29 @@ std::string why_no_findings(const RunRecord& run) {
              : plain + '.';
 }
 
-std::string findings_html(const RunAnalysis& analysis) {
+std::string findings_html(const RunAnalysis& analysis, std::size_t charted_sweeps) {
   const std::vector<Finding> findings = make_findings(analysis);
   const auto draw = [&](std::size_t index) {
     const Finding& finding = findings[index];
     std::string html = html_around(
-        "h3", finding.sweep < most_drawn
+        "h3", finding.sweep < charted_sweeps
                   ? html_text(fmt::format(R"(a href="#sweep-{}")", finding.sweep), finding.subject)
                   : escape_xml(finding.subject));
     for (const Answer& answer : finding.answers) {
-      html += html_around(
-          "p", html_text("b", answer.verdict) + ' ' + html_text("span", answer.evidence));
+      std::string paragraph = html_text("b", answer.verdict);
+      for (const std::string& sentence : answer.evidence) {
+        paragraph += html_text("span", sentence);
+      }
+      html += html_around("p", paragraph);
     }
     return html_around("article", html);
   };
-  constexpr std::size_t most_told = 2000;
-  return alarms_html(analysis.run) +
-         (findings.empty()
-              ? html_text("p", why_no_findings(analysis.run))
-              : limited(findings.size(), most_told, "finding", draw, R"(div class="findings")"));
+  return alarms_html(analysis.run) + (findings.empty()
+                                          ? html_text("p", why_no_findings(analysis.run))
+                                          : excerpt(findings.size(), "finding", "div", draw).html);
 }
 
-std::string sweeps_html(const RunAnalysis& analysis, const std::vector<Figure>& figures) {
+Excerpt sweeps_html(const RunAnalysis& analysis, const std::vector<Figure>& figures) {
   std::multimap<std::size_t, const Figure*> by_sweep;
   for (const Figure& figure : figures) {
     if (figure.topic == Topic::sweep) {
@@ -132,15 +139,15 @@ std::string sweeps_html(const RunAnalysis& analysis, const std::vector<Figure>& 
                        html_text("h3", sweep_title(sweep, analysis.run.header)) +
                            html_around(R"(div class="charts")", charts));
   };
-  return limited(analysis.sweeps.size(), most_drawn, "sweep", draw, R"(div class="charts")");
+  return excerpt(analysis.sweeps.size(), "sweep", R"(div class="charts")", draw);
 }
 
 std::string topic_html(const std::vector<Figure>& figures, Topic topic) {
   const auto [first, last] = std::ranges::equal_range(figures, topic, {}, &Figure::topic);
   const std::span own(first, last);
-  return limited(
-      own.size(), most_drawn / 2, "chart", [&](std::size_t index) { return own[index].draw(); },
-      R"(div class="charts")");
+  return excerpt(own.size(), "chart", R"(div class="charts")",
+                 [&](std::size_t index) { return own[index].draw(); })
+      .html;
 }
 
 HtmlSection noted(const char* id, const char* title, const char* note, const std::string& html) {
@@ -155,12 +162,15 @@ std::vector<HtmlSection> make_sections(const RunAnalysis& analysis,
                                        const std::vector<HtmlSection>& more) {
   const RunRecord& run = analysis.run;
   const std::vector<Figure> figures = plan_figures(analysis);
+  const Excerpt sweeps = sweeps_html(analysis, figures);
   std::vector<HtmlSection> sections{
-      {"findings", "Findings", findings_html(analysis)},
+      {"findings", "Findings", findings_html(analysis, sweeps.count)},
       noted("charts", "Charts",
             "A mark is the median of the rounds of all seeds, and its whisker, where it is longer "
-            "than the mark, a 95% interval. A shaded stretch brackets a crossover.",
-            sweeps_html(analysis, figures)),
+            "than the mark, a 95% interval. A shaded stretch brackets a crossover. Its rule is "
+            "where the times meet if "
+            "each is linear, which on logarithmic axes is not where the straight line crosses.",
+            sweeps.html),
       {"threads", "Thread scaling", topic_html(figures, Topic::threads)},
       noted("split", "Where the time goes",
             "Transfer is the total time less the compute time. Setup leaves out starting the GPU.",

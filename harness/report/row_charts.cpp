@@ -63,7 +63,7 @@ std::string draw_times(const std::string& title, const std::string& subtitle,
     svg.line({place, top}, {place, bottom + 4}, grid_ink);
     if (place - text_width(label) / 2 >= free_from) {
       svg.text({place, bottom + 17}, label, R"(text-anchor="middle")");
-      free_from = place + text_width(label) / 2 + 4;
+      free_from = place + text_width(label) / 2 + 12;
     }
   }
   double middle = top + row_height / 2;

@@ -15,8 +15,8 @@
 namespace twinbench::harness {
 namespace {
 
-std::string point_subject(const CaseRecord& record) {
-  return subject_label(record, named_in(record, record.parameters));
+std::string point_subject(const PooledPoint& point) {
+  return subject_label(*point.example, point.shown_parameters);
 }
 
 /// The contenders that differ only in their threads, by their label without those.
@@ -28,10 +28,9 @@ ThreadGroups thread_groups(const PooledPoint& point) {
     const auto found = one.first().settings.find("threads");
     if (found != one.first().settings.end() && one.status == Status::passed &&
         std::holds_alternative<std::int64_t>(found->second)) {
-      Values others = named_in(one.first(), one.first().settings);
+      Values others = one.shown_settings;
       others.erase("threads");
-      groups[one.first().implementation + (others.empty() ? "" : ' ' + format_values(others, " "))]
-          .emplace(std::get<std::int64_t>(found->second), &one);
+      groups[case_label(one.first(), others)].emplace(std::get<std::int64_t>(found->second), &one);
     }
   }
   std::erase_if(groups, [](const auto& group) { return group.second.size() < 2; });
@@ -42,7 +41,7 @@ std::string thread_chart(const PooledPoint& point) {
   const ThreadGroups groups = thread_groups(point);
   const std::int64_t fewest = groups.begin()->second.begin()->first;
   Chart chart{"Thread scaling",
-              point_subject(*point.example),
+              point_subject(point),
               {"threads"},
               {fmt::format("speed-up over {}", count_of(fewest, "thread")), Spacing::from_zero}};
   ChartLine ideal{
@@ -68,33 +67,45 @@ std::string thread_chart(const PooledPoint& point) {
   return draw_chart(chart);
 }
 
-void add_splits(const RunAnalysis& analysis, std::vector<Figure>& figures) {
-  std::vector<std::pair<std::string, std::vector<SplitRow>>> charts;
-  for (const PooledPoint& point : analysis.points) {
-    const CaseRecord& example = *point.example;
-    const std::string subject = subject_label(example, {});
-    constexpr std::size_t most_rows = 24;
-    if (charts.empty() || charts.back().first != subject ||
-        charts.back().second.size() >= most_rows) {
-      charts.push_back({subject, {}});
-    }
+std::string split_chart(std::span<const PooledPoint> points) {
+  Values common = points.front().shown_parameters;
+  for (const PooledPoint& point : points) {
+    common = common_values(std::move(common), point.shown_parameters);
+  }
+  std::vector<SplitRow> rows;
+  for (const PooledPoint& point : points) {
+    Values own = point.shown_parameters;
+    std::erase_if(own, [&](const auto& entry) { return common.contains(entry.first); });
     for (const bool on_cpu : {true, false}) {
       if (const Contender* best = best_contender(point, on_cpu, Transfers::with)) {
-        const std::string where = format_values(named_in(example, example.parameters), " ");
-        charts.back().second.push_back(
-            {(where.empty() ? "" : where + ": ") + case_label(best->first()),
-             std::max(best->setup, 0.0), std::max(best->total.median - best->compute.median, 0.0),
-             best->compute.median});
+        rows.push_back({(own.empty() ? "" : format_values(own, " ") + ": ") +
+                            case_label(best->first(), best->shown_settings),
+                        std::max(best->setup, 0.0),
+                        std::max(best->total.median - best->compute.median, 0.0),
+                        best->compute.median});
       }
     }
   }
-  for (auto& [subject, rows] : charts) {
-    if (!rows.empty()) {
-      figures.push_back({Topic::split, 0, "split " + subject, [subject, rows] {
-                           return draw_split("Setup, transfer and compute",
-                                             subject + ": the best case on each device", rows);
-                         }});
+  return draw_split("Setup, transfer and compute of the best case on each device",
+                    subject_label(*points.front().example, common), rows);
+}
+
+void add_splits(std::span<const PooledPoint> points, std::vector<Figure>& figures) {
+  constexpr std::size_t most_points = 12;
+  const auto has_row = [](const PooledPoint& point) {
+    return std::ranges::count(point.contenders, Status::passed, &Contender::status) > 0;
+  };
+  while (!points.empty()) {
+    std::size_t count = 1;
+    while (count < std::min(points.size(), most_points) &&
+           points[count].family == points[0].family) {
+      ++count;
     }
+    if (const auto own = points.first(count); std::ranges::any_of(own, has_row)) {
+      figures.push_back({Topic::split, 0, "split " + subject_label(*own[0].example, {}),
+                         [own] { return split_chart(own); }});
+    }
+    points = points.subspan(count);
   }
 }
 
@@ -107,7 +118,7 @@ void add_batches(const PooledPoint& point, std::vector<Figure>& figures) {
   }
   const CaseRecord& record = passed->first();
   for (const auto& [name, numbers] : batch->metrics) {
-    const auto draw = [&record, batch, name, numbers] {
+    const auto draw = [&point, &record, batch, name, numbers] {
       ChartLine line{fmt::format("{}, seed {}", case_label(record), record.seed)};
       for (std::size_t index = 0; index < numbers->size(); ++index) {
         line.marks.push_back({(*batch->values)[index], {(*numbers)[index]}});
@@ -116,13 +127,13 @@ void add_batches(const PooledPoint& point, std::vector<Figure>& figures) {
       line.marked = line.marks.size() <= 40;
       return draw_chart(
           {name,
-           point_subject(record),
+           point_subject(point),
            {batch->varied},
            {name, Spacing::automatic, [](double value) { return fmt::format("{:.5g}", value); }},
            {line}});
     };
     figures.push_back(
-        {Topic::batch, 0, fmt::format("batch {} {}", name, point_subject(record)), draw});
+        {Topic::batch, 0, fmt::format("batch {} {}", name, point_subject(point)), draw});
   }
 }
 
@@ -136,11 +147,11 @@ std::vector<Figure> plan_figures(const RunAnalysis& analysis) {
   }
   for (const PooledPoint& point : analysis.points) {
     if (!thread_groups(point).empty()) {
-      figures.push_back({Topic::threads, 0, "threads " + point_subject(*point.example),
+      figures.push_back({Topic::threads, 0, "threads " + point_subject(point),
                          [&point] { return thread_chart(point); }});
     }
   }
-  add_splits(analysis, figures);
+  add_splits(analysis.points, figures);
   for (const PooledPoint& point : analysis.points) {
     add_batches(point, figures);
   }

@@ -132,8 +132,10 @@ std::string format_findings(const RunRecord& run, const Painter& paint) {
   for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most_shown))) {
     text += '\n' + paint(finding.subject, Style::bold) + '\n';
     for (const Answer& answer : finding.answers) {
-      text += wrap(answer.verdict, 2, Style::plain, paint) +
-              wrap(answer.evidence, 4, Style::dim, paint);
+      text += wrap(answer.verdict, 2, Style::plain, paint);
+      for (const std::string& sentence : answer.evidence) {
+        text += wrap(sentence, 4, Style::dim, paint);
+      }
     }
   }
   if (findings.size() > most_shown) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "report/markup.hpp"
 
@@ -98,12 +99,17 @@ double Svg::heading(double top, const std::string& title, const std::string& sub
   const double room = width_ - 2 * page_margin;
   text({page_margin, top + line_height}, fit_text(title, 0.85 * room),
        R"(font-size="13" font-weight="bold")");
-  if (subtitle.empty()) {
-    return top + 1.5 * line_height;
+  std::vector<std::string> lines{subtitle};
+  const std::size_t space = subtitle.rfind(' ', static_cast<std::size_t>(room / letter_width));
+  if (text_width(subtitle) > room && space != std::string::npos) {
+    lines = {subtitle.substr(0, space), subtitle.substr(space + 1)};
   }
-  text({page_margin, top + 2 * line_height}, fit_text(subtitle, room),
-       fmt::format(R"(fill="{}")", faint_ink));
-  return top + 2.5 * line_height;
+  for (const std::string& words : lines) {
+    top += words.empty() ? 0 : line_height;
+    text({page_margin, top + line_height}, fit_text(words, room),
+         fmt::format(R"(fill="{}")", faint_ink));
+  }
+  return top + 1.5 * line_height;
 }
 
 double Svg::legend(double top, std::span<const LegendEntry> entries) {
@@ -119,6 +125,8 @@ double Svg::legend(double top, std::span<const LegendEntry> entries) {
       cross({next.x + sample / 2, next.y});
     } else {
       line(next, {next.x + sample, next.y}, colour_of(entry.style), entry.dashed ? dashes : "");
+    }
+    if (entry.marked && !entry.cross) {
       marker({next.x + sample / 2, next.y}, entry.style, entry.dashed);
     }
     text({next.x + sample + 4, next.y + 4}, label);

@@ -33,6 +33,7 @@ struct LegendEntry {
   std::string label;
   std::size_t style = 0;
   bool dashed = false;
+  bool marked = true;
   bool cross = false;
 };
 

@@ -13,7 +13,8 @@ namespace twinbench::harness {
 namespace {
 
 std::string contender_label(const Contender& contender) {
-  return case_label(contender.first()) + (contender.first().other_work ? " (other work)" : "");
+  return case_label(contender.first(), contender.shown_settings) +
+         (contender.first().other_work ? " (other work)" : "");
 }
 
 bool has_transfers(const Contender& contender) {
@@ -129,8 +130,7 @@ std::string gpu_speedup_chart(const SweepResult& result) {
     chart.lines.push_back(std::move(line));
     for (const Crossing& crossing : contest.crossings) {
       chart.bands.push_back({crossing.below.value, crossing.above.value, crossing.value.median,
-                             "crossover near " + format_brief(crossing.value.median), style,
-                             transfers});
+                             "near " + format_brief(crossing.value.median), style, transfers});
     }
   }
   return draw_chart(chart);

@@ -32,12 +32,11 @@ void keep_faster(std::vector<Limit>& limits, Limit found) {
 }  // namespace
 
 std::vector<Limit> measure_limits(const Bench& bench, const std::string& now) {
-  const Plan plan = bench.plan(
-      read_spec(bench.installation().data() / "experiments/limits.yaml", {"measure.rounds=1"}));
+  const Plan plan = bench.plan(read_spec(bench.installation().data() / "experiments/limits.yaml"));
   std::vector<Limit> limits;
   SizeTrend trend;
   for (const PlannedPoint& point : plan.points) {
-    for (const CaseRecord& record : run_point(bench, point, {}, trend)) {
+    for (const CaseRecord& record : run_point(bench, point, {.one_visit = true}, trend)) {
       if (record.status == Status::passed && record.seconds && record.work) {
         const std::string busy = record.device == cpu_device ? "busy_cpu" : "busy_gpu";
         keep_faster(limits, {limit_name(record), record.device, now,

@@ -103,7 +103,8 @@ class PointRun {
   }
 
   void visit_all(PreparedPoint& prepared) {
-    const std::size_t rounds = options_.check_only ? 0 : point_.measure.rounds;
+    const std::size_t rounds =
+        options_.check_only || options_.one_visit ? 0 : point_.measure.rounds;
     const auto visits = static_cast<double>((rounds + 1) * size());
     double done = 0;
     const auto visit = [&](std::size_t index, VisitMode mode) {
@@ -115,8 +116,10 @@ class PointRun {
       }
       ++done;
     };
+    const VisitMode timed_start =
+        options_.one_visit ? VisitMode::pilot_and_round : VisitMode::pilot;
     for (std::size_t index = 0; index < size(); ++index) {
-      visit(index, options_.check_only ? VisitMode::once : VisitMode::pilot);
+      visit(index, options_.check_only ? VisitMode::once : timed_start);
     }
     const std::uint64_t shuffle = point_.point.seed + options_.point_index;
     const auto start = std::chrono::steady_clock::now();
@@ -181,8 +184,10 @@ class PointRun {
     for (const Check& fault : visit.faults) {
       convict(record, fault);
     }
-    if (mode == VisitMode::round) {
+    if (mode == VisitMode::round || mode == VisitMode::pilot_and_round) {
       progress.rounds.add(visit);
+    }
+    if (mode == VisitMode::round) {
       return;
     }
     progress.pace = visit.pace;

@@ -18,6 +18,7 @@ struct PointOptions {
   std::size_t point_index = 0;
   std::size_t first_case = 0;  ///< the place of the point's first case in the run
   bool check_only = false;
+  bool one_visit = false;                ///< a case's pilot and its only round share a process
   std::filesystem::path save_outputs{};  ///< empty: do not save them
   /// Called before each visit, with the case's name and the share of the point that is done.
   std::function<void(const std::string&, double)> on_visit{};

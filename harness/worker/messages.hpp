@@ -144,11 +144,12 @@ struct Visit {
 };
 
 enum class VisitMode : std::uint8_t {
-  once,         ///< one call, untimed
-  after_other,  ///< the next seed, on the inputs in the reference pack; then as `once`
-  pilot,        ///< finds the pace
-  round,        ///< times at the pace given
-  profile,      ///< one call in NVTX ranges, on arrays with nothing around them
+  once,             ///< one call, untimed
+  after_other,      ///< the next seed, on the inputs in the reference pack; then as `once`
+  pilot,            ///< finds the pace
+  round,            ///< times at the pace given
+  pilot_and_round,  ///< both, for a figure that needs no interval
+  profile,          ///< one call in NVTX ranges, on arrays with nothing around them
 };
 
 struct VisitTask {

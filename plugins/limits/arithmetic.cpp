@@ -7,9 +7,6 @@
 namespace twinbench::limits {
 namespace {
 
-// The factor is 1 and every number is whole and below 2^24, so no step rounds and one that is left
-// out shows. The terms are an input, so a compiler cannot shorten the chain.
-constexpr std::int64_t addend = 3;
 constexpr std::uint64_t distinct_starts = 1021;
 
 std::int64_t start_of(std::size_t chain, std::uint64_t seed) {
@@ -35,9 +32,6 @@ void prepare_chains(const sdk::Preparation& point) {
     for (std::size_t chain = 0; chain < starts.size(); ++chain) {
       starts[chain] = static_cast<Real>(start_of(chain, point.seed()));
     }
-    const auto terms = point.add_input<Real>("terms", {2});
-    terms[0] = 1;
-    terms[1] = addend;
     point.add_output<Real>("ends", {chains});
     sdk::Cost cost;
     (std::is_same_v<Real, float> ? cost.float_operations : cost.double_operations) = operations;
@@ -46,7 +40,7 @@ void prepare_chains(const sdk::Preparation& point) {
 }
 
 void check_chains(const sdk::Checking& point) {
-  const std::int64_t gain = addend * point.integer("steps");
+  const std::int64_t gain = chain_addend * point.integer("steps");
   with_real(point, [&]<class Real>(Real /*zero*/) {
     const auto ends = point.output<Real>("ends");
     double wrong = 0;
@@ -65,13 +59,13 @@ class CpuChains {
     const std::int64_t steps = call.integer("steps");
     with_real(call, [&]<class Real>(Real /*zero*/) {
       const auto starts = call.input<Real>("starts");
-      const Real* terms = call.input<Real>("terms").data();
       Real* ends = call.output<Real>("ends").data();
       dispatch(options_.instruction_set, [&](auto set) {
-        parallel_ranges(
-            starts.size(), chain_grain, options_.threads, [&](std::size_t begin, std::size_t end) {
-              Kernels<set>::multiply_add(ends + begin, &starts[begin], end - begin, terms, steps);
-            });
+        parallel_ranges(starts.size(), chain_grain, options_.threads,
+                        [&](std::size_t begin, std::size_t end) {
+                          Kernels<set>::multiply_add(ends + begin, &starts[begin], end - begin,
+                                                     {chain_factor, chain_addend, steps});
+                        });
       });
     });
   }
@@ -85,12 +79,12 @@ class CpuChains {
 void declare_arithmetic(sdk::Plugin& plugin) {
   plugin.add_problem(
       {.name = "multiply_add",
-       .summary = "Independent chains of fused multiply-adds, each two operations",
+       .summary = "Chains of the fused multiply-add x * 1 + 3, which is two operations",
        .parameters =
            {sdk::integer("chains", 131'072, "independent of each other").range(1, 0x1p32).size(),
             sdk::integer("steps", 4096, "in each chain").range(1, 0x1p22).size(),
             sdk::choice("precision", "float", {"float", "double"}, "of the arithmetic")},
-       .inputs = {{"starts", "real[chains]"}, {"terms", "the factor and the addend: real[2]"}},
+       .inputs = {{"starts", "real[chains]"}},
        .outputs = {{"ends", "real[chains]"}},
        .checks = {{"wrong_chains", "the number that do not end at their exact value"}},
        .prepare = prepare_chains,

@@ -50,11 +50,9 @@ void launch(const sdk::Call& call) {
 }
 
 template <class Real>
-__global__ void run_chains(Real* ends, const Real* starts, std::size_t count, const Real* terms,
-                           int steps) {
+__global__ void run_chains(Real* ends, const Real* starts, std::size_t count, Real factor,
+                           Real addend, int steps) {
   const std::size_t first = std::size_t{blockIdx.x} * block_size * chains_a_thread + threadIdx.x;
-  const Real factor = terms[0];
-  const Real addend = terms[1];
   Real chains[chains_a_thread];
   for (std::size_t own = 0; own < chains_a_thread; ++own) {
     chains[own] = first + own * block_size < count ? starts[first + own * block_size] : 0;
@@ -76,8 +74,8 @@ template <class Real>
 void launch_chains(const sdk::Call& call) {
   const auto ends = call.output<Real>("ends");
   run_chains<<<blocks_for(ends.size(), chains_a_thread), block_size, 0, call.stream()>>>(
-      ends.data(), call.input<Real>("starts").data(), ends.size(), call.input<Real>("terms").data(),
-      static_cast<int>(call.integer("steps")));
+      ends.data(), call.input<Real>("starts").data(), ends.size(), Real{chain_factor},
+      Real{chain_addend}, static_cast<int>(call.integer("steps")));
   check_cuda(cudaGetLastError(), "launching the multiply-add kernel");
 }
 

@@ -13,6 +13,12 @@ inline std::uint32_t fill_word(std::uint64_t seed) {
   return unequal_bytes + static_cast<std::uint32_t>(seed);
 }
 
+// A step is x = x * chain_factor + chain_addend. Every number is whole and below 2^24, so no step
+// rounds, and one that is left out shows. Kernels take the two as arguments, so that a compiler
+// cannot shorten the chain.
+inline constexpr int chain_factor = 1;
+inline constexpr int chain_addend = 3;
+
 void declare_memory(sdk::Plugin& plugin);
 void declare_arithmetic(sdk::Plugin& plugin);
 void declare_latency(sdk::Plugin& plugin);

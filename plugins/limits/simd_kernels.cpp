@@ -10,12 +10,11 @@ namespace {
 constexpr std::size_t vectors_at_once = 12;
 
 template <class Lanes, class Real>
-void run_chains(Real* target, const Real* starts, std::size_t count, const Real* terms,
-                std::int64_t steps) {
+void run_chains(Real* target, const Real* starts, std::size_t count, ChainSteps steps) {
   constexpr std::size_t block = vectors_at_once * sizeof(Lanes) / sizeof(Real);
   static_assert(chain_grain % block == 0);
-  const Lanes factor = Lanes{} + terms[0];
-  const Lanes addend = Lanes{} + terms[1];
+  const Lanes factor = Lanes{} + static_cast<Real>(steps.factor);
+  const Lanes addend = Lanes{} + static_cast<Real>(steps.addend);
   for (std::size_t first = 0; first < count; first += block) {
     const std::size_t bytes = minimum(block, count - first) * sizeof(Real);
     Lanes padded[vectors_at_once]{};
@@ -25,7 +24,7 @@ void run_chains(Real* target, const Real* starts, std::size_t count, const Real*
     for (std::size_t index = 0; index < vectors_at_once; ++index) {
       chains[index] = padded[index];
     }
-    for (std::int64_t step = 0; step < steps; ++step) {
+    for (std::int64_t step = 0; step < steps.count; ++step) {
 #pragma GCC unroll 12
       for (Lanes& chain : chains) {
         chain = twinbench::multiply_add(chain, factor, addend);
@@ -68,14 +67,14 @@ void Kernels<set>::stream_copy(std::uint32_t* target, const std::uint32_t* sourc
 
 template <InstructionSet set>
 void Kernels<set>::multiply_add(float* target, const float* starts, std::size_t count,
-                                const float* terms, std::int64_t steps) {
-  run_chains<simd::Floats>(target, starts, count, terms, steps);
+                                ChainSteps steps) {
+  run_chains<simd::Floats>(target, starts, count, steps);
 }
 
 template <InstructionSet set>
 void Kernels<set>::multiply_add(double* target, const double* starts, std::size_t count,
-                                const double* terms, std::int64_t steps) {
-  run_chains<simd::Doubles>(target, starts, count, terms, steps);
+                                ChainSteps steps) {
+  run_chains<simd::Doubles>(target, starts, count, steps);
 }
 
 template struct Kernels<simd::instruction_set>;

@@ -45,10 +45,10 @@ def test_a_crossover_between_real_cases_is_found(twinbench):
 def test_the_words_name_the_bracket_the_best_settings_and_the_payback(twinbench):
     text = words(twinbench, crossover_cases(noise=0))
     assert (
-        "Without transfers, the GPU takes the lead between size=10000 and 100000, near 30 k" in text
+        "Without transfers, the GPU takes the lead between size=10000 and 100000, near 30k" in text
     )
     assert (
-        "With transfers, the GPU takes the lead between size=100000 and 1000000, near 270 k" in text
+        "With transfers, the GPU takes the lead between size=100000 and 1000000, near 270k" in text
     )
     # At a million it gains 873 us a call, and its setup takes 0.1 s.
     assert (

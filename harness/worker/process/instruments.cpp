@@ -36,7 +36,8 @@ Instruments::Instruments(const VisitTask& task)
 }
 
 void Instruments::after_start() {
-  if (task_.mode != VisitMode::pilot && task_.mode != VisitMode::round) {
+  if (task_.mode != VisitMode::pilot && task_.mode != VisitMode::round &&
+      task_.mode != VisitMode::pilot_and_round) {
     return;
   }
   if (task_.conditions.cold_cache) {

@@ -36,7 +36,10 @@ class Visitor {
     if (task_.mode == VisitMode::pilot) {
       pilot();
     } else if (task_.mode == VisitMode::round) {
-      round();
+      round(task_.pace);
+    } else if (task_.mode == VisitMode::pilot_and_round) {
+      pilot();
+      round(result_.pace);
     } else {
       call_once(first_poison, task_.point.seed);
       observe();
@@ -165,16 +168,16 @@ class Visitor {
     result_.total_seconds = total.seconds;
   }
 
-  void round() {
-    if (task_.pace.warm_up) {
+  void round(const Pace& pace) {
+    if (pace.warm_up) {
       call_once(first_poison, task_.point.seed);
     }
-    result_.compute_seconds = time_calls(Phase::compute, task_.pace.compute_calls);
+    result_.compute_seconds = time_calls(Phase::compute, pace.compute_calls);
     result_.total_seconds = result_.compute_seconds;
     instruments_.add_flags(result_.flags);
     observe();
     if (subject_.transfers()) {
-      result_.total_seconds = time_calls(Phase::total, task_.pace.total_calls);
+      result_.total_seconds = time_calls(Phase::total, pace.total_calls);
       instruments_.add_flags(result_.flags);
       observe();
     }
