@@ -13,6 +13,13 @@ Statement::Statement(const Database& database, const char* sql,
   sqlite3_stmt* handle = nullptr;
   database_.check(sqlite3_prepare_v2(database_.handle_.get(), sql, -1, &handle, nullptr));
   handle_.reset(handle);
+  restart(bindings);
+}
+
+void Statement::restart(const std::vector<Binding>& bindings) {
+  sqlite3_stmt* handle = handle_.get();
+  sqlite3_reset(handle);  // it can only repeat the last step's error
+  sqlite3_clear_bindings(handle);
   int place = 0;
   for (const Binding& binding : bindings) {
     ++place;
@@ -37,6 +44,12 @@ std::int64_t Statement::integer(int column) const {
   return sqlite3_column_int64(handle_.get(), column);
 }
 
+std::optional<double> Statement::real(int column) const {
+  return sqlite3_column_type(handle_.get(), column) == SQLITE_NULL
+             ? std::nullopt
+             : std::optional(sqlite3_column_double(handle_.get(), column));
+}
+
 std::string Statement::text(int column) const {
   const auto* characters =
       reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
@@ -55,6 +68,19 @@ Database::Database(std::filesystem::path path, bool create)
   check(result);
   constexpr int patience_milliseconds = 60'000;
   sqlite3_busy_timeout(handle, patience_milliseconds);
+}
+
+void Database::switch_to_copy() {
+  const auto original = std::move(handle_);
+  sqlite3* copy = nullptr;
+  const int opened = sqlite3_open("", &copy);  // a temporary file, which SQLite removes
+  handle_ = {copy, sqlite3_close};
+  check(opened);
+  sqlite3_backup* backup = sqlite3_backup_init(copy, "main", original.get(), "main");
+  check(backup != nullptr ? SQLITE_OK : SQLITE_ERROR);
+  const int copied = sqlite3_backup_step(backup, -1);
+  check(sqlite3_backup_finish(backup));
+  check(copied);
 }
 
 void Database::execute(const std::string& sql) const {

@@ -23,10 +23,14 @@ class Statement {
 
   Statement(const Database& database, const char* sql, const std::vector<Binding>& bindings = {});
 
+  /// Starts over, with other values.
+  void restart(const std::vector<Binding>& bindings);
+
   /// Moves to the next row, and returns false when there is none.
   bool next();
 
   [[nodiscard]] std::int64_t integer(int column) const;
+  [[nodiscard]] std::optional<double> real(int column) const;
   [[nodiscard]] std::string text(int column) const;
 
  private:
@@ -44,7 +48,26 @@ class Database {
   /// Runs `body` in a transaction that holds the write lock, and undoes it if `body` throws.
   template <class Body>
   void write(const Body& body) const {
-    execute("BEGIN IMMEDIATE");
+    transact("BEGIN IMMEDIATE", body);
+  }
+
+  /// Runs `body` while the database stays as it is.
+  template <class Body>
+  void read(const Body& body) const {
+    transact("BEGIN", body);
+  }
+
+  /// From here on, works on a private copy, and leaves the file alone.
+  void switch_to_copy();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  friend class Statement;
+
+  template <class Body>
+  void transact(const char* begin, const Body& body) const {
+    execute(begin);
     try {
       body();
       execute("COMMIT");
@@ -54,10 +77,6 @@ class Database {
     }
   }
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
- private:
-  friend class Statement;
   void check(int result) const;
   void roll_back() const;
 

@@ -34,7 +34,51 @@ constexpr std::array schema_steps{R"(
     total_seconds REAL,
     record TEXT NOT NULL,
     PRIMARY KEY (run, position));
+)",
+                                  R"(
+  CREATE TABLE occasions (
+    number INTEGER PRIMARY KEY,
+    origin TEXT NOT NULL UNIQUE,
+    microseconds INTEGER NOT NULL,
+    commit_id TEXT NOT NULL,
+    suite TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    complete INTEGER NOT NULL);
+  CREATE TABLE subjects (
+    number INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    machine TEXT NOT NULL,
+    method TEXT NOT NULL,
+    unit TEXT NOT NULL,
+    parameters TEXT NOT NULL,
+    marks TEXT NOT NULL,
+    higher_is_better INTEGER NOT NULL,
+    UNIQUE (name, machine, method, unit, parameters, marks));
+  CREATE TABLE observations (
+    subject INTEGER NOT NULL REFERENCES subjects (number),
+    occasion INTEGER NOT NULL REFERENCES occasions (number),
+    position INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    value REAL,
+    total REAL,
+    seed INTEGER NOT NULL,
+    tolerated INTEGER NOT NULL,
+    digest TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    PRIMARY KEY (subject, occasion, position)) WITHOUT ROWID;
 )"};
+
+/// The first schema version that has a history.
+constexpr int history_version = 2;
+
+void observe_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
+                   HistoryTables& history) {
+  const std::int64_t occasion = history.enter(occasion_of(header));
+  for (const CaseRecord& record : cases) {
+    history.put(history.enter(subject_of(header, record)), occasion, first++,
+                observation_of(record));
+  }
+}
 
 std::filesystem::path with_folder(std::filesystem::path path, bool create) {
   std::error_code error;
@@ -54,10 +98,29 @@ Store::Store(const std::filesystem::path& path, bool create)
   if (schema_version() == std::ssize(schema_steps)) {
     return;
   }
+  if (create) {
+    migrate();
+    return;
+  }
+  // Reading must work where the file cannot be written, and leave it fit for the earlier release.
+  database_.switch_to_copy();
+  migrate();
+  database_.execute("PRAGMA query_only = ON");
+}
+
+void Store::migrate() const {
   database_.write([&] {
     // Read again under the lock, since another run may have got here first.
-    for (int version = schema_version(); version < std::ssize(schema_steps); ++version) {
+    const int found = schema_version();
+    for (int version = found; version < std::ssize(schema_steps); ++version) {
       database_.execute(schema_steps.at(version));
+    }
+    if (found < history_version) {
+      HistoryTables history(database_);
+      for (Statement row(database_, "SELECT record FROM runs ORDER BY number"); row.next();) {
+        const RunHeader header = read_header(row);
+        observe_cases(header, 0, read_cases(header.id), history);
+      }
     }
     database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                   application_id, schema_steps.size()));
@@ -83,43 +146,76 @@ int Store::schema_version() const {
   return static_cast<int>(version);
 }
 
-void Store::begin_run(const RunHeader& header) const {
+void Store::insert_header(const RunHeader& header) const {
   Statement(database_,
-            "INSERT INTO runs (id, name, started, complete, record) VALUES (?, ?, ?, 0, ?)",
-            {header.id, header.name, header.started, header_to_json(header)})
+            "INSERT INTO runs (id, name, started, complete, record) VALUES (?, ?, ?, ?, ?)",
+            {header.id, header.name, header.started, std::int64_t{header.complete},
+             header_to_json(header)})
       .next();
+}
+
+void Store::insert_cases(const RunHeader& header, std::size_t first,
+                         std::span<const CaseRecord> cases, HistoryTables& history) const {
+  auto position = static_cast<std::int64_t>(first);
+  for (const CaseRecord& record : cases) {
+    std::optional<double> compute;
+    std::optional<double> total;
+    if (record.seconds) {
+      compute = record.seconds->compute.estimate.median;
+      total = record.seconds->total.estimate.median;
+    }
+    Statement(database_, "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+              {header.id, position++, record.name, static_cast<std::int64_t>(record.seed),
+               std::string(status_name(record.status)), record.digest, compute, total,
+               case_to_json(record)})
+        .next();
+  }
+  observe_cases(header, first, cases, history);
+}
+
+void Store::begin_run(const RunHeader& header) const {
+  insert_header(header);
 }
 
 void Store::add_cases(const std::string& run, std::size_t first,
                       std::span<const CaseRecord> cases) const {
   database_.write([&] {
-    auto position = static_cast<std::int64_t>(first);
-    for (const CaseRecord& record : cases) {
-      std::optional<double> compute;
-      std::optional<double> total;
-      if (record.seconds) {
-        compute = record.seconds->compute.estimate.median;
-        total = record.seconds->total.estimate.median;
-      }
-      Statement(database_, "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                {run, position++, record.name, static_cast<std::int64_t>(record.seed),
-                 std::string(status_name(record.status)), record.digest, compute, total,
-                 case_to_json(record)})
-          .next();
-    }
+    HistoryTables history(database_);
+    insert_cases(find_header(run).value(), first, cases, history);
   });
 }
 
 void Store::complete_run(const std::string& run) const {
-  Statement(database_,
-            "UPDATE runs SET complete = 1, record = json_set(record, '$.complete', json('true')) "
-            "WHERE id = ?",
-            {run})
-      .next();
+  database_.write([&] {
+    Statement(database_,
+              "UPDATE runs SET complete = 1, record = json_set(record, '$.complete', json('true')) "
+              "WHERE id = ?",
+              {run})
+        .next();
+    HistoryTables(database_).enter(occasion_of(find_header(run).value()));
+  });
+}
+
+void Store::read_history(const std::function<void(const HistoryTables&)>& reader) const {
+  database_.read([&] { reader(HistoryTables(database_)); });
 }
 
 RunHeader Store::read_header(const Statement& row) const {
   return header_from_json(row.text(0), database_.path());
+}
+
+std::optional<RunHeader> Store::find_header(const std::string& id) const {
+  Statement row(database_, "SELECT record FROM runs WHERE id = ?", {id});
+  return row.next() ? std::optional(read_header(row)) : std::nullopt;
+}
+
+std::vector<CaseRecord> Store::read_cases(const std::string& run) const {
+  std::vector<CaseRecord> cases;
+  Statement row(database_, "SELECT record FROM cases WHERE run = ? ORDER BY position", {run});
+  while (row.next()) {
+    cases.push_back(case_from_json(row.text(0), database_.path()));
+  }
+  return cases;
 }
 
 std::vector<RunSummary> Store::runs() const {
@@ -136,6 +232,9 @@ std::vector<RunSummary> Store::runs() const {
 }
 
 RunRecord Store::load(const std::string& id) const {
+  if (std::optional<RunHeader> header = find_header(id)) {  // though another id may start with it
+    return {std::move(*header), read_cases(id)};
+  }
   Statement row(database_,
                 "SELECT record FROM runs WHERE substr(id, 1, length(?1)) = ?1 "
                 "ORDER BY started DESC, number DESC",
@@ -151,11 +250,7 @@ RunRecord Store::load(const std::string& id) const {
   if (!id.empty() && row.next()) {
     throw InputError(fmt::format("more than one run in {} starts with {}", where, quote(id)));
   }
-  Statement cases(database_, "SELECT record FROM cases WHERE run = ? ORDER BY position",
-                  {run.header.id});
-  while (cases.next()) {
-    run.cases.push_back(case_from_json(cases.text(0), where));
-  }
+  run.cases = read_cases(run.header.id);
   return run;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -9,14 +10,22 @@
 
 #include "base/record.hpp"
 #include "store/database.hpp"
+#include "store/history_tables.hpp"
+#include "store/import_file.hpp"
 
 namespace twinbench::harness {
+
+struct ImportCount {
+  std::size_t added = 0;  ///< cases of a run, or values
+  std::size_t known = 0;  ///< those that the store had already
+};
 
 /// Each function that writes is one transaction, durable when it returns.
 class Store {
  public:
   /// With `create`, a missing file and its folder are made. A file that is no store, or is from a
-  /// later release, is refused untouched.
+  /// later release, is refused untouched. A store of an earlier release is migrated; without
+  /// `create` that is done to a private copy, which can only be read.
   Store(const std::filesystem::path& path, bool create);
 
   void begin_run(const RunHeader& header) const;
@@ -27,6 +36,14 @@ class Store {
 
   void complete_run(const std::string& run) const;
 
+  /// Adds all that is new in the files, or throws and adds nothing. Throws `InputError` if a value
+  /// or a run differs from the one stored in its place, unless that is to be replaced.
+  [[nodiscard]] std::vector<ImportCount> import(std::span<const ImportedFile> files,
+                                                bool replace) const;
+
+  /// Calls `reader` while the store stays as it is.
+  void read_history(const std::function<void(const HistoryTables&)>& reader) const;
+
   /// Oldest first.
   [[nodiscard]] std::vector<RunSummary> runs() const;
 
@@ -36,7 +53,16 @@ class Store {
 
  private:
   [[nodiscard]] int schema_version() const;
+  void migrate() const;
   [[nodiscard]] RunHeader read_header(const Statement& row) const;
+  [[nodiscard]] std::optional<RunHeader> find_header(const std::string& id) const;
+  [[nodiscard]] std::vector<CaseRecord> read_cases(const std::string& run) const;
+
+  // These are parts of a transaction.
+  void insert_header(const RunHeader& header) const;
+  void insert_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
+                    HistoryTables& history) const;
+  ImportCount import_run(const ImportedFile& file, bool replace, HistoryTables& history) const;
 
   Database database_;
 };

@@ -1,0 +1,174 @@
+#include "tracking/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "base/text.hpp"
+#include "store/observation.hpp"
+#include "tracking/rank_intervals.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+using CasesByName = std::map<std::string, std::vector<const CaseRecord*>>;
+
+CasesByName cases_by_name(const RunRecord& run) {
+  CasesByName found;
+  for (const CaseRecord& record : run.cases) {
+    found[record.name].push_back(&record);
+  }
+  return found;
+}
+
+/// Why the times of two cases with one name answer different questions; empty if they do not.
+std::string mismatch_between(const Subject& before, const Subject& after, bool any_machine) {
+  if (before.machine != after.machine && !any_machine) {
+    return fmt::format("the machines differ: {} and {}; --any-machine compares them regardless",
+                       before.machine, after.machine);
+  }
+  if (before.method != after.method) {
+    return fmt::format("they were measured differently: {}; and {}", before.method, after.method);
+  }
+  const std::optional<std::string> name =
+      conflicting_parameter(before.parameters, after.parameters);
+  return name ? fmt::format("{} differs: {} and {}", *name, before.parameters.at(*name),
+                            after.parameters.at(*name))
+              : "";
+}
+
+std::optional<Timing> usable_timing(const CaseRecord& record, bool total) {
+  if (record.status != Status::passed || !record.seconds) {
+    return std::nullopt;
+  }
+  const Timing& timing = total ? record.seconds->total : record.seconds->compute;
+  const auto usable = [](double time) { return time > 0 && std::isfinite(time); };
+  return !timing.rounds.empty() && std::ranges::all_of(timing.rounds, usable)
+             ? std::optional(timing)
+             : std::nullopt;
+}
+
+std::string why_untimed(const char* side, const CaseRecord& record) {
+  return record.status == Status::passed ? fmt::format("it has no times {}", side)
+                                         : fmt::format("{} {}: {}", status_name(record.status),
+                                                       side, observation_of(record).reason);
+}
+
+class Comparer {
+ public:
+  Comparer(const RunRecord& before, const RunRecord& after, const CompareOptions& options)
+      : before_(before), after_(after), result_{before.header.id, after.header.id, options} {}
+
+  Comparison compare() {
+    CasesByName earlier = cases_by_name(before_);
+    for (auto& [name, records] : cases_by_name(after_)) {
+      match(earlier[name], records);
+      earlier.erase(name);
+    }
+    for (auto& [name, records] : earlier) {
+      match(records, {});
+    }
+    const auto is_timed = [](const ComparedCase& one) { return one.before && one.after; };
+    const double miss = 0.05 / std::max<double>(1, std::ranges::count_if(result_.cases, is_timed));
+    for (ComparedCase& one : result_.cases) {
+      if (is_timed(one)) {
+        judge(one, miss);
+      }
+    }
+    return std::move(result_);
+  }
+
+ private:
+  /// Cases with one name match by seed, unless each run has just one.
+  void match(std::vector<const CaseRecord*>& earlier, const std::vector<const CaseRecord*>& later) {
+    const bool single = earlier.size() <= 1 && later.size() <= 1;
+    const auto label = [&](const CaseRecord* record) {
+      return single ? record->name : fmt::format("{} seed={}", record->name, record->seed);
+    };
+    for (const CaseRecord* record : later) {
+      const auto partner = std::ranges::find_if(earlier, [&](const CaseRecord* candidate) {
+        return single || candidate->seed == record->seed;
+      });
+      if (partner == earlier.end()) {
+        result_.added.push_back(label(record));
+      } else {
+        result_.cases.push_back(pair_up(label(record), **partner, *record));
+        earlier.erase(partner);
+      }
+    }
+    std::ranges::transform(earlier, std::back_inserter(result_.missing), label);
+  }
+
+  [[nodiscard]] ComparedCase pair_up(std::string name, const CaseRecord& before,
+                                     const CaseRecord& after) const {
+    ComparedCase one{std::move(name)};
+    if (before.status == Status::passed && after.status != Status::passed) {
+      const bool excused =
+          after.status == Status::skipped || (after.status == Status::wrong && after.tolerated);
+      one.contrast = excused ? Contrast::not_compared : Contrast::stopped_passing;
+      one.reason = why_untimed("after", after);
+      return one;
+    }
+    one.reason = mismatch_between(subject_of(before_.header, before),
+                                  subject_of(after_.header, after), result_.options.any_machine);
+    if (!one.reason.empty()) {
+      return one;
+    }
+    one.before = usable_timing(before, result_.options.total);
+    one.after = usable_timing(after, result_.options.total);
+    if (!one.before || !one.after) {
+      one.reason = one.after ? why_untimed("before", before) : why_untimed("after", after);
+    }
+    one.digest_changed = before.status == Status::passed && before.seed == after.seed &&
+                         before.digest != after.digest;
+    return one;
+  }
+
+  void judge(ComparedCase& one, double miss) const {
+    const RoundSets rounds{one.before->rounds, one.after->rounds, result_.options.paired};
+    const Estimate& ratio = one.ratio.emplace(rank_ratio(rounds, miss));
+    const double least = std::log1p(result_.options.threshold);
+    const double change = std::log(ratio.median);
+    if (ratio.low && ratio.high) {
+      if (std::abs(change) >= least && (*ratio.low > 1 || *ratio.high < 1)) {
+        one.contrast = change > 0 ? Contrast::slower : Contrast::faster;
+        return;
+      }
+      if (std::log(*ratio.low) > -least && std::log(*ratio.high) < least) {
+        one.contrast = Contrast::same;
+        return;
+      }
+    }
+    // A change must be told from none; a smaller one, from the threshold.
+    const double margin = std::abs(change) >= least ? std::abs(change)
+                                                    : std::max(least - std::abs(change), least / 2);
+    const std::size_t taken = std::min(rounds.before.size(), rounds.after.size());
+    one.contrast = Contrast::unclear;
+    one.rounds_needed = std::max(rounds_for_margin(rounds, miss, margin), taken + (taken + 1) / 2);
+  }
+
+  const RunRecord& before_;
+  const RunRecord& after_;
+  Comparison result_;
+};
+
+}  // namespace
+
+bool Comparison::has_finding() const {
+  return std::ranges::any_of(
+      cases, [](const ComparedCase& one) { return one.contrast <= Contrast::slower; });
+}
+
+bool Comparison::tells_nothing() const {
+  return std::ranges::count(cases, Contrast::not_compared, &ComparedCase::contrast) ==
+         std::ssize(cases);
+}
+
+Comparison compare_runs(const RunRecord& before, const RunRecord& after,
+                        const CompareOptions& options) {
+  return Comparer(before, after, options).compare();
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,102 @@
+#include "tracking/presence.hpp"
+
+#include <algorithm>
+#include <span>
+#include <unordered_map>
+
+namespace twinbench::harness {
+namespace {
+
+class Absences {
+ public:
+  Absences(const History& history, Timestamp until) {
+    for (const auto& [number, occasion] : *history.occasions) {
+      if (!occasion.suite.empty() && occasion.complete && occasion.time <= until) {
+        Span& span = runs_[occasion.suite]
+                         .try_emplace(occasion.machine, Span{occasion.time, occasion.time})
+                         .first->second;
+        span = {std::min(span.first, occasion.time), std::max(span.last, occasion.time)};
+      }
+    }
+    for (const Series& series : history.series) {
+      for (const SeriesPoint& point : series.points) {
+        Timestamp& latest = companions_[point.occasion][series.machine];
+        latest = std::max(latest, series.last->time);
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_absent(const Series& series) const {
+    return series.last->suite.empty() ? missed_its_turn(series) : missed_a_run(*series.last);
+  }
+
+ private:
+  struct Span {
+    Timestamp first;
+    Timestamp last;
+  };
+
+  /// Whether the suite has since run to its end on that machine, or has moved to a new one.
+  [[nodiscard]] bool missed_a_run(const Occasion& last) const {
+    const auto suite = runs_.find(last.suite);
+    return suite != runs_.end() && std::ranges::any_of(suite->second, [&](const auto& entry) {
+             const auto& [machine, span] = entry;
+             return (machine == last.machine ? span.last : span.first) > last.time;
+           });
+  }
+
+  /// An imported file does not say what should have been measured. So a series is absent if one
+  /// that was measured beside it has gone on for about as long as its own longest recent pause.
+  [[nodiscard]] bool missed_its_turn(const Series& series) const {
+    if (series.points.empty()) {
+      return false;
+    }
+    constexpr std::size_t recent = 10;
+    const auto points = std::span(series.points).last(std::min(recent, series.points.size()));
+    Timestamp pause = 0;
+    for (std::size_t at = 1; at < points.size(); ++at) {
+      pause = std::max(pause, points[at].occasion->time - points[at - 1].occasion->time);
+    }
+    const Timestamp latest = companions_.at(points.back().occasion).at(series.machine);
+    return latest > series.last->time + pause / 4 * 3;
+  }
+
+  std::map<std::string, std::map<std::string, Span>> runs_;  // by suite and machine
+  /// By machine, when the series that were measured on an occasion were last seen.
+  std::unordered_map<const Occasion*, std::map<std::string, Timestamp>> companions_;
+};
+
+/// `namesakes` are in the order in which they began.
+void link_successors(const std::vector<Series*>& namesakes) {
+  for (Series* earlier : namesakes) {
+    for (Series* later : namesakes) {
+      const bool follows =
+          later->first->time > earlier->last->time && later->first->suite == earlier->last->suite;
+      const bool outlasts =
+          earlier->presence != Presence::current && later->last->time > earlier->last->time;
+      if (follows || outlasts) {
+        earlier->presence = Presence::replaced;
+      }
+      if (follows && later->last_passed == nullptr) {
+        later->last_passed = earlier->last_passed;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void settle_presence(History& history, Timestamp until) {
+  const Absences absences(history, until);
+  std::map<std::string_view, std::vector<Series*>> by_name;
+  for (Series& series : history.series) {
+    series.presence = absences.is_absent(series) ? Presence::vanished : Presence::current;
+    by_name[series.name].push_back(&series);
+  }
+  for (auto& [name, namesakes] : by_name) {
+    std::ranges::sort(namesakes, {}, [](const Series* series) { return series->first->time; });
+    link_successors(namesakes);
+  }
+}
+
+}  // namespace twinbench::harness

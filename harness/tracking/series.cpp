@@ -1,0 +1,208 @@
+#include "tracking/series.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <tuple>
+
+#include "store/store.hpp"
+#include "tracking/presence.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+using Subjects = std::vector<const StoredSubject*>;
+
+/// The subjects of each series. A default that has changed makes the same name another question.
+std::vector<Subjects> group_subjects(const std::vector<StoredSubject>& subjects) {
+  const auto key = [](const Subject& subject) {
+    return std::tie(subject.name, subject.machine, subject.method, subject.unit);
+  };
+  std::vector<Subjects> groups;
+  std::vector<Labels> parameters;  // of each group with the present key
+  for (const StoredSubject& stored : subjects) {
+    if (!groups.empty() && key(groups.back().front()->subject) != key(stored.subject)) {
+      parameters.clear();
+    }
+    std::size_t index = 0;
+    while (index < parameters.size() &&
+           conflicting_parameter(parameters[index], stored.subject.parameters)) {
+      ++index;
+    }
+    if (index == parameters.size()) {
+      parameters.emplace_back();
+      groups.emplace_back();
+    }
+    parameters[index].insert(stored.subject.parameters.begin(), stored.subject.parameters.end());
+    groups[groups.size() - parameters.size() + index].push_back(&stored);
+  }
+  return groups;
+}
+
+struct Sighting {
+  const Occasion* occasion;
+  const Subject* subject;
+  const StoredObservation* stored;
+};
+
+/// Takes a series' occasions in order.
+class SeriesBuilder {
+ public:
+  SeriesBuilder(Series& series, bool total) : series_(series), total_(total) {}
+
+  void add(std::span<const Sighting> together) {
+    const Occasion* occasion = together.front().occasion;
+    const Observation* worst = &together.front().stored->observation;
+    double product = 1;
+    const auto timed =
+        static_cast<double>(std::ranges::count_if(together, [](const Sighting& sighting) {
+          return sighting.stored->observation.value.has_value();
+        }));
+    for (const Sighting& sighting : together) {
+      const Observation& observation = sighting.stored->observation;
+      worst = gravity(observation) > gravity(*worst) ? &observation : worst;
+      if (observation.value) {
+        const double value = total_ && observation.total ? *observation.total : *observation.value;
+        product *= timed == 1 ? value : std::pow(value, 1 / timed);
+      }
+      follow_digest(observation, occasion);
+    }
+    series_.first = series_.first != nullptr ? series_.first : occasion;
+    series_.last = occasion;
+    series_.latest = *worst;
+    if (worst->status != Status::passed) {
+      series_.failing_since = series_.failing_since != nullptr ? series_.failing_since : occasion;
+      return;  // the other seeds alone would have another mean
+    }
+    series_.last_passed = occasion;
+    series_.failing_since = nullptr;
+    if (timed > 0) {
+      follow_marks(*together.front().subject, occasion);
+      series_.points.push_back({occasion, product});
+    }
+  }
+
+  void finish() {
+    if (changed_again_ && !repeats_) {  // its outputs differ every time
+      series_.digest_change.reset();
+    }
+  }
+
+ private:
+  struct Digest {
+    std::string text;
+    const Occasion* occasion = nullptr;
+    bool changed = false;
+  };
+
+  static int gravity(const Observation& observation) {
+    if (observation.status == Status::passed) {
+      return 0;
+    }
+    return observation.status == Status::failed || observation.status == Status::wrong ? 2 : 1;
+  }
+
+  void follow_digest(const Observation& observation, const Occasion* occasion) {
+    if (observation.digest.empty()) {
+      return;
+    }
+    Digest& known = digests_[observation.seed];
+    if (known.text == observation.digest) {
+      repeats_ = true;
+    } else if (known.occasion != nullptr) {
+      series_.digest_change = {known.occasion, occasion,
+                               fmt::format("digest under seed {}", observation.seed), known.text,
+                               observation.digest};
+      changed_again_ = changed_again_ || std::exchange(known.changed, true);
+    }
+    known.text = observation.digest;
+    known.occasion = occasion;
+  }
+
+  void follow_marks(const Subject& subject, const Occasion* occasion) {
+    if (marked_ != nullptr && marked_ != &subject) {
+      for (const auto& [what, now] : subject.marks) {
+        const auto before = marked_->marks.find(what);
+        if (before != marked_->marks.end() && before->second != now) {
+          series_.marks.push_back(
+              {series_.points.size(),
+               {series_.points.back().occasion, occasion, what, before->second, now}});
+        }
+      }
+    }
+    marked_ = &subject;
+  }
+
+  Series& series_;
+  bool total_;
+  const Subject* marked_ = nullptr;
+  std::map<std::int64_t, Digest> digests_;  // by seed
+  bool repeats_ = false;
+  bool changed_again_ = false;
+};
+
+Series read_series(const HistoryTables& tables, const Subjects& subjects,
+                   const std::map<std::int64_t, Occasion>& occasions, Timestamp until, bool total) {
+  std::vector<std::vector<StoredObservation>> observations(subjects.size());
+  std::vector<Sighting> sightings;
+  for (std::size_t index = 0; index < subjects.size(); ++index) {
+    observations[index] = tables.observations(subjects[index]->number);
+    for (const StoredObservation& stored : observations[index]) {
+      if (const Occasion& occasion = occasions.at(stored.occasion); occasion.time <= until) {
+        sightings.push_back({&occasion, &subjects[index]->subject, &stored});
+      }
+    }
+  }
+  std::ranges::stable_sort(sightings, {}, [](const Sighting& sighting) {
+    return std::pair(sighting.occasion->time, sighting.stored->occasion);
+  });
+  const Subject& subject = subjects.front()->subject;
+  Series series{subject.name, subject.machine, subject.method, subject.unit,
+                subjects.front()->higher_is_better};
+  SeriesBuilder builder(series, total);
+  for (auto begin = sightings.begin(); begin != sightings.end();) {
+    const auto end = std::find_if(begin, sightings.end(), [&](const Sighting& sighting) {
+      return sighting.occasion != begin->occasion;
+    });
+    builder.add({std::exchange(begin, end), end});
+  }
+  builder.finish();
+  return series;
+}
+
+}  // namespace
+
+std::vector<double> Series::values() const {
+  std::vector<double> found(points.size());
+  std::ranges::transform(points, found.begin(), &SeriesPoint::value);
+  return found;
+}
+
+History load_history(const std::filesystem::path& store, Timestamp until, bool total) {
+  History history;
+  if (!exists(store)) {
+    return history;
+  }
+  Store(store, false).read_history([&](const HistoryTables& tables) {
+    history.occasions = std::make_shared<std::map<std::int64_t, Occasion>>(tables.occasions());
+    const std::vector<StoredSubject> subjects = tables.subjects();
+    for (const Subjects& group : group_subjects(subjects)) {
+      Series series = read_series(tables, group, *history.occasions, until, total);
+      if (series.last != nullptr) {
+        history.series.push_back(std::move(series));
+      }
+    }
+  });
+  settle_presence(history, until);
+  return history;
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
+         fnmatch(glob.c_str(), (name + '/').c_str(), 0) == 0;
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,80 @@
+// A store's observations as series: each a case on one kind of machine, measured one way.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "store/observation.hpp"
+
+namespace twinbench::harness {
+
+/// Where an occasion measured a case under several seeds, the value is their geometric mean.
+struct SeriesPoint {
+  const Occasion* occasion = nullptr;
+  double value = 0;
+};
+
+/// Something that changed between two occasions.
+struct Difference {
+  const Occasion* before = nullptr;
+  const Occasion* after = nullptr;
+  std::string what;
+  std::string from;
+  std::string to;
+};
+
+struct Mark {
+  std::size_t index = 0;  ///< the first point after the difference
+  Difference difference;
+};
+
+enum class Presence : std::uint8_t {
+  current,
+  vanished,  ///< later runs lack it
+  replaced,  ///< its case goes on in another series
+};
+
+struct Series {
+  std::string name;
+  std::string machine;
+  std::string method;
+  std::string unit;
+  bool higher_is_better = false;
+  std::vector<SeriesPoint> points{};  ///< the occasions on which it passed and was timed
+  std::vector<Mark> marks{};
+
+  const Occasion* first = nullptr;
+  const Occasion* last = nullptr;
+  Observation latest{};  ///< the worst of the last occasion
+  /// Also from a series that this one replaced.
+  const Occasion* last_passed = nullptr;
+  const Occasion* failing_since = nullptr;
+  /// The latest under one seed, of a case whose outputs otherwise repeat.
+  std::optional<Difference> digest_change{};
+  Presence presence = Presence::current;
+
+  [[nodiscard]] std::vector<double> values() const;
+};
+
+struct History {
+  std::shared_ptr<const std::map<std::int64_t, Occasion>> occasions{};  ///< what series point into
+  std::vector<Series> series{};                                         ///< by name
+};
+
+inline constexpr Timestamp end_of_time = std::numeric_limits<Timestamp>::max();
+
+/// A store that does not exist has an empty history. With `total`, the values are the times with
+/// transfers, where there are any.
+History load_history(const std::filesystem::path& store, Timestamp until = end_of_time,
+                     bool total = false);
+
+/// As `run --only` matches.
+bool matches_glob(const std::string& glob, const std::string& name);
+
+}  // namespace twinbench::harness
