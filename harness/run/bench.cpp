@@ -51,6 +51,12 @@ Bench::Bench(const Installation& installation, const std::vector<std::string>& p
   }
 }
 
+Bench Bench::with_catalog(Catalog catalog) const {
+  Bench other = *this;
+  other.catalog_ = std::move(catalog);
+  return other;
+}
+
 Plan Bench::plan(const Spec& spec, const std::vector<std::string>& only) const {
   return make_plan(spec, catalog_,
                    {only, machine_.cpu.threads, [&](const ResolveTask& task, double timeout) {

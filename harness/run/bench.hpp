@@ -24,6 +24,9 @@ class Bench {
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
 
+  /// The same workers and machine, with other plugins.
+  [[nodiscard]] Bench with_catalog(Catalog catalog) const;
+
   [[nodiscard]] Plan plan(const Spec& spec, const std::vector<std::string>& only = {}) const;
 
   /// Why this machine cannot use a device, or run an implementation; empty if it can.
