@@ -1,15 +1,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/run_against.hpp"
 #include "cli/stored_run.hpp"
+#include "cli/tracking_options.hpp"
+#include "report/comparison_bulletin.hpp"
 #include "report/listing_json.hpp"
 #include "report/run_text.hpp"
+#include "report/tracking_json.hpp"
 #include "run/point_run.hpp"
 #include "run/prepared_point.hpp"
 #include "run/provenance.hpp"
@@ -105,6 +110,39 @@ RunRecord run_plan(const CommandLine& line, const Bench& bench, const Spec& spec
   return run_and_store(bench, plan, std::move(header), options, line.store_path());
 }
 
+void refuse_mixed_options(const CommandLine& line) {
+  const bool against = line.flag("against");
+  for (const char* option : against ? std::array{"check-only", "profile", "save-outputs"}
+                                    : std::array{"threshold", "total", "markdown"}) {
+    if (line.flag(option)) {
+      throw InputError(
+          fmt::format("--{} {} --against", option, against ? "does not go with" : "needs"));
+    }
+  }
+}
+
+int exit_code_of(const RunRecord& run, const CommandLine& line) {
+  if (const std::string reason = shortfall(run, line.values("require")); !reason.empty()) {
+    throw std::runtime_error(reason);
+  }
+  return std::ranges::any_of(run.cases, &CaseRecord::is_finding) ? exit_finding : exit_ok;
+}
+
+int compare_builds(const CommandLine& line, const Bench& bench, const Spec& spec,
+                   const Plan& plan) {
+  const PairedRuns runs = run_against(line, bench, spec, plan);
+  const Comparison& comparison = runs.comparison;
+  answer_with_bulletin(line, comparison_bulletin(comparison),
+                       [&] { return comparison_to_json(comparison); });
+  if (exit_code_of(runs.ours, line) == exit_finding || comparison.has_finding()) {
+    return exit_finding;
+  }
+  if (comparison.tells_nothing()) {
+    throw std::runtime_error("no case could be compared");
+  }
+  return exit_ok;
+}
+
 }  // namespace
 
 int run_command(CommandLine& line) {
@@ -116,7 +154,12 @@ int run_command(CommandLine& line) {
   line.add_option("require", "NAME", "exit with 3 if this device or implementation is missing");
   line.add_option("commit", "ID", "record this in place of the commit of the spec's repository");
   line.add_option("save-outputs", "DIR", "write DIR/N/NAME.npy for each output of the N-th case");
+  line.add_option("against", "DIR",
+                  "compare with the plugins of this build, in turns; store nothing");
+  add_change_options(line);
+  add_markdown_option(line);
   line.parse();
+  refuse_mixed_options(line);
 
   const Spec spec = read_spec(line.operand(), line.values("set"));
   const Bench bench = line.open_bench();
@@ -134,14 +177,14 @@ int run_command(CommandLine& line) {
   if (line.flag("profile")) {
     return profile_case(bench, plan);
   }
+  if (line.flag("against")) {
+    return compare_builds(line, bench, spec, plan);
+  }
 
   const RunRecord run = run_plan(line, bench, spec, plan);
   line.answer([&](const Painter& paint) { return format_run(run, paint); },
               [&] { return run_to_json(run); });
-  if (const std::string reason = shortfall(run, line.values("require")); !reason.empty()) {
-    throw std::runtime_error(reason);
-  }
-  return std::ranges::any_of(run.cases, &CaseRecord::is_finding) ? exit_finding : exit_ok;
+  return exit_code_of(run, line);
 }
 
 }  // namespace twinbench::harness

@@ -9,6 +9,7 @@ add_dependencies(harness_tests twinbench)
 
 add_fixture(echo SOURCES fixtures/echo.cpp LIBRARIES ${CMAKE_DL_LIBS})
 add_fixture(scale SOURCES fixtures/scale.cpp)
+add_fixture(tunable SOURCES fixtures/tunable.cpp LIBRARIES ${CMAKE_DL_LIBS})
 foreach(flaw NO_ENTRY LATER_ABI CRASH_ON_LOAD BAD_DEFAULT LENIENT)
   string(TOLOWER ${flaw} name)
   add_fixture(${name} SOURCES fixtures/flawed.c)

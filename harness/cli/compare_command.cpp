@@ -1,0 +1,49 @@
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "cli/tracking_commands.hpp"
+#include "cli/tracking_options.hpp"
+#include "report/comparison_bulletin.hpp"
+#include "report/tracking_json.hpp"
+
+namespace twinbench::harness {
+
+int compare_command(CommandLine& line) {
+  add_change_options(line);
+  add_markdown_option(line);
+  line.add_flag("any-machine", "compare even if the runs were on different kinds of machine");
+  line.parse();
+  const CompareOptions options{.threshold = threshold_option(line),
+                               .total = line.flag("total"),
+                               .any_machine = line.flag("any-machine")};
+  require_answerable(line);
+  const RunRecord before = line.find_run(line.operands()[0]);
+  const RunRecord after = line.find_run(line.operands()[1]);
+
+  const Comparison comparison = compare_runs(before, after, options);
+  if (comparison.cases.empty()) {
+    const auto sample = [](const RunRecord& run) {
+      return run.cases.empty()
+                 ? "none"
+                 : fmt::format("{} with seed {}", quote(run.cases[0].name), run.cases[0].seed);
+    };
+    throw InputError(
+        fmt::format("no case matches between the two runs: the first has {}, and the second {}",
+                    sample(before), sample(after)));
+  }
+  if (comparison.tells_nothing()) {
+    throw InputError(fmt::format("no case can be compared; for {}, {}",
+                                 quote(comparison.cases[0].name), comparison.cases[0].reason));
+  }
+  for (const RunRecord* run : {&before, &after}) {
+    if (!run->header.complete) {
+      print_message(fmt::format("twinbench: warning: run {} did not finish\n", run->header.id));
+    }
+  }
+  answer_with_bulletin(line, comparison_bulletin(comparison),
+                       [&] { return comparison_to_json(comparison); });
+  return comparison.has_finding() ? exit_finding : exit_ok;
+}
+
+}  // namespace twinbench::harness

@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "cli/command_line.hpp"
+#include "cli/tracking_commands.hpp"
+#include "report/tracking_json.hpp"
+#include "store/store.hpp"
+
+namespace twinbench::harness {
+
+int import_command(CommandLine& line) {
+  line.add_flag("higher-is-better", "the values in CSV files are rates or scores");
+  line.add_option("machine", "NAME", "the kind of machine that other tools' files come from");
+  line.add_option("commit", "ID", "the commit for other tools' values that name none");
+  line.add_flag("replace", "where a file and the store disagree, take the file's value");
+  line.parse();
+  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
+    require_writable(*json);
+  }
+  const ImportOptions options{line.value("machine"), line.value("commit").value_or(""),
+                              line.flag("higher-is-better")};
+  std::vector<ImportedFile> files;
+  std::vector<ImportCount> counts;
+  try {
+    for (const std::string& path : line.operands()) {
+      files.push_back(read_import(path, options));
+    }
+    counts = Store(line.store_path(), true).import(files, line.flag("replace"));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}\nNothing was imported.", error.what()));
+  }
+  const auto text = [&](const Painter& paint) {
+    std::string lines;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      const auto [added, known] = counts[index];
+      lines += fmt::format("{}: added {}{}\n", paint(files[index].path),
+                           count_of(added, files[index].run ? "case" : "value"),
+                           known > 0 ? fmt::format("; {} already there", known) : "");
+    }
+    return lines;
+  };
+  line.answer(text, [&] { return imports_to_json(files, counts); });
+  return exit_ok;
+}
+
+}  // namespace twinbench::harness

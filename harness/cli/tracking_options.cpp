@@ -1,0 +1,127 @@
+#include "cli/tracking_options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "base/errors.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+Timestamp until_option(const CommandLine& line) {
+  const std::optional<std::string> given = line.value("until");
+  if (!given) {
+    return end_of_time;
+  }
+  // A date alone includes its whole day.
+  const std::optional<Timestamp> day_end = parse_timestamp(*given + "T23:59:59.999999");
+  const std::optional<Timestamp> time = day_end ? day_end : parse_timestamp(*given);
+  if (!time) {
+    throw InputError(fmt::format("--until: {} is not a time; {}", quote(*given), timestamp_advice));
+  }
+  return *time;
+}
+
+}  // namespace
+
+void add_change_options(CommandLine& line) {
+  line.add_option("threshold", "PERCENT", "the smallest change that counts (default 3%)");
+  line.add_flag("total", "judge the time with transfers, not the compute time");
+}
+
+double threshold_option(const CommandLine& line) {
+  const std::optional<std::string> given = line.value("threshold");
+  if (!given) {
+    return default_threshold;
+  }
+  const bool marked = given->ends_with('%');
+  const std::string_view digits =
+      trim(std::string_view(*given).substr(0, given->size() - (marked ? 1 : 0)));
+  double percent = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), percent);
+  constexpr double least_percent = 1e-6;
+  if (error != std::errc{} || end != digits.end() || !std::isfinite(percent) ||
+      percent < least_percent) {
+    throw InputError(
+        fmt::format("--threshold: {} is not a percentage above 0, such as 5%", quote(*given)));
+  }
+  if (!marked && percent < 1) {
+    throw InputError(fmt::format("--threshold: {} may mean {:g}% or {:g}%; write one of those",
+                                 quote(*given), 100 * percent, percent));
+  }
+  return percent / 100;
+}
+
+void add_history_options(CommandLine& line) {
+  add_change_options(line);
+  line.add_option("only", "GLOB", "only the series whose names match; may be repeated");
+  line.add_option("until", "TIME", "leave out what was measured later");
+  line.add_option("accepted", "FILE", "the accepted changes (default twinbench-accepted.yaml)");
+}
+
+History selected_history(const CommandLine& line) {
+  History history = load_history(line.store_path(), until_option(line), line.flag("total"));
+  const std::vector<std::string> only = line.values("only");
+  if (!only.empty() && !history.series.empty()) {
+    std::erase_if(history.series, [&](const Series& series) {
+      return std::ranges::none_of(
+          only, [&](const std::string& glob) { return matches_glob(glob, series.name); });
+    });
+    if (history.series.empty()) {
+      throw InputError(fmt::format("no series matches --only {}; `twinbench history` lists them",
+                                   quote(join(only, " "))));
+    }
+  }
+  return history;
+}
+
+std::string acceptances_path(const CommandLine& line) {
+  return line.value("accepted").value_or(default_acceptances_file);
+}
+
+std::vector<Acceptance> selected_acceptances(const CommandLine& line) {
+  const std::string path = acceptances_path(line);
+  const bool may_be_missing = !line.flag("accepted") || line.flag("accept");
+  if (may_be_missing && !std::filesystem::exists(path)) {
+    return {};
+  }
+  std::vector<Acceptance> acceptances = read_acceptances(path);
+  const Timestamp until = until_option(line);
+  std::erase_if(acceptances, [&](const Acceptance& one) { return one.time > until; });
+  return acceptances;
+}
+
+void add_markdown_option(CommandLine& line) {
+  line.add_option("markdown", "FILE", "also write Markdown for a pull request; - for it alone");
+}
+
+void require_answerable(const CommandLine& line) {
+  if (line.value("json") == "-" && line.value("markdown") == "-") {
+    throw InputError("--json and --markdown cannot both have standard output; give one a file");
+  }
+  for (const char* option : {"json", "markdown"}) {
+    if (const std::optional<std::string> file = line.value(option); file && file != "-") {
+      require_writable(*file);
+    }
+  }
+}
+
+void answer_with_bulletin(const CommandLine& line, const Bulletin& bulletin,
+                          const std::function<std::string()>& json) {
+  const std::optional<std::string> markdown = line.value("markdown");
+  if (markdown && markdown != "-") {
+    write_file(*markdown, bulletin_markdown(bulletin));
+  }
+  line.answer(
+      [&](const Painter& paint) {
+        return markdown == "-" ? bulletin_markdown(bulletin) : bulletin_text(bulletin, paint);
+      },
+      json);
+}
+
+}  // namespace twinbench::harness

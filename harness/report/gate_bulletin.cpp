@@ -1,0 +1,64 @@
+#include "report/gate_bulletin.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/errors.hpp"
+#include "report/tracking_words.hpp"
+
+namespace twinbench::harness {
+
+Bulletin gate_bulletin(std::span<const Assessment> assessments, double threshold, int exit_code) {
+  std::map<std::string_view, std::size_t> namesakes;
+  for (const Assessment& assessment : assessments) {
+    namesakes[assessment.series->name] += assessment.standing == Standing::ended ? 0 : 1;
+  }
+  const bool any_judged = std::ranges::any_of(assessments, &Assessment::is_judged);
+  std::multimap<Standing, Row> rows;
+  for (const Assessment& assessment : assessments) {
+    const Series& series = *assessment.series;
+    const Cell name{namesakes[series.name] > 1
+                        ? fmt::format("{} [{}]", series.name, describe_conditions(series))
+                        : series.name};
+    if (assessment.standing < (any_judged ? Standing::steady : Standing::too_new)) {
+      rows.emplace(assessment.standing,
+                   Row{standing_cell(assessment.standing), name, {describe_standing(assessment)}});
+    }
+    if (assessment.digest_changed) {
+      rows.emplace(
+          Standing::vanished,
+          Row{{"other bits", Style::warning}, name, {describe_difference(*series.digest_change)}});
+    }
+  }
+
+  Bulletin bulletin{.rows = {{{"finding"}, {"series"}, {"detail"}}},
+                    .notes = {count_standings(assessments)}};
+  for (auto& [standing, row] : rows) {
+    bulletin.rows.push_back(std::move(row));
+  }
+  const std::string too_little =
+      fmt::format("Too little history to judge: no series that is still measured has {} points.",
+                  fewest_points_to_judge);
+  if (exit_code == exit_finding) {
+    bulletin.headline = fmt::format("The check fails on {} series.",
+                                    std::ranges::count_if(assessments, &Assessment::fails));
+    bulletin.style = Style::bad;
+    bulletin.notes.emplace_back(
+        "To accept a known change: twinbench check --accept SERIES --note TEXT");
+  } else if (any_judged) {
+    bulletin.headline = fmt::format("The check passes, at a threshold of {:g}%.", 100 * threshold);
+    bulletin.style = Style::good;
+  } else {
+    bulletin.headline = too_little;
+    bulletin.style = Style::warning;
+    bulletin.notes.emplace_back(exit_code == exit_ok
+                                    ? "It passes because of --allow-new."
+                                    : "If the store was lost, restore it; if the history has "
+                                      "just begun, give --allow-new.");
+  }
+  return bulletin;
+}
+
+}  // namespace twinbench::harness
