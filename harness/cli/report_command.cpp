@@ -1,13 +1,16 @@
 #include <fmt/format.h>
 
 #include <cctype>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/tracking_options.hpp"
 #include "report/findings_json.hpp"
+#include "report/history_html.hpp"
 #include "report/report_html.hpp"
 #include "report/run_figures.hpp"
 
@@ -42,19 +45,46 @@ std::vector<std::string> write_figures(const RunAnalysis& analysis,
   return paths;
 }
 
+/// The series of this run's spec and cases, and the imported ones, but not those of other studies.
+std::vector<HtmlSection> history_beside(const RunRecord& run, const CommandLine& line) {
+  const double threshold = threshold_option(line);
+  History history;
+  try {
+    history = selected_history(line);
+  } catch (const InputError&) {
+    throw;
+  } catch (const std::runtime_error& error) {  // a run's JSON needs no store
+    print_message(fmt::format("twinbench: warning: the report has no history: {}\n", error.what()));
+  }
+  const std::vector<std::string> listed = names_of(run.cases);
+  const std::set<std::string> names(listed.begin(), listed.end());
+  const std::string suite = occasion_of(run.header).suite;
+  std::vector<Assessment> assessments = assess(history, selected_acceptances(line), threshold);
+  std::erase_if(assessments, [&](const Assessment& assessment) {
+    const Series& series = *assessment.series;
+    return !series.last->suite.empty() && series.last->suite != suite &&
+           !names.contains(series.name);
+  });
+  return {history_section(assessments, threshold)};
+}
+
 }  // namespace
 
 int report_command(CommandLine& line) {
   line.add_option("output,o", "FILE",
                   "the page (default: RUN-ID.html beside the store); - for standard output");
   line.add_option("figures", "DIR", "also write each chart as an SVG file");
+  add_history_options(line);
+  line.add_flag("no-history", "leave out the series of earlier runs");
   line.parse();
   const RunRecord run = line.find_run(line.operand());
   const std::string output =
       line.output_path(std::filesystem::path(line.store_path())
                            .replace_filename(file_stem(run.header.id) + ".html"));
   const RunAnalysis analysis(run);
-  const std::string page = report_html(analysis, Installation::of_this_program().data() / "report");
+  const std::string page =
+      report_html(analysis, Installation::of_this_program().data() / "report",
+                  line.flag("no-history") ? std::vector<HtmlSection>{} : history_beside(run, line));
   const std::optional<std::string> folder = line.value("figures");
   const std::vector<std::string> figures =
       folder ? write_figures(analysis, *folder) : std::vector<std::string>{};

@@ -33,7 +33,8 @@ std::string suite_of(const RunHeader& header) {
     }
   }
   std::ranges::sort(words);
-  return "run " + header.name + join(words, "") + (header.check_only ? " --check-only" : "");
+  return "run " + header.name + join(words, "") + (header.check_only ? " --check-only" : "") +
+         (header.reproduces.empty() ? "" : " reproducing " + header.reproduces);
 }
 
 std::optional<double> usable_time(const Timing& timing) {

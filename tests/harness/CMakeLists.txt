@@ -26,3 +26,9 @@ add_dependencies(harness_tests mock_driver)
 foreach(file format_1.json schema_1.sql)
   ship_test_file(fixtures/${file})
 endforeach()
+
+set(nightly_test "harness:the nightly script runs, checks and reports, and never overlaps itself")
+add_test(NAME "${nightly_test}"
+  COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/nightly.sh" "${twinbench_SOURCE_DIR}"
+    $<TARGET_FILE:twinbench> $<TARGET_FILE:tunable_fixture>)
+set_tests_properties("${nightly_test}" PROPERTIES LABELS harness TIMEOUT 300)

@@ -237,9 +237,30 @@ TEST_CASE("Markdown fits a pull request, and names stay text in it and in the te
   CHECK_THAT(check.out, mentions("fails on 300 series") && mentions("Left out: ") &&
                             mentions(R"(| &lt;/b&gt;\|\*@&#8288;all\\x1b\[2J0)"));
   CHECK_THAT(nights.ask({"history"}).out + nights.ask({"check"}).out, !mentions("\x1b"));
-  CHECK(
-      nights.ask({"check", "--accept", "*J1_*", "--note", "one"}).json["series"][110]["standing"] ==
-      "accepted");
+  CHECK_THAT(nights.ask({"check", "--accept", "*J1_*", "--note", "one"}).out,
+             mentions("299 slower, 1 accepted"));
+}
+
+TEST_CASE("the report charts each series with its changes, commits and marks") {
+  Nights nights;
+  nights.add(1);
+  CHECK_THAT(nights.twinbench({"report", "-o", "-"}).out,
+             mentions("</html>") && !mentions("id=\"history\""));
+  nights.add(1, [](RunRecord& run) {
+    run.header.name = "another study";
+    run.cases = {timed_case("private/case", 1)};
+  });
+  nights.add(10);
+  nights.add(3, [](RunRecord& run) {
+    run.cases[0] = timed_case("p/a", 1.2);
+    run.header.commit = "</svg><b>";
+    run.header.machines[0].gpu->driver = "560";
+  });
+  const std::string page = nights.twinbench({"report", "-o", "-"}).out;
+  CHECK_THAT(page, mentions(">+20.0% c11..&lt;/svg&gt;&lt;b&gt;</text>") &&
+                       mentions(">driver</text>") && mentions("1 series got slower") &&
+                       !mentions("</svg><b>") && !mentions("private/case"));
+  CHECK_THAT(nights.twinbench({"report", "-o", "-", "--no-history"}).out, !mentions("got slower"));
 }
 
 TEST_CASE("real histories show the steps that Mozilla's detector found") {
