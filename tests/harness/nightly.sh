@@ -39,7 +39,8 @@ expect 0 --allow-new --threshold=5%
 grep 'id="history"' "$checkout/results/nightly.html"
 
 # Only the runs' JSON survives, as on GitHub Actions.
-"$program" import "$checkout"/results/runs/*.json --store fresh/twinbench.db
+mkdir fresh
+cp -r "$checkout/results/runs" fresh
 echo '100 0' >plugin/tuning
 expect 1 "$checkout/experiments/nightly.yaml" --results fresh --no-build --commit abc
 grep 'stopped passing' fresh/check.md
