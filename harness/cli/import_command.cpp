@@ -29,7 +29,7 @@ int import_command(CommandLine& line) {
     }
     counts = Store(line.store_path(), true).import(files, line.flag("replace"));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}\nNothing was imported.", error.what()));
+    throw InputError(fmt::format("{} (nothing was imported)", error.what()));
   }
   const auto text = [&](const Painter& paint) {
     std::string lines;

@@ -13,6 +13,7 @@
 #include "report/history_html.hpp"
 #include "report/report_html.hpp"
 #include "report/run_figures.hpp"
+#include "store/store.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -68,6 +69,22 @@ std::vector<HtmlSection> history_beside(const RunRecord& run, const CommandLine&
   return {history_section(assessments, threshold)};
 }
 
+/// A store may hold only other tools' values, and then the report is of those alone.
+RunRecord run_to_report(const CommandLine& line) {
+  try {
+    return line.find_run(line.operand());
+  } catch (const InputError&) {
+    if (!line.operand().empty() || !std::filesystem::exists(line.store_path()) ||
+        !Store(line.store_path(), false).runs().empty() || selected_history(line).series.empty()) {
+      throw;
+    }
+  }
+  RunRecord none;
+  none.header.id = none.header.name = "history";
+  none.header.complete = true;
+  return none;
+}
+
 }  // namespace
 
 int report_command(CommandLine& line) {
@@ -77,7 +94,7 @@ int report_command(CommandLine& line) {
   add_history_options(line);
   line.add_flag("no-history", "leave out the series of earlier runs");
   line.parse();
-  const RunRecord run = line.find_run(line.operand());
+  const RunRecord run = run_to_report(line);
   const std::string output =
       line.output_path(std::filesystem::path(line.store_path())
                            .replace_filename(file_stem(run.header.id) + ".html"));

@@ -29,7 +29,7 @@ Bulletin gate_bulletin(std::span<const Assessment> assessments, double threshold
     if (assessment.digest_changed) {
       rows.emplace(
           Standing::vanished,
-          Row{{"other bits", Style::warning}, name, {describe_difference(*series.digest_change)}});
+          Row{{"other bits", Style::warning}, name, {describe_transition(*series.digest_change)}});
     }
   }
 

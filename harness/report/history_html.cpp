@@ -50,7 +50,7 @@ std::vector<ChartBand> history_bands(const Assessment& assessment, std::size_t f
   }
   std::map<std::size_t, std::vector<std::string>> marked;
   for (const Mark& mark : series.marks) {
-    marked[mark.index].push_back(mark.difference.what);
+    marked[mark.index].push_back(mark.transition.what);
   }
   for (const auto& [index, names] : marked) {
     add(index, join(names, ", "), mark_style);
@@ -65,13 +65,14 @@ std::string history_chart(const Assessment& assessment) {
   const std::size_t count = std::min(most_points, series.points.size());
   const std::size_t first = series.points.size() - count;
   const bool is_time = series.unit == seconds_unit;
-  Chart chart{.title = series.name,
-              .subtitle = describe_conditions(series),
-              .x = history_axis(series, first),
-              .y = {is_time ? "time" : series.unit, Spacing::automatic,
-                    is_time ? format_time_tick : format_brief},
-              .bands = history_bands(assessment, first),
-              .width = 660};
+  Chart chart{
+      .title = series.name,
+      .subtitle = standing_cell(assessment.standing).text + " · " + describe_conditions(series),
+      .x = history_axis(series, first),
+      .y = {is_time ? "time" : series.unit, Spacing::automatic,
+            is_time ? format_time_tick : format_brief},
+      .bands = history_bands(assessment, first),
+      .width = 660};
   ChartLine measured{.label = first > 0 ? fmt::format("the last {} points", count) : "measured",
                      .style = measured_style,
                      .joined = count > most_markers,
@@ -115,10 +116,10 @@ void add_history_rows(const Assessment& assessment, DataTable& standings, DataTa
     add_event(*series.points[change.index].occasion, describe_change(series, change));
   }
   for (const Mark& mark : series.marks) {
-    add_event(*mark.difference.after, describe_difference(mark.difference));
+    add_event(*mark.transition.after, describe_transition(mark.transition));
   }
   if (series.digest_change) {
-    add_event(*series.digest_change->after, describe_difference(*series.digest_change));
+    add_event(*series.digest_change->after, describe_transition(*series.digest_change));
   }
 }
 

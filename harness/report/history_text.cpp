@@ -63,7 +63,7 @@ std::string series_text(const Assessment& assessment, const Painter& paint) {
                    paint(describe_change(series, change), change.worse ? Style::bad : Style::good));
   }
   for (const Mark& mark : series.marks) {
-    events.emplace(mark.index, paint(describe_difference(mark.difference), Style::dim));
+    events.emplace(mark.index, paint(describe_transition(mark.transition), Style::dim));
   }
   for (const auto& [index, event] : events) {
     text += fmt::format("  {:>6}  {}\n", fmt::format("#{}", index), event);

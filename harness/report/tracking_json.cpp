@@ -27,12 +27,12 @@ Json change_json(const Series& series, const Change& change) {
   return object;
 }
 
-Json difference_json(const Difference& difference) {
+Json transition_json(const Transition& transition) {
   Json object;
-  add_moment(object, *difference.before, *difference.after);
-  object["what"] = difference.what;
-  object["from"] = difference.from;
-  object["to"] = difference.to;
+  add_moment(object, *transition.before, *transition.after);
+  object["what"] = transition.what;
+  object["from"] = transition.from;
+  object["to"] = transition.to;
   return object;
 }
 
@@ -51,13 +51,13 @@ Json series_json(const Assessment& assessment, bool values) {
   }
   object["marks"] = Json::array();
   for (const Mark& mark : series.marks) {
-    object["marks"].emplace_back(difference_json(mark.difference))["index"] = mark.index;
+    object["marks"].emplace_back(transition_json(mark.transition))["index"] = mark.index;
   }
   object["standing"] = standing_names.at(static_cast<std::size_t>(assessment.standing));
   object["detail"] = describe_standing(assessment);
   object["slowdown"] = assessment.slowdown ? change_json(series, *assessment.slowdown) : Json();
   object["digest_change"] =
-      assessment.digest_changed ? difference_json(*series.digest_change) : Json();
+      assessment.digest_changed ? transition_json(*series.digest_change) : Json();
   if (values) {
     Json& list = object["values"] = Json::array();
     for (const SeriesPoint& point : series.points) {

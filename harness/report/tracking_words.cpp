@@ -60,7 +60,7 @@ std::string describe_change(const Series& series, const Change& change) {
   std::vector<std::string> marked;
   for (const Mark& mark : series.marks) {
     if (mark.index == change.index) {
-      marked.push_back(mark.difference.what);
+      marked.push_back(mark.transition.what);
     }
   }
   return fmt::format("{} {}{}", format_change(change.ratio),
@@ -68,13 +68,13 @@ std::string describe_change(const Series& series, const Change& change) {
                      marked.empty() ? "" : ", with a change of " + join(marked, " and "));
 }
 
-std::string describe_difference(const Difference& difference) {
+std::string describe_transition(const Transition& transition) {
   const auto shown = [](const std::string& text) {
     return text.empty() ? "none" : short_hash(text);
   };
-  return fmt::format("{} changed {}: {} to {}", difference.what,
-                     describe_moment(*difference.before, *difference.after), shown(difference.from),
-                     shown(difference.to));
+  return fmt::format("{} changed {}: {} to {}", transition.what,
+                     describe_moment(*transition.before, *transition.after), shown(transition.from),
+                     shown(transition.to));
 }
 
 std::string describe_conditions(const Series& series) {

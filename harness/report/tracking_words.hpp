@@ -25,7 +25,7 @@ std::string describe_moment(const Occasion& before, const Occasion& after);
 std::string describe_change(const Series& series, const Change& change);
 
 /// "driver changed on 2026-01-31 (...): 550 to 560"
-std::string describe_difference(const Difference& difference);
+std::string describe_transition(const Transition& transition);
 
 /// The machine and the method.
 std::string describe_conditions(const Series& series);

@@ -95,7 +95,7 @@ std::optional<double> units_in_a_second(std::string_view unit) {
       {"ms", 1e3},      {"msec", 1e3},    {"milliseconds", 1e3}, {"us", 1e6},
       {"\u00b5s", 1e6}, {"\u03bcs", 1e6}, {"usec", 1e6},         {"microseconds", 1e6},
       {"ns", 1e9},      {"nsec", 1e9},    {"nanoseconds", 1e9}};
-  const auto found = known.find(lower_case(unit));
+  const auto found = known.find(lower_case(unit.substr(0, unit.find_last_not_of('.') + 1)));
   return found != known.end() ? std::optional(found->second) : std::nullopt;
 }
 

@@ -96,10 +96,13 @@ ImportedValue value_of(const Repetitions& found, std::size_t subject) {
 
 /// The processors and their caches. The clock varies with the load, and hosts come and go in CI.
 std::string kind_of_machine(const Json& context) {
-  std::string kind = context.contains("num_cpus") ? context["num_cpus"].dump() + " CPUs" : "";
+  const auto count = [](const Json& object, const char* key) {
+    return format_number(member(object, key, &Json::is_number, "a number").get<double>());
+  };
+  std::string kind = context.contains("num_cpus") ? count(context, "num_cpus") + " CPUs" : "";
   std::vector<std::string> sizes;
   for (const Json& cache : context.value("caches", Json::array())) {
-    sizes.push_back(cache.contains("size") ? cache["size"].dump() : "?");
+    sizes.push_back(count(cache, "size"));
   }
   return sizes.empty() ? kind : fmt::format("{}, caches of {} bytes", kind, join(sizes, "/"));
 }
@@ -138,6 +141,9 @@ ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& o
     const Timestamp time = time_of(context);
     file.occasions.push_back({fmt::format("gbench {}", time), time, options.commit});
 
+    line = line_of_key(outline.strict, "\"context\"");
+    const std::string machine = options.machine ? *options.machine : kind_of_machine(context);
+
     line = line_of_key(outline.strict, "\"benchmarks\"");
     const auto spans = outline.lists.find("benchmarks");
     if (rows.empty() || spans == outline.lists.end() || spans->second.size() != rows.size()) {
@@ -146,7 +152,9 @@ ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& o
     std::set<std::string> names;
     for (std::size_t index = 0; index < rows.size(); ++index) {
       line = spans->second[index].line;
-      names.insert(text_member(rows[index], "name"));
+      if (names.insert(text_member(rows[index], "name")).first->empty()) {
+        throw std::invalid_argument("the name is empty");
+      }
     }
     std::map<std::string, Repetitions> benchmarks;
     for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -157,7 +165,6 @@ ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& o
                  benchmarks.try_emplace(name, Repetitions{line}).first->second);
       }
     }
-    const std::string machine = options.machine.value_or(kind_of_machine(context));
     for (const auto& [name, found] : benchmarks) {
       file.values.push_back(value_of(found, file.subjects.size()));
       file.subjects.push_back({{name, machine, "Google Benchmark", seconds_unit}});

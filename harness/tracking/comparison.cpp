@@ -81,15 +81,19 @@ class Comparer {
   }
 
  private:
-  /// Cases with one name match by seed, unless each run has just one.
+  /// Cases with one name match by seed and conditions, unless each run has just one.
   void match(std::vector<const CaseRecord*>& earlier, const std::vector<const CaseRecord*>& later) {
     const bool single = earlier.size() <= 1 && later.size() <= 1;
     const auto label = [&](const CaseRecord* record) {
-      return single ? record->name : fmt::format("{} seed={}", record->name, record->seed);
+      return single ? record->name
+                    : fmt::format("{} seed={}{}{}", record->name, record->seed,
+                                  record->conditions.empty() ? "" : " ",
+                                  format_values(record->conditions));
     };
     for (const CaseRecord* record : later) {
       const auto partner = std::ranges::find_if(earlier, [&](const CaseRecord* candidate) {
-        return single || candidate->seed == record->seed;
+        return single ||
+               (candidate->seed == record->seed && candidate->conditions == record->conditions);
       });
       if (partner == earlier.end()) {
         result_.added.push_back(label(record));

@@ -21,7 +21,7 @@ class Assessor {
     const bool slowdown_accepted = enough && look_for_slowdown(result);
     if (series.presence != Presence::current) {
       const bool news = series.presence == Presence::vanished && series.last_passed != nullptr &&
-                        now_ - series.last->time <= notice_period &&
+                        now_ - series.absent_since <= notice_period &&
                         !is_accepted(result, ChangeKind::absence, series.last->time);
       result.standing = news ? Standing::vanished : Standing::ended;
       // That an imported series has gone is only a guess, which must not clear a slowdown.

@@ -95,6 +95,28 @@ void join_alike(std::vector<Level>& levels) {
   }
 }
 
+/// The sum of squares that a rise over `width` points about `step` explains.
+double explained_by_rise(std::span<const double> values, std::size_t step, double width) {
+  std::vector<double> shape(values.size());
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    shape[at] = std::clamp(static_cast<double>(at) - static_cast<double>(step) + 0.5, -width / 2,
+                           width / 2);
+  }
+  const double mean =
+      std::accumulate(shape.begin(), shape.end(), 0.0) / static_cast<double>(shape.size());
+  for (double& height : shape) {
+    height -= mean;
+  }
+  return std::pow(std::inner_product(shape.begin(), shape.end(), values.begin(), 0.0), 2) /
+         std::inner_product(shape.begin(), shape.end(), shape.begin(), 0.0);
+}
+
+/// Whether a slope fits the points either side of `step` better than a step does.
+bool is_ramp(std::span<const double> values, std::size_t step) {
+  return std::max({explained_by_rise(values, step, 12), explained_by_rise(values, step, 20),
+                   explained_by_rise(values, step, 40)}) > explained_by_rise(values, step, 1);
+}
+
 }  // namespace
 
 double Level::errors_above(const Level& other) const {
@@ -130,6 +152,14 @@ std::vector<Level> fit_levels(std::span<const double> values, double least_noise
   for (Level& level : levels) {
     const auto own = std::span(cleaned).subspan(level.begin, level.size());
     level.median = median_of({own.begin(), own.end()});
+  }
+  for (std::size_t index = 1; index < levels.size(); ++index) {
+    constexpr std::size_t reach = 20;
+    Level& level = levels[index];
+    const std::size_t before = std::min(reach, levels[index - 1].size());
+    level.after_ramp = is_ramp(
+        std::span(cleaned).subspan(level.begin - before, before + std::min(reach, level.size())),
+        before);
   }
   return levels;
 }

@@ -11,8 +11,9 @@ struct Level {
   std::size_t begin = 0;
   std::size_t end = 0;
   double median = 0;
-  double mean = 0;      ///< with outliers moved to their neighbours' level
-  double variance = 0;  ///< of the mean
+  double mean = 0;          ///< with outliers moved to their neighbours' level
+  double variance = 0;      ///< of the mean
+  bool after_ramp = false;  ///< a slope fits the points about its start better than a step does
 
   [[nodiscard]] std::size_t size() const { return end - begin; }
 

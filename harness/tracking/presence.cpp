@@ -1,6 +1,7 @@
 #include "tracking/presence.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -11,6 +12,7 @@ class Absences {
  public:
   Absences(const History& history, Timestamp until) {
     for (const auto& [number, occasion] : *history.occasions) {
+      times_[occasion.suite].insert(occasion.time);
       if (!occasion.suite.empty() && occasion.complete && occasion.time <= until) {
         Span& span = runs_[occasion.suite]
                          .try_emplace(occasion.machine, Span{occasion.time, occasion.time})
@@ -28,6 +30,13 @@ class Absences {
 
   [[nodiscard]] bool is_absent(const Series& series) const {
     return series.last->suite.empty() ? missed_its_turn(series) : missed_a_run(*series.last);
+  }
+
+  /// The first time of its suite after `last`, or else its own.
+  [[nodiscard]] Timestamp next_time(const Occasion& last) const {
+    const std::set<Timestamp>& times = times_.at(last.suite);
+    const auto next = times.upper_bound(last.time);
+    return next != times.end() ? *next : last.time;
   }
 
  private:
@@ -61,6 +70,7 @@ class Absences {
     return latest > series.last->time + pause / 4 * 3;
   }
 
+  std::map<std::string, std::set<Timestamp>> times_;         // by suite
   std::map<std::string, std::map<std::string, Span>> runs_;  // by suite and machine
   /// By machine, when the series that were measured on an occasion were last seen.
   std::unordered_map<const Occasion*, std::map<std::string, Timestamp>> companions_;
@@ -91,6 +101,7 @@ void settle_presence(History& history, Timestamp until) {
   std::map<std::string_view, std::vector<Series*>> by_name;
   for (Series& series : history.series) {
     series.presence = absences.is_absent(series) ? Presence::vanished : Presence::current;
+    series.absent_since = absences.next_time(*series.last);
     by_name[series.name].push_back(&series);
   }
   for (auto& [name, namesakes] : by_name) {

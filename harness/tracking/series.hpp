@@ -21,7 +21,7 @@ struct SeriesPoint {
 };
 
 /// Something that changed between two occasions.
-struct Difference {
+struct Transition {
   const Occasion* before = nullptr;
   const Occasion* after = nullptr;
   std::string what;
@@ -31,7 +31,7 @@ struct Difference {
 
 struct Mark {
   std::size_t index = 0;  ///< the first point after the difference
-  Difference difference;
+  Transition transition;
 };
 
 enum class Presence : std::uint8_t {
@@ -56,8 +56,9 @@ struct Series {
   const Occasion* last_passed = nullptr;
   const Occasion* failing_since = nullptr;
   /// The latest under one seed, of a case whose outputs otherwise repeat.
-  std::optional<Difference> digest_change{};
+  std::optional<Transition> digest_change{};
   Presence presence = Presence::current;
+  Timestamp absent_since = 0;  ///< the first occasion that went by without it
 
   [[nodiscard]] std::vector<double> values() const;
 };

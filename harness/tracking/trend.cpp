@@ -41,7 +41,7 @@ std::vector<Change> Trend::changes() const {
     for (const std::size_t earlier : {index - 1, lowest, highest}) {
       if (exceeds(level, levels_[earlier]) || exceeds(levels_[earlier], level)) {
         found.push_back(change_between(levels_[earlier], level));
-        found.back().gradual = earlier != index - 1;
+        found.back().gradual = earlier != index - 1 || level.after_ramp;
         lowest = highest = index;
         break;
       }
@@ -85,7 +85,7 @@ std::optional<Change> Trend::slowdown(std::optional<std::size_t> accepted) const
   }
   Change change = change_between(levels_[*best], now);
   change.index = levels_[since].begin;
-  change.gradual = !exceeds(levels_[since], levels_[since - 1]);
+  change.gradual = levels_[since].after_ramp || !exceeds(levels_[since], levels_[since - 1]);
   return change;
 }
 

@@ -164,6 +164,18 @@ TEST_CASE("a subset matches a full run, and runs with nothing in common are an e
   CHECK_THAT(disjoint.err, mentions("no case matches"));
 }
 
+TEST_CASE("cases that share a name are matched by seed and conditions, in any order") {
+  RunRecord before;
+  before.cases = {timed_case("p/a", 1), timed_case("p/a", 2), timed_case("p/a", 3)};
+  before.cases[1].seed = 1;
+  before.cases[2].conditions["cache"] = std::string("cold");
+  RunRecord after = before;
+  std::ranges::reverse(after.cases);
+  const std::vector<ComparedCase> cases = compare_runs(before, after, {}).cases;
+  CHECK(std::ranges::count(cases, Contrast::same, &ComparedCase::contrast) == 3);
+  CHECK(cases[0].name == "p/a seed=0 cache=cold");
+}
+
 TEST_CASE("against takes thirty rounds of each build in turns, and stores nothing") {
   const TwoBuilds builds;
   const tests::Outcome slower = builds.against("1000", "10", {});

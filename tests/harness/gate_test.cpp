@@ -183,6 +183,21 @@ TEST_CASE("a changed digest and a vanished case are reported, and do not fail th
              !mentions("digest") && !mentions("vanished"));
 }
 
+TEST_CASE("a case that vanished is reported for thirty days, also after a pause in the runs") {
+  Nights nights;
+  nights.add(9);
+  const auto late_without_a_case = [](int night) {
+    return [night](RunRecord& run) {
+      run.header.started = night_time(night);
+      run.cases.pop_back();
+    };
+  };
+  nights.add(1, late_without_a_case(100));
+  CHECK(nights.ask({"check"}).json["series"][1]["standing"] == "vanished");
+  nights.add(1, late_without_a_case(131));
+  CHECK(nights.ask({"check"}).json["series"][1]["standing"] == "ended");
+}
+
 TEST_CASE("an accepted slowdown passes, and the next one does not") {
   const std::string note = "safer \"maths\": #12 \\ é\nsecond line";
   Nights nights;

@@ -41,8 +41,9 @@ inline RunRecord night_run(int night) {
   run.header.started = night_time(night);
   run.header.complete = true;
   run.header.commit = fmt::format("c{}", night);
-  run.header.machines = {
-      {.host = "one", .system = "", .cpu = {"Xeon", "avx2", 8, 0, ""}, .gpu = Gpu{}}};
+  Machine& machine = run.header.machines.emplace_back();
+  machine.cpu = {"Xeon", "avx2", 8, 0, ""};
+  machine.gpu.emplace();
   run.header.plugins = {{"p", "1", "p.so", "00", "GCC 12"}};
   return run;
 }

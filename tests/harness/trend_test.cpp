@@ -73,6 +73,23 @@ TEST_CASE("a creep of 0.3% a night is caught within thirty nights, and shows as 
   }
 }
 
+TEST_CASE(
+    "a creep is mostly called gradual, and a step is not, so that no commit is blamed amiss") {
+  int creeps = 0;
+  int steps = 0;
+  for (int seed = 0; seed < 100; ++seed) {
+    NoisyNights nights(seed);
+    nights.add(25, 1);
+    for (int night = 1; night <= 40; ++night) {
+      nights.add(1, std::pow(1.003, night));
+    }
+    creeps += nights.trend().slowdown().value().gradual ? 1 : 0;
+    steps += NoisyNights(seed).add(25, 1).add(6, 1.05).trend().slowdown().value().gradual ? 1 : 0;
+  }
+  CHECK(creeps > 75);
+  CHECK(steps <= 2);
+}
+
 TEST_CASE("one outlier is no change, however large and wherever it falls") {
   for (const double outlier : {0.001, 0.7, 0.96, 1.3, 1000.0}) {
     for (std::size_t at = 0; at < 20; ++at) {
