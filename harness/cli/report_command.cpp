@@ -99,7 +99,7 @@ int report_command(CommandLine& line) {
       line.output_path(std::filesystem::path(line.store_path())
                            .replace_filename(file_stem(run.header.id) + ".html"));
   const RunAnalysis analysis(run);
-  const std::string page =
+  std::string page =
       report_html(analysis, Installation::of_this_program().data() / "report",
                   line.flag("no-history") ? std::vector<HtmlSection>{} : history_beside(run, line));
   const std::optional<std::string> folder = line.value("figures");

@@ -24,6 +24,7 @@ std::string machine_kind(const RunHeader& header, std::size_t index) {
 /// The spec's name, with the options that choose among its cases.
 std::string suite_of(const RunHeader& header) {
   std::vector<std::string> words;
+  words.reserve(header.only.size() + header.overrides.size());
   for (const std::string& glob : header.only) {
     words.push_back(" --only " + glob);
   }

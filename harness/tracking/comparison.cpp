@@ -71,7 +71,8 @@ class Comparer {
       match(records, {});
     }
     const auto is_timed = [](const ComparedCase& one) { return one.before && one.after; };
-    const double miss = 0.05 / std::max<double>(1, std::ranges::count_if(result_.cases, is_timed));
+    const auto timed = static_cast<double>(std::ranges::count_if(result_.cases, is_timed));
+    const double miss = 0.05 / std::max(1.0, timed);
     for (ComparedCase& one : result_.cases) {
       if (is_timed(one)) {
         judge(one, miss);
