@@ -50,6 +50,22 @@ std::optional<long double> parse_number(std::string_view text) {
   return real && !std::isnan(*real) ? std::optional<long double>(*real) : std::nullopt;
 }
 
+/// A number that is not negative, times its unit. Zero needs none.
+std::optional<double> parse_quantity(std::string_view given,
+                                     const std::map<std::string_view, double>& units) {
+  const std::string text = lower_case(given);
+  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
+  const std::optional<long double> number = parse_number(text.substr(0, unit_start));
+  const auto unit = units.find(trim(std::string_view(text).substr(unit_start)));
+  if (number == 0 && unit_start == text.size()) {
+    return 0;
+  }
+  if (!number || *number < 0 || unit == units.end()) {
+    return std::nullopt;
+  }
+  return static_cast<double>(*number) * unit->second;
+}
+
 [[noreturn]] void refuse_type(const Node& node, std::string_view what, std::string_view wanted) {
   const bool comma = node.text.find(',') != std::string::npos;
   node.where.refuse(fmt::format("{} must be {}, not {}{}", what, wanted, node.describe(),
@@ -87,20 +103,28 @@ bool read_bool(const Node& node, std::string_view what) {
 }
 
 double read_duration(const Node& node, std::string_view what) {
-  const std::map<std::string_view, double> units{{"ns", 1e-9}, {"us", 1e-6}, {"µs", 1e-6},
-                                                 {"ms", 1e-3}, {"s", 1},     {"m", 60},
-                                                 {"min", 60},  {"h", 3600}};
-  const std::string text = lower_case(node.text);
-  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
-  const std::optional<long double> number = parse_number(text.substr(0, unit_start));
-  const auto unit = units.find(trim(std::string_view(text).substr(unit_start)));
-  if (number == 0 && unit_start == text.size()) {
-    return 0;
-  }
-  if (!number || *number < 0 || unit == units.end()) {
+  const std::optional<double> seconds = parse_quantity(node.text, {{"ns", 1e-9},
+                                                                   {"us", 1e-6},
+                                                                   {"µs", 1e-6},
+                                                                   {"ms", 1e-3},
+                                                                   {"s", 1},
+                                                                   {"m", 60},
+                                                                   {"min", 60},
+                                                                   {"h", 3600}});
+  if (!seconds) {
     refuse_type(node, what, "a time with a unit, such as 20ms, 1.5s or 10min");
   }
-  return static_cast<double>(*number) * unit->second;
+  return *seconds;
+}
+
+double read_byte_count(const Node& node, std::string_view what) {
+  const std::optional<double> bytes = parse_quantity(
+      node.text,
+      {{"mb", 1e6}, {"gb", 1e9}, {"tb", 1e12}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40}});
+  if (!bytes || *bytes < 1 || *bytes > 0x1p60) {
+    refuse_type(node, what, "a size with a unit, such as 500MB or 16GiB");
+  }
+  return *bytes;
 }
 
 }  // namespace twinbench::harness

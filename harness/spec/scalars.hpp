@@ -21,4 +21,7 @@ bool read_bool(const Node& node, std::string_view what);
 /// Seconds, from a number with one of the units ns, us, ms, s, min and h.
 double read_duration(const Node& node, std::string_view what);
 
+/// Bytes, above 0, from a number with one of the units MB, GB, TB, MiB, GiB and TiB.
+double read_byte_count(const Node& node, std::string_view what);
+
 }  // namespace twinbench::harness

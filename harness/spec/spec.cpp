@@ -50,8 +50,9 @@ void apply_choices(const Node& given, Measure& measure) {
 }
 
 void apply_measure(const Node& given, Measure& measure) {
-  given.allow_keys("measure", {"rounds", "min_time", "timeout", "prepare_timeout", "precision",
-                               "time_budget", "cache", "transfers", "pin_threads", "limits"});
+  given.allow_keys("measure",
+                   {"rounds", "min_time", "timeout", "prepare_timeout", "precision", "time_budget",
+                    "cache", "transfers", "pin_threads", "limits", "memory_limit"});
   apply_choices(given, measure);
   constexpr double hundred_days = 8.64e6;
   const auto read_time = [&](const char* key, bool may_be_zero, double& seconds) {
@@ -66,6 +67,9 @@ void apply_measure(const Node& given, Measure& measure) {
   read_time("timeout", false, measure.timeout);
   read_time("prepare_timeout", false, measure.prepare_timeout);
   read_time("time_budget", true, measure.time_budget);
+  if (const NodePointer node = given.find("memory_limit")) {
+    measure.memory_limit = read_byte_count(*node, "memory_limit");
+  }
   if (const NodePointer node = given.find("precision")) {
     measure.precision = read_precision(*node);
   }

@@ -23,8 +23,9 @@ struct Measure {
   double min_time = 0.02;
   double timeout = 60;
   double prepare_timeout = 600;
-  double precision = 0;    ///< an interval's half-width over its median; 0 asks for none
-  double time_budget = 0;  ///< for the rounds of a point; 0 if none was given
+  double precision = 0;     ///< an interval's half-width over its median; 0 asks for none
+  double time_budget = 0;   ///< for the rounds of a point; 0 if none was given
+  double memory_limit = 0;  ///< bytes, for one worker; 0 if none was given
   Conditions conditions{};
   LimitSource limits = LimitSource::stored;
 
