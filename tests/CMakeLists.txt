@@ -62,7 +62,7 @@ set_target_properties(mock_nvml PROPERTIES
 target_link_libraries(mock_nvml PRIVATE ${CMAKE_DL_LIBS})
 twinbench_place(mock_nvml ${test_dir}/mock_driver ${test_placement})
 add_dependencies(harness_tests mock_nvml)
-add_subdirectory(readers)
+add_subdirectory(program)
 twinbench_add_subdirectories(problems)
 twinbench_add_subdirectories(plugins)
 add_subdirectory(packaging)

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cerrno>
+#include <random>
 #include <system_error>
 
 #include "base/errors.hpp"
@@ -98,6 +99,14 @@ bool read_some(int descriptor, std::string& text) {
   return count != 0;
 }
 
+std::string read_whole(int descriptor) {
+  std::string text;
+  lseek(descriptor, 0, SEEK_SET);
+  while (read_some(descriptor, text)) {
+  }
+  return text;
+}
+
 std::string read_input_file(const fs::path& path, std::size_t limit) {
   std::string text;
   try {
@@ -137,7 +146,7 @@ void require_writable(const fs::path& path) {
 void write_file(const fs::path& path, std::string_view text) {
   const bool in_place = is_written_in_place(path);
   const fs::path target =
-      in_place ? path : create_parent(path) / fmt::format(".twinbench-{}.partial", getpid());
+      in_place ? path : create_parent(path) / fmt::format(".twinbench-{}-{:x}.partial", getpid(), std::random_device()());
   try {
     const Descriptor file(open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     if (file.get() < 0) {

@@ -59,6 +59,9 @@ void write_all(int descriptor, std::string_view text);
 /// Appends what one `read` gives. Returns false at the end of the file.
 bool read_some(int descriptor, std::string& text);
 
+/// All of a file, from its start.
+std::string read_whole(int descriptor);
+
 /// A user's file. Throws `InputError` if it cannot be read or has more than `limit` bytes.
 std::string read_input_file(const std::filesystem::path& path, std::size_t limit);
 

@@ -20,6 +20,8 @@
 namespace twinbench::harness {
 namespace {
 
+constexpr std::string_view killed_by = "was killed by SIG";
+
 std::vector<std::string> changed_environment(const Launch& launch) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -103,6 +105,23 @@ bool Process::ends_within(double seconds) const {
   return true;
 }
 
+std::size_t Process::resident_bytes() const {
+  std::size_t pages = 0;
+  for (std::vector<pid_t> pending{id_}; !pending.empty();) {
+    const pid_t id = pending.back();
+    pending.pop_back();
+    std::size_t whole = 0;
+    std::size_t resident = 0;
+    std::istringstream(read_system_file(fmt::format("/proc/{}/statm", id))) >> whole >> resident;
+    pages += resident;
+    std::istringstream children(read_system_file(fmt::format("/proc/{0}/task/{0}/children", id)));
+    for (pid_t child = 0; children >> child;) {
+      pending.push_back(child);
+    }
+  }
+  return pages * sysconf(_SC_PAGESIZE);
+}
+
 int Process::finish() {
   if (!status_) {
     if (own_group_) {
@@ -132,26 +151,32 @@ std::string describe_end(int status) {
     return fmt::format("exited with code {}", WEXITSTATUS(status));
   }
   const int signal = WTERMSIG(status);
-  if (signal == SIGKILL) {
-    return "was killed by SIGKILL (perhaps for lack of memory)";
-  }
   const char* name = sigabbrev_np(signal);
+  if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) {
+    return fmt::format("{}{}{}", killed_by, name,
+                       signal == SIGKILL ? " (perhaps for lack of memory)" : "");
+  }
   return fmt::format("crashed with SIG{} ({})", name != nullptr ? name : "NAL", strsignal(signal));
+}
+
+bool tells_of_a_kill(std::string_view text) {
+  return text.find(killed_by) != std::string_view::npos;
+}
+
+Captured capture(Launch launch, double seconds) {
+  const Descriptor out = memory_file();
+  const Descriptor err = memory_file();
+  launch.descriptors.insert({{STDOUT_FILENO, out.get()}, {STDERR_FILENO, err.get()}});
+  Process process(launch);
+  static_cast<void>(process.ends_within(seconds));
+  return {process.finish(), read_whole(out.get()), read_whole(err.get())};
 }
 
 std::optional<std::string> output_of(const std::vector<std::string>& command) {
   try {
-    Pipe pipe;
-    Process process({.command = command, .descriptors = {{STDOUT_FILENO, pipe.writer.get()}}});
-    pipe.writer = {};
-    std::string output;
-    while (read_some(pipe.reader.get(), output)) {
-    }
-    constexpr double patience = 10;
-    if (process.ends_within(patience) && process.finish() == 0) {
-      return output;
-    }
-    return std::nullopt;
+    constexpr double patience = 600;
+    Captured captured = capture({command}, patience);
+    return captured.status == 0 ? std::optional(std::move(captured.out)) : std::nullopt;
   } catch (const std::system_error&) {
     return std::nullopt;
   }

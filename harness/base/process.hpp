@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace twinbench::harness {
@@ -32,6 +33,9 @@ class Process {
   /// Waits up to `seconds` for the child to end by itself.
   [[nodiscard]] bool ends_within(double seconds) const;
 
+  /// What it and its descendants hold of the machine's memory now.
+  [[nodiscard]] std::size_t resident_bytes() const;
+
   /// Kills what is still running, and returns the child's status as `waitpid` gives it.
   int finish();
 
@@ -46,6 +50,18 @@ class Process {
 
 /// "crashed with SIGSEGV (Segmentation fault)", "exited with code 3".
 std::string describe_end(int status);
+
+/// Whether `text` holds what `describe_end` says of a process that something else killed.
+bool tells_of_a_kill(std::string_view text);
+
+struct Captured {
+  int status = 0;  ///< as `waitpid` gives it
+  std::string out;
+  std::string err;
+};
+
+/// Runs a command to its end, or for `seconds`. Throws `std::system_error` if it cannot be started.
+Captured capture(Launch launch, double seconds);
 
 /// What a command prints, or nothing if it cannot be run or fails.
 std::optional<std::string> output_of(const std::vector<std::string>& command);

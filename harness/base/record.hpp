@@ -63,7 +63,7 @@ struct Memory {
 
 /// A reason to trust a case's times less.
 struct Flag {
-  std::string kind;                    ///< throttled, busy_gpu, busy_cpu or imprecise
+  std::string kind;                    ///< such as throttled or busy_cpu
   std::string detail;                  ///< reads well after "rounds were taken while"
   std::vector<std::int64_t> rounds{};  ///< from 0; empty if it is about them all together
 };
@@ -187,6 +187,33 @@ struct FileRecord {
   std::optional<std::string> base64{};  ///< its bytes, if it is small
 };
 
+/// Which share of a study's points a run takes.
+struct Shard {
+  std::int64_t index = 1;  ///< from 1
+  std::int64_t count = 1;
+  std::string submission{};  ///< the id that the shards of one `submit` share
+};
+
+/// Which shards a run was put together from.
+struct Join {
+  std::string submission;
+  /// For each shard, the id of its run once it has finished and been joined; empty until then.
+  std::vector<std::string> shards;
+
+  /// From 1.
+  [[nodiscard]] std::vector<std::int64_t> missing() const {
+    std::vector<std::int64_t> indices;
+    for (std::int64_t index = 1; index <= std::ssize(shards); ++index) {
+      if (shards[index - 1].empty()) {
+        indices.push_back(index);
+      }
+    }
+    return indices;
+  }
+};
+
+inline constexpr std::int64_t most_shards = 10'000;
+
 struct RunHeader {
   std::string id;
   std::string name;
@@ -206,6 +233,8 @@ struct RunHeader {
   std::vector<PluginRecord> plugins;
   std::vector<FileRecord> files;
   std::string reproduces;  ///< the id of the run that this one repeats
+  std::optional<Shard> shard;
+  std::optional<Join> join;
 };
 
 struct RunSummary {

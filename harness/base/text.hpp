@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,12 @@ std::string suggest(std::string_view given, const std::vector<std::string>& vali
 
 /// "1 case", "2 cases".
 std::string count_of(std::size_t count, std::string_view noun);
+
+/// "1,3-5", for numbers in rising order.
+std::string format_ranges(const std::vector<std::int64_t>& numbers);
+
+/// `word` as a POSIX shell takes it literally.
+std::string shell_word(std::string_view word);
 
 template <class Range>
 std::vector<std::string> names_of(const Range& named) {

@@ -59,6 +59,14 @@ inline Json estimate_to_json(const Estimate& estimate) {
           {"high", estimate.high ? number_to_json(*estimate.high) : Json()}};
 }
 
+/// For `Json::parse`. Copying a value recurses, so depth without limit would overflow the stack.
+inline bool limit_json_depth(int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+  if (constexpr int deepest = 64; depth >= deepest) {
+    throw std::invalid_argument("expected less nesting");
+  }
+  return true;
+}
+
 /// As a file has it. Bytes that are not UTF-8 are replaced.
 inline std::string json_text(const Json& json) {
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';

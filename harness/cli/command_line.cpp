@@ -121,9 +121,8 @@ std::string CommandLine::output_path(const std::string& otherwise) const {
 }
 
 RunRecord CommandLine::find_run(const std::string& name) const {
-  constexpr std::size_t largest_run = std::size_t{1} << 30;
   if (name != "latest" && std::filesystem::exists(name)) {
-    return run_from_json(read_input_file(name, largest_run), name);
+    return run_from_json(read_input_file(name, largest_run_bytes), name);
   }
   const std::string store = store_path();
   if (!std::filesystem::exists(store)) {

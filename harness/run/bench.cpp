@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "base/grants.hpp"
 #include "base/text.hpp"
 #include "run/machine.hpp"
 
@@ -41,6 +42,10 @@ Bench::Bench(const Installation& installation, const std::vector<std::string>& p
       workers_(installation.worker()),
       catalog_(load_catalog(find_plugins(installation, plugin_paths), workers_)),
       machine_(describe_machine()) {
+  if (slurm_withholds_gpus()) {
+    no_gpu_ = "Slurm granted this job no GPU; ask for one with --gpus=1, or set CUDA_VISIBLE_DEVICES";
+    return;
+  }
   try {
     constexpr double probe_timeout = 60;
     GpuProbe probe = workers_.perform(ProbeTask{}, {"looking for a GPU", probe_timeout});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "base/record.hpp"
 #include "plan/catalog.hpp"
 #include "plan/plan.hpp"
+#include "run/turns.hpp"
 #include "worker/workers.hpp"
 
 namespace twinbench::harness {
@@ -27,6 +29,8 @@ class Bench {
   /// The same workers and machine, with other plugins.
   [[nodiscard]] Bench with_catalog(Catalog catalog) const;
 
+  [[nodiscard]] Turns& turns() const { return *turns_; }
+
   [[nodiscard]] Plan plan(const Spec& spec, const std::vector<std::string>& only = {}) const;
 
   /// Why this machine cannot use a device, or run an implementation; empty if it can.
@@ -39,6 +43,7 @@ class Bench {
   Catalog catalog_;
   Machine machine_;
   std::string no_gpu_;
+  std::shared_ptr<Turns> turns_ = std::make_shared<Turns>();
 };
 
 }  // namespace twinbench::harness

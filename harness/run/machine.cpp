@@ -10,6 +10,7 @@
 
 #include "base/arrays.hpp"
 #include "base/files.hpp"
+#include "base/grants.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -27,8 +28,8 @@ std::string field(const std::string& text, std::string_view key, char separator)
   return {};
 }
 
-/// The cores that this process may run on, within a container's quota: more threads than that
-/// would be stopped and started by turns.
+/// The cores that this process may run on, within a container's quota and a job's grant: more
+/// threads than that would be stopped and started by turns.
 std::int64_t usable_threads() {
   cpu_set_t allowed;
   std::int64_t threads = sched_getaffinity(0, sizeof allowed, &allowed) == 0
@@ -42,7 +43,7 @@ std::int64_t usable_threads() {
   if (limit >> quota >> period && quota > 0 && period > 0) {
     threads = std::min(threads, (quota + period - 1) / period);
   }
-  return threads;
+  return std::min(threads, slurm_cores().value_or(threads));
 }
 
 std::string widest_instruction_set() {

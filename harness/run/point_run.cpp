@@ -10,7 +10,6 @@
 #include "analysis/speedups.hpp"
 #include "base/text.hpp"
 #include "run/agreement.hpp"
-#include "run/cpu_watch.hpp"
 #include "run/order.hpp"
 #include "run/prepared_point.hpp"
 #include "run/rounds.hpp"
@@ -79,6 +78,7 @@ class PointRun {
     record.implementation = implementation.name;
     record.device = implementation.device;
     record.plugin = implementation.plugin;
+    record.machine = options_.machine;
     record.point = options_.point_index;
     record.seed = point_.point.seed;
     record.parameters = point_.parameters;
@@ -157,11 +157,7 @@ class PointRun {
     }
     const Descriptor outputs = memory_file();
     try {
-      const CpuWatch watch;
-      Visit visit = prepared.visit(task, outputs);
-      if (watch.load().busy) {
-        visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
-      }
+      const Visit visit = prepared.visit(task, outputs);
       if (visit.declined) {
         stop(index, mode == VisitMode::round ? Status::failed : Status::skipped, *visit.declined);
         return;

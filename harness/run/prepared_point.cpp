@@ -5,16 +5,44 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/grants.hpp"
+#include "run/cpu_watch.hpp"
 
 namespace twinbench::harness {
 
+namespace {
+
+double memory_limit_of(const Measure& measure) {
+  constexpr double usual_share = 0.9;
+  return measure.memory_limit > 0 ? measure.memory_limit : usual_share * granted_memory_bytes();
+}
+
+/// Says at once, and with the sizes, what would otherwise show only when the memory is full.
+void require_room_for_arrays(const Prepared& prepared, double limit) {
+  std::size_t bytes = 0;
+  for (const std::vector<ArrayLayout>* layouts : {&prepared.inputs, &prepared.outputs}) {
+    for (const ArrayLayout& layout : *layouts) {
+      bytes += layout.bytes();
+    }
+  }
+  if (2 * static_cast<double>(bytes) > limit) {
+    throw WorkerFailure(fmt::format("out of memory: it needs {} bytes for its arrays, and as many for "
+                                    "the copies that are checked; the memory_limit is {:.0f} bytes", bytes, limit));
+  }
+}
+
+}  // namespace
+
 PreparedPoint::PreparedPoint(const Bench& bench, const PlannedPoint& point)
-    : bench_(bench),
-      point_(point),
-      prepared_(bench.workers().perform(
-          PrepareTask{bench.catalog().plugins[point.problem->plugin].path, point.point},
-          {"preparing the point", point.measure.prepare_timeout},
-          {{inputs_descriptor, inputs_.get()}, {oracle_descriptor, oracle_.get()}})) {}
+    : bench_(bench), point_(point), memory_limit_(memory_limit_of(point.measure)) {
+  bench.turns().take([&] {
+    prepared_ = bench.workers().perform(
+        PrepareTask{bench.catalog().plugins[point.problem->plugin].path, point.point},
+        {"preparing the point", point.measure.prepare_timeout, 0, memory_limit_},
+        {{inputs_descriptor, inputs_.get()}, {oracle_descriptor, oracle_.get()}});
+  });
+  require_room_for_arrays(prepared_, memory_limit_);
+}
 
 VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) const {
   VisitTask task;
@@ -54,8 +82,22 @@ Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const 
     task.scratch = scratch.emplace().path();
   }
   constexpr double least_time_to_load = 60;  // a GPU's context, or a large Python package
-  return bench_.workers().perform(task, {"loading", std::max(task.timeout, least_time_to_load)},
-                                  packs);
+  Visit visit;
+  const bool overlapped = bench_.turns().take([&] {
+    const CpuWatch watch;
+    visit = bench_.workers().perform(task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit_}, packs);
+    if (watch.load().busy) {
+      visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
+    }
+  });
+  if (overlapped) {
+    visit.flags.push_back({"other_run", "another twinbench run was using the machine"});
+  }
+  // A brief peak may fall between the host's looks at it.
+  if (const auto peak = static_cast<double>(visit.memory.host_bytes.value_or(0)); peak > memory_limit_) {
+    throw WorkerFailure(describe_excess(peak, memory_limit_));
+  }
+  return visit;
 }
 
 void PreparedPoint::visit_in_foreground(const PlannedCase& planned) const {
@@ -69,14 +111,15 @@ Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool conv
   if (!point_.problem->reference.empty() && !reference_arrays_ && why_no_reference_.empty()) {
     run_reference();
   }
-  Judgement judgement = bench_.workers().perform(
+  Judgement judgement;
+  bench_.turns().take([&] { judgement = bench_.workers().perform(
       CheckTask{bench_.catalog().plugins[point_.problem->plugin].path, point_.point, prepared_,
                 arrays, converged, reference_arrays_},
-      {"checking its outputs", point_.measure.prepare_timeout},
+      {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
       {{inputs_descriptor, inputs_.get()},
        {oracle_descriptor, oracle_.get()},
        {outputs_descriptor, outputs.get()},
-       {reference_descriptor, reference_.get()}});
+       {reference_descriptor, reference_.get()}}); });
   if (!why_no_reference_.empty()) {
     // The checks that remain may convict, but are not all that the problem asks for.
     std::erase_if(judgement.checks, [](const Check& check) { return check.passed(); });

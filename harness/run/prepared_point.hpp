@@ -42,6 +42,7 @@ class PreparedPoint {
 
   const Bench& bench_;
   const PlannedPoint& point_;
+  double memory_limit_;
   Descriptor inputs_ = memory_file();
   Descriptor oracle_ = memory_file();
   Descriptor reference_ = memory_file();

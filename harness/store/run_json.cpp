@@ -164,6 +164,20 @@ void fields(auto& field, FileRecord& file) {
   field.added("base64", file.base64, file.base64.has_value());
 }
 
+void fields(auto& field, Shard& shard) {
+  field("index", shard.index);
+  field("count", shard.count);
+  field.optional("submission", shard.submission);
+  if (shard.index < 1 || shard.index > shard.count || shard.count > most_shards) {
+    throw std::invalid_argument(fmt::format("there is no shard {} of {}", shard.index, shard.count));
+  }
+}
+
+void fields(auto& field, Join& join) {
+  field.optional("submission", join.submission);
+  field("shards", join.shards);
+}
+
 void fields(auto& field, RunHeader& header) {
   field("id", header.id);
   field("name", header.name);
@@ -183,6 +197,8 @@ void fields(auto& field, RunHeader& header) {
   field("plugins", header.plugins);
   field.optional("files", header.files);
   field.added("reproduces", header.reproduces, !header.reproduces.empty());
+  field.added("shard", header.shard, header.shard.has_value());
+  field.added("join", header.join, header.join.has_value());
 }
 
 void fields(auto& field, RunRecord& run) {
@@ -336,15 +352,9 @@ std::string to_text(const Struct& object, int indent) {
 
 template <class Struct>
 Struct from_text(std::string_view text, const std::string& source) {
-  // Copying a value recurses, so depth without limit would overflow the stack.
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-    constexpr int deepest = 64;
-    expect(depth < deepest, "less nesting");
-    return true;
-  };
   try {
     Struct object;
-    Reader::read(Json::parse(text, limit_depth), object);
+    Reader::read(Json::parse(text, limit_json_depth), object);
     return object;
   } catch (const std::exception& error) {
     throw InputError(

@@ -9,6 +9,7 @@
 namespace twinbench::harness {
 
 inline constexpr int run_format = 1;
+inline constexpr std::size_t largest_run_bytes = std::size_t{1} << 30;
 
 // The readers throw `InputError`, with `source` and the cause. They ignore keys that they do not
 // know, so a later release can add some without a new format.

@@ -32,6 +32,7 @@ struct Stage {
   std::string activity;  ///< reads well after "while"
   double timeout = 0;
   double grace = 0;  ///< more time, for a batch of many calls
+  double memory_limit = 0;  ///< in bytes, or 0. That of a task's first stage holds throughout
 };
 
 struct DescribeTask {

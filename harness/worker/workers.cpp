@@ -9,6 +9,8 @@
 #include <cstring>
 
 #include "base/files.hpp"
+#include "base/grants.hpp"
+#include "base/interruption.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -20,7 +22,7 @@ using Clock = std::chrono::steady_clock;
 class Watch {
  public:
   Watch(int frames, int output, const Stage& start)
-      : sources_{{{frames, POLLIN, 0}, {output, POLLIN, 0}}} {
+      : sources_{{{frames, POLLIN, 0}, {output, POLLIN, 0}}}, memory_limit_(start.memory_limit) {
     enter(start);
   }
 
@@ -28,13 +30,14 @@ class Watch {
     constexpr int tick_milliseconds = 100;
     // The worker's own children may keep the pipe open, so its closing is not the only sign.
     while (!answer_ && sources_[0].fd >= 0 && !process.ends_within(0)) {
-      read_once(tick_milliseconds);
+      const bool spoke = read_once(tick_milliseconds);
+      throw_if_interrupted();
       if (!answer_ && Clock::now() > deadline_) {
-        const std::string cause = fmt::format("timed out after {} s while {}",
-                                              format_number(stage_.timeout), stage_.activity);
-        process.finish();
-        drain();
-        fail(cause, true);
+        end(process, fmt::format("timed out after {} s while {}", format_number(stage_.timeout), stage_.activity), true);
+      }
+      // A worker speaks just before it starts its clock, and is left alone then.
+      if (memory_limit_ > 0 && (!spoke || Clock::now() > next_weighing_)) {
+        weigh(process);
       }
     }
     // A worker that is still giving its memory back would disturb the next one.
@@ -42,6 +45,11 @@ class Watch {
     const int status = process.finish();
     drain();
     if (!answer_) {
+      if (ended && tells_of_a_kill(describe_end(status))) {
+        // A scheduler signals all of a job's processes in turn, and then this is no failure.
+        constexpr double moment = 0.1;
+        pause_for(moment);
+      }
       fail(fmt::format("{} while {}", ended ? describe_end(status) : "stopped answering",
                        stage_.activity));
     }
@@ -53,6 +61,21 @@ class Watch {
 
  private:
   static constexpr std::size_t kept_output = 1000;
+
+  static constexpr std::chrono::milliseconds longest_unweighed{250};
+
+  void weigh(Process& process) {
+    next_weighing_ = Clock::now() + longest_unweighed;
+    if (const auto held = static_cast<double>(process.resident_bytes()); held > memory_limit_) {
+      end(process, describe_excess(held, memory_limit_) + " while " + stage_.activity, false);
+    }
+  }
+
+  [[noreturn]] void end(Process& process, const std::string& cause, bool timed_out) {
+    process.finish();
+    drain();
+    fail(cause, timed_out);
+  }
 
   void enter(const Stage& stage) {
     stage_ = stage;
@@ -110,6 +133,8 @@ class Watch {
   }
 
   std::array<pollfd, 2> sources_;
+  double memory_limit_;
+  Clock::time_point next_weighing_ = Clock::now() + longest_unweighed;
   Stage stage_;
   Clock::time_point deadline_;
   std::string frames_;
@@ -119,6 +144,10 @@ class Watch {
 
 }  // namespace
 
+std::string describe_excess(double bytes, double limit) {
+  return fmt::format("out of memory: it held {:.0f} MB, over the memory_limit of {:.0f} MB", bytes / 1e6, limit / 1e6);
+}
+
 Workers::Workers(std::filesystem::path program)
     : program_(std::move(program)), earlier_children_(child_processes()) {
   adopt_orphans();
@@ -126,6 +155,10 @@ Workers::Workers(std::filesystem::path program)
 
 Launch Workers::launch(std::string_view task, const PackDescriptors& packs) const {
   Launch result{.command = {program_.string(), std::string(task)}, .descriptors = packs};
+  // Libraries that start threads by themselves would take every core of a shared node.
+  if (const std::optional<std::int64_t> cores = slurm_cores(); cores && std::getenv("OMP_NUM_THREADS") == nullptr) {
+    result.environment["OMP_NUM_THREADS"] = std::to_string(*cores);
+  }
   // Google Benchmark reads these as it loads, and some of them would make it skip the timing.
   for (char** entry = environ; *entry != nullptr; ++entry) {
     if (std::string_view(*entry).starts_with("BENCHMARK_")) {
@@ -145,6 +178,19 @@ void Workers::become_worker(const VisitTask& task, const PackDescriptors& packs)
 
 std::string Workers::exchange(std::string_view task, const std::string& request, const Stage& start,
                               const PackDescriptors& packs) const {
+  try {
+    return exchange_once(task, request, start, packs);
+  } catch (const WorkerFailure& failure) {
+    // A task without arrays belongs to no case that could be resumed, and costs little.
+    if (!packs.empty() || !tells_of_a_kill(failure.what())) {
+      throw;
+    }
+  }
+  return exchange_once(task, request, start, packs);
+}
+
+std::string Workers::exchange_once(std::string_view task, const std::string& request, const Stage& start,
+                              const PackDescriptors& packs) const {
   const Descriptor request_file = memory_file();
   write_all(request_file.get(), request);
   Pipe frames;
@@ -161,7 +207,8 @@ std::string Workers::exchange(std::string_view task, const std::string& request,
     std::string reply = Watch(frames.reader.get(), output.reader.get(), start).await_reply(process);
     kill_children(earlier_children_);
     return reply;
-  } catch (const WorkerFailure&) {
+  } catch (const std::exception&) {
+    process.finish();
     kill_children(earlier_children_);
     throw;
   }

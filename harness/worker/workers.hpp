@@ -27,6 +27,9 @@ class WorkerFailure : public std::runtime_error {
   bool timed_out_;
 };
 
+/// The reason for a worker that held more than its limit.
+std::string describe_excess(double bytes, double limit);
+
 /// The packs to hand over, by the worker's number for each.
 using PackDescriptors = std::map<int, int>;
 
@@ -36,6 +39,7 @@ class Workers {
   explicit Workers(std::filesystem::path program);
 
   /// Runs one task in a new process. `start` holds until the worker announces another stage.
+  /// Throws `WorkerFailure` or `Interrupted`.
   template <class Task>
   [[nodiscard]] typename Task::Reply perform(const Task& task, const Stage& start,
                                              const PackDescriptors& packs = {}) const {
@@ -49,6 +53,8 @@ class Workers {
 
  private:
   [[nodiscard]] std::string exchange(std::string_view task, const std::string& request,
+                                     const Stage& start, const PackDescriptors& packs) const;
+  [[nodiscard]] std::string exchange_once(std::string_view task, const std::string& request,
                                      const Stage& start, const PackDescriptors& packs) const;
   [[nodiscard]] Launch launch(std::string_view task, const PackDescriptors& packs) const;
 

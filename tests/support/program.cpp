@@ -47,9 +47,12 @@ std::string Outcome::reason(const std::string& implementation) const {
 Workspace::Workspace()
     : environment{{"TWINBENCH_PLUGIN_PATH", ""},
                   {"TWINBENCH_INSTRUCTION_SET", std::nullopt},
+                  {"SLURM_JOB_ID", std::nullopt},
                   // The tests' plugins crash on purpose, and the signal must be the real one.
                   {"ASAN_OPTIONS", "handle_segv=0:exitcode=70"},
-                  {"UBSAN_OPTIONS", "exitcode=70"}} {}
+                  {"UBSAN_OPTIONS", "exitcode=70"}} {
+  environment["TWINBENCH_LOCK_FILE"] = path("turns.lock");  // so that tests run side by side
+}
 
 fs::path Workspace::path(const std::string& name) const {
   return folder_.path() / name;

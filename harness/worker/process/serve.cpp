@@ -1,16 +1,15 @@
 #include "worker/process/serve.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "worker/process/mortality.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -21,22 +20,6 @@ void send(Frame kind, const std::string& body) {
   std::string frame(1, static_cast<char>(kind));
   frame.append(reinterpret_cast<const char*>(&length), sizeof length).append(body);
   write_all(reply_descriptor, frame);
-}
-
-/// When the host dies, however it dies, this process and the rest of its group go too.
-void end_with_host() {
-  if (getpgrp() == getpid()) {
-    std::signal(SIGTERM, [](int) { kill(0, SIGKILL); });
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-  }
-}
-
-std::string read_request() {
-  std::string request;
-  lseek(request_descriptor, 0, SEEK_SET);
-  while (read_some(request_descriptor, request)) {
-  }
-  return request;
 }
 
 Visit perform(const VisitTask& task) {
@@ -50,7 +33,7 @@ bool answer_if(std::string_view name) {
     return false;
   }
   const auto reply =
-      Codec<typename Task::Reply>::encode(perform(Codec<Task>::decode(read_request())));
+      Codec<typename Task::Reply>::encode(perform(Codec<Task>::decode(read_whole(request_descriptor))));
   std::fflush(nullptr);
   send(Frame::reply, reply);
   return true;
@@ -77,7 +60,7 @@ int answer(std::string_view task) {
 
 int run_in_foreground() {
   try {
-    const Visit visit = visit_case(Codec<VisitTask>::decode(read_request()), [](const Stage&) {});
+    const Visit visit = visit_case(Codec<VisitTask>::decode(read_whole(request_descriptor)), [](const Stage&) {});
     if (visit.declined) {
       std::fprintf(stderr, "twinbench: skipped: %s\n", printable(*visit.declined).c_str());
       return exit_could_not;

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from planted import case, crossover_cases, run_of
+from program import FIXTURES
 
 
 def findings(twinbench, cases):
@@ -29,13 +30,12 @@ def test_a_planted_crossover_lies_inside_its_bracket(twinbench, noise):
 
 def test_a_crossover_between_real_cases_is_found(twinbench):
     # `slow` sleeps for `length` ms, and the mock GPU for 3 ms.
-    tests = twinbench.root / "lib/twinbench/tests"
-    twinbench.environment["LD_LIBRARY_PATH"] = str(tests / "mock_driver")
+    twinbench.environment["LD_LIBRARY_PATH"] = str(FIXTURES / "mock_driver")
     (twinbench.folder / "spec.yaml").write_text(
         "measure: {rounds: 10, min_time: 0}\n"
         "studies: {problem: echo, implementations: [slow, device], parameters: {length: [1, 30]}}"
     )
-    twinbench("run", "spec.yaml", "--plugin-path", tests / "echo.so")
+    twinbench("run", "spec.yaml")
     (found,) = json.loads(twinbench("report", "--json", "-"))["findings"]
     small, large = found["compute"]["points"]
     assert small["speedup"]["median"] < large["speedup"]["median"]

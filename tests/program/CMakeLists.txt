@@ -1,0 +1,16 @@
+# The program as other programs meet it: parsers, a browser, signals and Slurm. These tests are in
+# Python, and each file is one test of CTest. Those labelled `harness` also run under sanitizers.
+find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
+function(add_python_test name)
+  add_test(NAME "program:${name}"
+    COMMAND "${SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run_tests.py" test_${name}.py)
+  set_tests_properties("program:${name}" PROPERTIES LABELS "program;${ARGN}" SKIP_RETURN_CODE 77
+    TIMEOUT 600 ENVIRONMENT "TWINBENCH_ROOT=${twinbench_BINARY_DIR}")
+endfunction()
+
+foreach(name findings exports resume sharing shards)
+  add_python_test(${name} harness)
+endforeach()
+foreach(name browser kills slurm)
+  add_python_test(${name})
+endforeach()
