@@ -1,0 +1,132 @@
+// Summaries and outputs on the GPU. Every lane of a warp must call each function.
+#pragma once
+
+#include <twinbench/genetic/detail/plan.hpp>
+
+namespace twinbench::genetic::detail {
+
+inline constexpr unsigned whole_warp = 0xFFFFFFFF;
+
+/// A warp is as wide as a tile.
+__device__ __forceinline__ std::uint32_t lane() {
+  return threadIdx.x % tile_size;
+}
+
+/// For an integer of 32 bits.
+template <class Integer>
+__device__ __forceinline__ Integer warp_maximum(Integer value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(whole_warp, value);
+#else
+  for (unsigned half = tile_size / 2; half > 0; half /= 2) {
+    value = maximum(value, __shfl_xor_sync(whole_warp, value, half));
+  }
+  return value;
+#endif
+}
+
+template <class Real>
+__device__ __forceinline__ Rank<Real> warp_best(Rank<Real> own) {
+  Key<Real> key = 0;
+  if constexpr (is_single<Real>) {
+    key = warp_maximum(own.key);
+  } else {
+    const std::int32_t high = warp_maximum(static_cast<std::int32_t>(own.key >> 32));
+    const auto low = static_cast<std::uint32_t>(own.key >> 32 == high ? own.key : 0);
+    key = std::int64_t{high} << 32 | warp_maximum(low);
+  }
+  return {key, ~warp_maximum(own.key == key ? ~own.place : 0)};
+}
+
+template <class Number>
+__device__ __forceinline__ Number warp_total(Number term) {
+  TWINBENCH_UNROLL
+  for (unsigned half = tile_size / 2; half > 0; half /= 2) {
+    term += __shfl_xor_sync(whole_warp, term, half);
+  }
+  return term;
+}
+
+/// Stores a lane's key, which is `nan_key` beyond the population, and its tile's summary. Returns
+/// whether the tile has reached the target.
+template <class Real>
+__device__ __forceinline__ bool close_tile(const Plan<Real>& plan,
+                                           const Generation<Real>& generation, std::uint32_t place,
+                                           Key<Real> key) {
+  if (place < plan.population) {
+    generation.keys[place] = key;
+  }
+  const bool counted = key != nan_key<Real>;
+  const Summary<Real> summary{warp_total<double>(counted ? fitness_of<Real>(key) : 0),
+                              warp_best<Real>({key, place}),
+                              static_cast<std::uint32_t>(__popc(__ballot_sync(whole_warp, counted)))};
+  if (lane() == 0) {
+    generation.summaries[place / tile_size] = summary;
+  }
+  return summary.best.key >= plan.target;
+}
+
+/// In the shape that ranking.hpp gives.
+template <class Real>
+__device__ __forceinline__ Summary<Real> combine(const Summary<Real>* parts, std::uint32_t count) {
+  Summary<Real> own;
+#pragma unroll 4
+  for (std::uint32_t index = lane(); index < count; index += tile_size) {
+    own.add(parts[index]);
+  }
+  return {warp_total(own.sum), warp_best(own.best), warp_total(own.count)};
+}
+
+template <class Real>
+__device__ __forceinline__ void copy_genome(const Real* source, Real* target,
+                                            std::uint32_t dimensions) {
+#pragma unroll 1
+  for (std::uint32_t gene = lane(); gene < dimensions; gene += tile_size) {
+    target[gene] = source[gene];
+  }
+}
+
+/// Writes what a run's history holds after its `last` generation.
+template <class Real>
+__device__ __forceinline__ void end_history(const Plan<Real>& plan, const Arrays<Real>& arrays,
+                                            std::uint32_t run, std::uint32_t last) {
+#pragma unroll 1
+  for (std::uint32_t number = last + 1 + lane(); number <= plan.generations; number += tile_size) {
+    write_history(plan, arrays, run, number, {});
+  }
+}
+
+/// Writes a tile of a run's `last` generation, and of the one before. Genomes are `stride` apart.
+template <class Real>
+__device__ __forceinline__ void write_populations(const Plan<Real>& plan,
+                                                  const Arrays<Real>& arrays,
+                                                  const Generation<Real>& last, std::uint32_t run,
+                                                  std::uint32_t tile, std::size_t stride) {
+  const Real nan = fitness_of<Real>(nan_key<Real>);
+  const std::uint32_t begin = tile * tile_size;
+  const std::uint32_t end = minimum(begin + tile_size, plan.population);
+  const std::uint32_t own = begin + lane();
+#pragma unroll 1
+  for (std::uint32_t age = 0; age < 2; ++age) {
+    const bool existed = last.number + age > 0;
+    const Real* genes = age == 0 ? last.parent_genes : last.genes;
+    const Key<Real>* keys = age == 0 ? last.parent_keys : last.keys;
+    const std::size_t first = (2 * std::size_t{run} + age) * plan.population;
+    if (arrays.fitnesses != nullptr && own < end) {
+      arrays.fitnesses[first + own] = existed ? fitness_of<Real>(keys[own]) : nan;
+    }
+    if (last.parents != nullptr && last.number == 0 && own < end) {
+      last.parents[2 * std::size_t{own} + age] = -1;
+    }
+#pragma unroll 1
+    for (std::uint32_t place = begin; arrays.populations != nullptr && place < end; ++place) {
+#pragma unroll 1
+      for (std::uint32_t gene = lane(); gene < plan.dimensions; gene += tile_size) {
+        arrays.populations[(first + place) * plan.dimensions + gene] =
+            existed ? genes[place * stride + gene] : nan;
+      }
+    }
+  }
+}
+
+}  // namespace twinbench::genetic::detail

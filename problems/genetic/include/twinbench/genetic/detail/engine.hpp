@@ -1,0 +1,82 @@
+// What the optimisers of both devices have in common.
+#pragma once
+
+#include <twinbench/common/philox.hpp>
+#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/objective.hpp>
+#include <twinbench/genetic/settings.hpp>
+
+#include <memory>
+#include <span>
+#include <utility>
+#include <vector>
+
+struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to
+
+namespace twinbench::genetic {
+namespace detail {
+
+/// An optimiser with the type of its objective erased.
+template <class Real>
+class Engine {
+ public:
+  virtual ~Engine() = default;
+  virtual void run(const void* objective, RandomStream stream, const Outputs<Real>& outputs,
+                   std::span<const Real> start) = 0;
+  [[nodiscard]] virtual std::size_t runs_at_target() const = 0;
+  [[nodiscard]] virtual int block_size() const { return 0; }
+};
+
+template <class Real>
+std::unique_ptr<Engine<Real>> host_engine(MakeBatch<Real>* make_batch, const Settings& settings,
+                                          int threads);
+
+/// twinbench_add_model compiles it.
+template <class Objective>
+std::unique_ptr<Engine<typename Objective::Real>> device_engine(const Settings& settings,
+                                                                CUstream_st* stream,
+                                                                int block_size);
+
+/// Every gene's lower bound, and then every upper one.
+template <class Real>
+std::vector<Real> bounds_of(const Settings& settings);
+
+/// Without its bounds. Like `bounds_of`, it throws `std::invalid_argument`.
+template <class Real>
+Plan<Real> plan_of(const Settings& settings);
+
+/// Throws `std::invalid_argument` for a span of the wrong size.
+template <class Real>
+Arrays<Real> arrays_of(const Plan<Real>& plan, const Outputs<Real>& outputs,
+                       std::span<const Real> start);
+
+}  // namespace detail
+
+/// An `Optimiser` or a `DeviceOptimiser`.
+template <class Objective>
+class BasicOptimiser {
+ public:
+  using Real = typename Objective::Real;
+
+  /// Does every run from its beginning. Run r draws from the stream whose `id` is r higher.
+  /// Generation 0 is uniform within the bounds, or is `start`, [runs][population][dimensions],
+  /// clamped to them. Throws `std::invalid_argument` for a span of the wrong size.
+  void run(const Objective& objective, RandomStream stream, const Outputs<Real>& outputs,
+           std::span<const Real> start = {}) {
+    engine_->run(&objective, stream, outputs, start);
+  }
+
+  /// How many of the last call's runs reached the target. On the GPU it waits for the stream.
+  [[nodiscard]] std::size_t runs_at_target() const { return engine_->runs_at_target(); }
+
+ protected:
+  explicit BasicOptimiser(std::unique_ptr<detail::Engine<Real>> engine)
+      : engine_(std::move(engine)) {
+    detail::require_objective<Objective>();
+  }
+
+ private:
+  std::unique_ptr<detail::Engine<Real>> engine_;
+};
+
+}  // namespace twinbench::genetic

@@ -1,0 +1,165 @@
+// An objective's optimiser on the GPU: its memory, and the choice of kernel. Only
+// twinbench_add_model's sources include this.
+#pragma once
+
+#include <twinbench/common/cuda.hpp>
+#include <twinbench/genetic/detail/device_kernels.cuh>
+#include <twinbench/genetic/detail/engine.hpp>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace twinbench::genetic::detail {
+
+template <class Real>
+class DeviceEngine final : public Engine<Real> {
+ public:
+  /// Each kernel takes a `Launch<Real>` and the objective.
+  DeviceEngine(const void* within_block, const void* across_grid, const Settings& settings,
+               const CudaOptions& options)
+      : stream_(options.stream), block_size_(options.block_size) {
+    Plan<Real>& plan = job_.plan = plan_of<Real>(settings);
+    const std::vector<Real> bounds = bounds_of<Real>(settings);
+    if (block_size_ < 0 || block_size_ > largest_block<Real> || block_size_ % tile_size != 0) {
+      throw std::invalid_argument("block_size must be a multiple of 32 up to " +
+                                  std::to_string(largest_block<Real>) + " in this precision, not " +
+                                  std::to_string(block_size_));
+    }
+    plan.lower = reinterpret_cast<const Real*>(
+        memory_.emplace_back(std::as_bytes(std::span(bounds))).data());
+    plan.upper = plan.lower + plan.dimensions;
+    job_.progress = reinterpret_cast<Progress*>(allocate<std::byte>(progress_bytes()));
+    job_.last = reinterpret_cast<std::uint32_t*>(job_.progress + 1);
+
+    // The grid's barrier costs as much as a block's work on some 32 tiles.
+    const auto processors = static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
+    if (run_bytes(plan) <= shared_room(within_block) && plan.groups == 1 &&
+        (plan.tiles <= 32 || 4 * std::size_t{plan.runs} >= processors)) {
+      prepare_blocks(within_block, processors);
+    } else {
+      prepare_grid(across_grid, processors);
+    }
+  }
+
+  void run(const void* objective, RandomStream stream, const Outputs<Real>& outputs,
+           std::span<const Real> start) override {
+    job_.arrays = arrays_of(job_.plan, outputs, start);
+    job_.stream = stream;
+    if (job_.plan.target != unreachable_key<Real>) {
+      check_cuda(cudaMemsetAsync(job_.progress, 0xFF, progress_bytes(), stream_), "starting runs");
+      counts_runs_ = true;
+    }
+    void* arguments[]{&job_, const_cast<void*>(objective)};
+    check_cuda(job_.genes != nullptr
+                   ? cudaLaunchCooperativeKernel(kernel_, blocks_, block_size_, arguments,
+                                                 shared_bytes_, stream_)
+                   : cudaLaunchKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_,
+                                      stream_),
+               "launching the genetic algorithm");
+  }
+
+  [[nodiscard]] std::size_t runs_at_target() const override {
+    Progress progress{~0U, ~0U};
+    if (counts_runs_) {
+      check_cuda(cudaMemcpyAsync(&progress, job_.progress, sizeof progress, cudaMemcpyDeviceToHost,
+                                 stream_),
+                 "counting the runs at their target");
+    }
+    check_cuda(cudaStreamSynchronize(stream_), "running the genetic algorithm");
+    return ~progress.at_target;
+  }
+
+  [[nodiscard]] int block_size() const override { return block_size_; }
+
+ private:
+  template <class Element>
+  Element* allocate(std::size_t count) {
+    return reinterpret_cast<Element*>(memory_.emplace_back(count * sizeof(Element)).data());
+  }
+
+  [[nodiscard]] std::size_t progress_bytes() const {
+    return sizeof(Progress) + job_.plan.runs * sizeof(std::uint32_t);
+  }
+
+  static std::size_t shared_room(const void* kernel) {
+    return device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) -
+           kernel_attributes(kernel).sharedSizeBytes;
+  }
+
+  void choose_block(std::size_t warps) {
+    if (block_size_ == 0) {
+      block_size_ = static_cast<int>(std::min<std::size_t>(warps * tile_size, largest_block<Real>));
+    }
+  }
+
+  void prepare_blocks(const void* kernel, std::size_t processors) {
+    const Plan<Real>& plan = job_.plan;
+    kernel_ = kernel;
+    blocks_ = plan.runs;
+    shared_bytes_ = run_bytes(plan);
+    choose_block(plan.tiles + (plan.runs <= 2 * processors ? 1 : 0));
+    resident_blocks(kernel, block_size_, shared_bytes_);  // which reserves the shared memory
+  }
+
+  void prepare_grid(const void* kernel, std::size_t processors) {
+    const Plan<Real>& plan = job_.plan;
+    const std::size_t runs = plan.runs;
+    const std::uint32_t stride = parts_of(plan.dimensions, Chunk<Real>::size) * Chunk<Real>::size;
+    job_.genes = allocate<Real>(runs * 2 * plan.population * stride);
+    job_.keys = allocate<Key<Real>>(runs * 2 * plan.population);
+    job_.tile_summaries = allocate<Summary<Real>>(runs * 2 * plan.tiles);
+    job_.group_summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
+    job_.champions = allocate<Champion<Real>>(runs * plan.groups);
+    job_.champion_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
+    job_.last_elites = allocate<Rank<Real>>(runs);
+    if (plan.elites > 1 && plan.elites < plan.tiles) {
+      job_.chosen_tiles = allocate<std::uint32_t>(runs * plan.elites);
+    }
+
+    // Genomes are staged unless that would leave too few warps to keep the memory busy.
+    constexpr std::size_t fewest_warps = 8;
+    const std::size_t items = runs * (plan.tiles + plan.groups + 1);
+    const std::size_t warp_bytes = std::size_t{tile_size} * (stride + 1) * sizeof(Real);
+    const std::size_t room = shared_room(kernel) / warp_bytes;
+    std::size_t warps = (items + processors - 1) / processors;
+    if (plan.elites > 0) {
+      warps = std::max<std::size_t>(warps, std::min(plan.tiles / 128, tile_size));
+    }
+    choose_block(room >= fewest_warps ? std::min(warps, room) : warps);
+    warps = block_size_ / tile_size;
+    job_.strides = {stride, warps <= room ? stride + 1 : 0};
+    kernel_ = kernel;
+    shared_bytes_ = warps <= room ? warps * warp_bytes : 0;
+    blocks_ = static_cast<unsigned>(std::min<std::size_t>(
+        resident_blocks(kernel, block_size_, shared_bytes_), (items + warps - 1) / warps));
+  }
+
+  cudaStream_t stream_;
+  int block_size_;
+  Launch<Real> job_{};
+  std::vector<DeviceArray<std::byte>> memory_;
+  const void* kernel_ = nullptr;
+  unsigned blocks_ = 0;
+  std::size_t shared_bytes_ = 0;
+  bool counts_runs_ = false;
+};
+
+template <class Objective, class Real = typename Objective::Real>
+std::unique_ptr<Engine<Real>> make_device_engine(const Settings& settings,
+                                                 const CudaOptions& options) {
+  return std::make_unique<DeviceEngine<Real>>(
+      reinterpret_cast<const void*>(evolve_within_block<Objective>),
+      reinterpret_cast<const void*>(evolve_across_grid<Objective>), settings, options);
+}
+
+}  // namespace twinbench::genetic::detail
+
+#define TWINBENCH_INSTANTIATE(...)                                                            \
+  template <>                                                                                 \
+  std::unique_ptr<twinbench::genetic::detail::Engine<__VA_ARGS__::Real>>                      \
+  twinbench::genetic::detail::device_engine<__VA_ARGS__>(const Settings& settings,            \
+                                                         cudaStream_t stream, int block_size) { \
+    return make_device_engine<__VA_ARGS__>(settings, {stream, block_size});                   \
+  }

@@ -1,0 +1,143 @@
+// Which random words each individual uses, and what they decide. A Philox counter is (place,
+// generation, stream, layer).
+#pragma once
+
+#include <twinbench/common/detail/device_word.hpp>
+#include <twinbench/common/uniform.hpp>
+#include <twinbench/genetic/detail/plan.hpp>
+
+#include <cstdint>
+
+namespace twinbench::genetic::detail {
+
+/// In generation 0, layer n has a word for each of four genes. Later ones use these layers.
+inline constexpr std::uint32_t choice_layer = 0;
+inline constexpr std::uint32_t first_draw_layer = 1;         ///< a word for each draw
+inline constexpr std::uint32_t first_mask_layer = 1U << 31;  ///< a word for each segment
+
+/// The genes that one word of uniform crossover decides.
+inline constexpr std::uint32_t segment_size = 32;
+
+template <class Real, class Word>
+TWINBENCH_INLINE PhiloxBlock<Word> words_of(const Generation<Real>& generation, Word place,
+                                            std::uint32_t layer) {
+  return twinbench::detail::lean_philox<Word>(
+      {place, Word{} + generation.number, Word{} + generation.stream.id, Word{} + layer},
+      generation.stream.seed);
+}
+
+template <class Word>
+TWINBENCH_INLINE Word word_at(const PhiloxBlock<Word>& block, std::uint32_t index) {
+  const bool odd = index % 2 == 1;
+  return index % 4 < 2 ? select(odd, block.y, block.x) : select(odd, block.w, block.z);
+}
+
+/// One of 0 to `count` - 1, with equal chances to within 2^-32.
+template <class Word>
+TWINBENCH_INLINE Word pick(Word word, std::uint32_t count) {
+  return multiply_wide(word, count).high;
+}
+
+/// NaN becomes the lower bound.
+template <class Real>
+TWINBENCH_INLINE Real clamped(const Plan<Real>& plan, std::uint32_t gene, Real value) {
+  return minimum(maximum(value, plan.lower[gene]), plan.upper[gene]);
+}
+
+template <class Real>
+TWINBENCH_INLINE Real first_gene(const Plan<Real>& plan, const Generation<Real>& generation,
+                                 std::uint32_t place, std::uint32_t gene, std::uint32_t word) {
+  if (generation.start != nullptr) {
+    return clamped(plan, gene, generation.start[std::size_t{place} * plan.dimensions + gene]);
+  }
+  const Real width = plan.upper[gene] - plan.lower[gene];
+  const Real offset = signed_uniform<Real>(static_cast<std::int32_t>(word));
+  return clamped(plan, gene, multiply_add(offset, width, plan.lower[gene] + width / 2));
+}
+
+/// Writes an individual of generation 0.
+template <class Real>
+TWINBENCH_INLINE void start_genome(const Plan<Real>& plan, const Generation<Real>& generation,
+                                   std::uint32_t place, Real* genome) {
+  PhiloxBlock<std::uint32_t> words{};
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+  for (std::uint32_t gene = 0; gene < plan.dimensions; ++gene) {
+    if (gene % 4 == 0) {
+      words = words_of(generation, place, gene / 4);
+    }
+    genome[gene] = first_gene(plan, generation, place, gene, word_at(words, gene));
+  }
+}
+
+/// How a child is made.
+struct Recipe {
+  std::uint32_t first;
+  std::uint32_t second;  ///< for a copy, the first again
+  std::uint32_t cut;
+  bool mutated;
+  std::uint32_t mutated_gene;
+  std::uint32_t normal_word;
+};
+
+/// From the two winners and the words of `choice_layer`. It also records the parents.
+template <class Real>
+TWINBENCH_INLINE Recipe recipe_of(const Plan<Real>& plan, const Generation<Real>& generation,
+                                  std::uint32_t place, std::uint32_t first, std::uint32_t second,
+                                  const PhiloxBlock<std::uint32_t>& words) {
+  const bool elite =
+      plan.elites > 0 && !outranks(generation.last_elite, {generation.parent_keys[place], place});
+  const bool copied = elite || words.x < plan.copy_below;
+  first = elite ? place : first;
+  if (generation.parents != nullptr) {
+    generation.parents[2 * std::size_t{place}] = static_cast<std::int32_t>(first);
+    generation.parents[2 * std::size_t{place} + 1] = elite ? -1 : static_cast<std::int32_t>(second);
+  }
+  return {first,
+          copied ? first : second,
+          pick(words.y, plan.dimensions),
+          !copied && words.x < plan.mutate_below,
+          pick(words.z, plan.dimensions),
+          words.w};
+}
+
+/// A bit for each gene of a segment that comes from the second parent.
+template <class Real>
+TWINBENCH_INLINE std::uint32_t crossover_mask(const Plan<Real>& plan,
+                                              const Generation<Real>& generation,
+                                              std::uint32_t place, std::uint32_t cut,
+                                              std::uint32_t segment) {
+  if (plan.uniform) {
+    return word_at(words_of(generation, place, first_mask_layer + segment / 4), segment);
+  }
+  const std::uint32_t kept = cut - minimum(cut, segment * segment_size);
+  return kept < segment_size ? ~0U << kept : 0;
+}
+
+template <class Real>
+TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, const Recipe& recipe, Real value) {
+  const Real normal =
+      math::normal_quantile(signed_uniform<Real>(static_cast<std::int32_t>(recipe.normal_word)));
+  return clamped(plan, recipe.mutated_gene, multiply_add(normal, plan.mutation_scale, value));
+}
+
+/// Crosses and mutates, a gene at a time.
+template <class Real>
+TWINBENCH_INLINE void breed_genome(const Plan<Real>& plan, const Generation<Real>& generation,
+                                   std::uint32_t place, const Recipe& recipe,
+                                   const Real* __restrict__ first, const Real* __restrict__ second,
+                                   Real* __restrict__ child) {
+  for (std::uint32_t begin = 0; begin < plan.dimensions; begin += segment_size) {
+    std::uint32_t mask = crossover_mask(plan, generation, place, recipe.cut, begin / segment_size);
+    const std::uint32_t end = minimum(begin + segment_size, plan.dimensions);
+    for (std::uint32_t gene = begin; gene < end; ++gene, mask >>= 1) {
+      child[gene] = ((mask & 1) != 0 ? second : first)[gene];
+    }
+  }
+  if (recipe.mutated) {
+    child[recipe.mutated_gene] = mutated(plan, recipe, child[recipe.mutated_gene]);
+  }
+}
+
+}  // namespace twinbench::genetic::detail

@@ -1,0 +1,21 @@
+// The algorithm of <twinbench/genetic/optimiser.hpp> on the GPU, with the same bits. For C++ and
+// CUDA sources alike.
+#pragma once
+
+#include <twinbench/common/cuda.hpp>
+#include <twinbench/genetic/detail/engine.hpp>
+
+namespace twinbench::genetic {
+
+/// `run` queues the work on the stream and does not wait for it, and its spans are in memory that
+/// the GPU can reach. A block size is a multiple of 32. It throws `std::invalid_argument` for
+/// settings that cannot work, or else `CudaError`.
+template <class Objective>
+class DeviceOptimiser : public BasicOptimiser<Objective> {
+ public:
+  explicit DeviceOptimiser(const Settings& settings, const CudaOptions& options = {})
+      : BasicOptimiser<Objective>(
+            detail::device_engine<Objective>(settings, options.stream, options.block_size)) {}
+};
+
+}  // namespace twinbench::genetic

@@ -1,0 +1,21 @@
+// A real-valued genetic algorithm on the CPU, with tournament selection.
+#pragma once
+
+#include <twinbench/common/cpu.hpp>
+#include <twinbench/genetic/detail/engine.hpp>
+#include <twinbench/genetic/detail/host_code.hpp>
+
+namespace twinbench::genetic {
+
+/// Holds the memory for a batch of runs; `BasicOptimiser` has its members. It throws
+/// `std::invalid_argument`, with the cause, for settings that cannot work.
+template <class Objective>
+class Optimiser : public BasicOptimiser<Objective> {
+ public:
+  explicit Optimiser(const Settings& settings, const CpuOptions& options = {})
+      : BasicOptimiser<Objective>(detail::host_engine(
+            detail::host_code<Objective>(options.instruction_set).vector, settings,
+            options.threads)) {}
+};
+
+}  // namespace twinbench::genetic

@@ -1,0 +1,107 @@
+// Sharing runs, or each run's batches, among threads.
+#include <twinbench/genetic/detail/engine.hpp>
+
+#include <omp.h>
+
+#include "host_run.hpp"
+
+namespace twinbench::genetic::detail {
+namespace {
+
+template <class Real>
+class HostEngine final : public Engine<Real> {
+ public:
+  HostEngine(MakeBatch<Real>* make_batch, const Settings& settings, int threads)
+      : make_batch_(make_batch),
+        plan_(plan_of<Real>(settings)),
+        bounds_(bounds_of<Real>(settings)),
+        batches_(parts_of(plan_.population, batch_size)) {
+    plan_.lower = bounds_.data();
+    plan_.upper = bounds_.data() + plan_.dimensions;
+    // Sharing a run costs two barriers a generation. It pays where threads would otherwise idle,
+    // and saves memory where a run is so large that barriers do not count.
+    const std::uint32_t offered = threads > 0 ? threads : omp_get_max_threads();
+    const std::size_t work = std::size_t{plan_.population} * (plan_.dimensions + 32);
+    const std::uint32_t sharers = std::min(offered, batches_);
+    shares_runs_ = sharers > 1 && ((work >= 1U << 15 && sharers >= 2 * plan_.runs) ||
+                                   (work >= 1U << 22 && batches_ >= 8 * offered));
+    threads_ = shares_runs_ ? sharers : std::min(offered, plan_.runs);
+    for (std::uint32_t thread = 0; thread < threads_; ++thread) {
+      scratch_.emplace_back(scratch_size(plan_.dimensions));
+      if (thread == 0 || !shares_runs_) {
+        runs_.emplace_back(plan_);
+      }
+    }
+  }
+
+  void run(const void* objective, RandomStream stream, const Outputs<Real>& outputs,
+           std::span<const Real> start) override {
+    const Arrays<Real> arrays = arrays_of(plan_, outputs, start);
+    at_target_ = shares_runs_ ? run_together(objective, stream, arrays)
+                              : run_apart(objective, stream, arrays);
+  }
+
+  [[nodiscard]] std::size_t runs_at_target() const override { return at_target_; }
+
+ private:
+  std::size_t run_apart(const void* objective, RandomStream stream, const Arrays<Real>& arrays) {
+    std::size_t at_target = 0;
+#pragma omp parallel for schedule(dynamic) num_threads(threads_) reduction(+ : at_target)
+    for (std::uint32_t index = 0; index < plan_.runs; ++index) {
+      HostRun<Real>& run = runs_[omp_get_thread_num()];
+      Real* scratch = scratch_[omp_get_thread_num()].data();
+      run.begin(arrays, stream, index);
+      do {
+        for (std::uint32_t batch = 0; batch < batches_; ++batch) {
+          make_batch_(objective, plan_, run.generation(), batch, scratch);
+        }
+      } while (run.advance());
+      at_target += run.at_target() ? 1 : 0;
+    }
+    return at_target;
+  }
+
+  std::size_t run_together(const void* objective, RandomStream stream, const Arrays<Real>& arrays) {
+    std::size_t at_target = 0;
+    HostRun<Real>& run = runs_[0];
+    for (std::uint32_t index = 0; index < plan_.runs; ++index) {
+      run.begin(arrays, stream, index);
+      bool going = true;
+#pragma omp parallel num_threads(threads_)
+      while (going) {
+#pragma omp for schedule(static)
+        for (std::uint32_t batch = 0; batch < batches_; ++batch) {
+          make_batch_(objective, plan_, run.generation(), batch,
+                      scratch_[omp_get_thread_num()].data());
+        }
+#pragma omp single
+        going = run.advance();
+      }
+      at_target += run.at_target() ? 1 : 0;
+    }
+    return at_target;
+  }
+
+  MakeBatch<Real>* make_batch_;
+  Plan<Real> plan_;
+  std::vector<Real> bounds_;
+  std::uint32_t batches_;
+  bool shares_runs_;
+  std::uint32_t threads_;
+  std::vector<Buffer<Real>> scratch_;
+  std::vector<HostRun<Real>> runs_;
+  std::size_t at_target_ = 0;
+};
+
+}  // namespace
+
+template <class Real>
+std::unique_ptr<Engine<Real>> host_engine(MakeBatch<Real>* make_batch, const Settings& settings,
+                                          int threads) {
+  return std::make_unique<HostEngine<Real>>(make_batch, settings, threads);
+}
+
+template std::unique_ptr<Engine<float>> host_engine(MakeBatch<float>*, const Settings&, int);
+template std::unique_ptr<Engine<double>> host_engine(MakeBatch<double>*, const Settings&, int);
+
+}  // namespace twinbench::genetic::detail

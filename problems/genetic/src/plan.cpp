@@ -1,0 +1,128 @@
+// From settings and spans to what the kernels take, refusing whatever cannot work.
+#include <twinbench/genetic/detail/engine.hpp>
+
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string>
+
+namespace twinbench::genetic::detail {
+namespace {
+
+void require(bool holds, const char* fault) {
+  if (!holds) {
+    throw std::invalid_argument(fault);
+  }
+}
+
+std::uint32_t within(const char* name, std::size_t value, std::size_t least, std::size_t most) {
+  if (value < least || value > most) {
+    throw std::invalid_argument(std::string(name) + " must be from " + std::to_string(least) +
+                                " to " + std::to_string(most) + ", not " + std::to_string(value));
+  }
+  return static_cast<std::uint32_t>(value);
+}
+
+/// The least `Real` that is no less than `value`.
+template <class Real>
+Real rounded_up(double value) {
+  const auto nearest = static_cast<Real>(value);
+  return nearest < value ? std::nextafter(nearest, std::numeric_limits<Real>::infinity()) : nearest;
+}
+
+std::uint64_t words_with(double probability) {
+  return static_cast<std::uint64_t>(std::llround(probability * 0x1p32));
+}
+
+template <class Element>
+Element* sized(const char* name, std::span<Element> array, std::size_t size) {
+  if (!array.empty() && array.size() != size) {
+    throw std::invalid_argument(std::string(name) + " must have " + std::to_string(size) +
+                                " elements, not " + std::to_string(array.size()));
+  }
+  return array.empty() ? nullptr : array.data();
+}
+
+}  // namespace
+
+template <class Real>
+std::vector<Real> bounds_of(const Settings& settings) {
+  const std::size_t genes = within("dimensions", settings.dimensions, 1, max_dimensions);
+  require(settings.lower.size() == 1 || settings.lower.size() == genes,
+          "lower must have one number, or one for each of the dimensions");
+  require(settings.upper.size() == 1 || settings.upper.size() == genes,
+          "upper must have one number, or one for each of the dimensions");
+  std::vector<Real> bounds(2 * genes);
+  for (std::size_t gene = 0; gene < genes; ++gene) {
+    const double lower = settings.lower[gene % settings.lower.size()];
+    const double upper = settings.upper[gene % settings.upper.size()];
+    Real low = rounded_up<Real>(lower);
+    Real high = -rounded_up<Real>(-upper);
+    require(std::isfinite(high - low),
+            "lower, upper and their difference must be finite in the genes' precision");
+    require(lower <= upper, "lower must not be above upper");
+    if (low > high) {  // no number of this precision lies between them
+      low = high = static_cast<Real>(lower);
+    }
+    bounds[gene] = low;
+    bounds[genes + gene] = high;
+  }
+  return bounds;
+}
+
+template <class Real>
+Plan<Real> plan_of(const Settings& settings) {
+  Plan<Real> plan{};
+  plan.population = within("population", settings.population, 1, max_population);
+  plan.dimensions = within("dimensions", settings.dimensions, 1, max_dimensions);
+  plan.runs = within("runs", settings.runs, 1, max_runs);
+  plan.generations = within("generations", settings.generations, 0, max_generations);
+  plan.tournament = within("tournament", settings.tournament, 1, max_tournament);
+  plan.elites = within("elites", settings.elites, 0, settings.population);
+  require(static_cast<double>(plan.runs) * plan.population * plan.dimensions < 0x1p56,
+          "population, dimensions and runs make more genes than any memory holds");
+  plan.tiles = parts_of(plan.population, tile_size);
+  plan.groups = parts_of(plan.tiles, group_tiles);
+
+  const double copy = settings.copy_probability;
+  const double mutation = settings.mutation_probability;
+  require(copy >= 0 && copy <= 1, "copy_probability must be from 0 to 1");
+  require(mutation >= 0 && mutation <= 1, "mutation_probability must be from 0 to 1");
+  plan.copy_below = words_with(copy);
+  plan.mutate_below = words_with(copy + (1 - copy) * mutation);
+  plan.uniform = settings.crossover == Crossover::uniform;
+  plan.mutation_scale = static_cast<Real>(settings.mutation_scale);
+  require(plan.mutation_scale >= 0 && std::isfinite(plan.mutation_scale),
+          "mutation_scale must be finite in the genes' precision, and not negative");
+  require(!std::isnan(settings.target.value_or(0)), "target must not be NaN");
+  plan.target =
+      settings.target ? key_of(rounded_up<Real>(*settings.target)) : unreachable_key<Real>;
+  return plan;
+}
+
+template <class Real>
+Arrays<Real> arrays_of(const Plan<Real>& plan, const Outputs<Real>& outputs,
+                       std::span<const Real> start) {
+  const std::size_t runs = plan.runs;
+  const std::size_t individuals = runs * plan.population;
+  const std::size_t entries = runs * (plan.generations + 1);
+  return {sized("start", start, individuals * plan.dimensions),
+          sized("best_genome", outputs.best_genome, runs * plan.dimensions),
+          sized("best_fitness", outputs.best_fitness, runs),
+          sized("generations", outputs.generations, runs),
+          sized("generation_best", outputs.generation_best, entries),
+          sized("generation_mean", outputs.generation_mean, entries),
+          sized("populations", outputs.populations, 2 * individuals * plan.dimensions),
+          sized("fitnesses", outputs.fitnesses, 2 * individuals),
+          sized("parents", outputs.parents, 2 * individuals)};
+}
+
+template std::vector<float> bounds_of(const Settings&);
+template std::vector<double> bounds_of(const Settings&);
+template Plan<float> plan_of(const Settings&);
+template Plan<double> plan_of(const Settings&);
+template Arrays<float> arrays_of(const Plan<float>&, const Outputs<float>&, std::span<const float>);
+template Arrays<double> arrays_of(const Plan<double>&, const Outputs<double>&,
+                                  std::span<const double>);
+
+}  // namespace twinbench::genetic::detail
