@@ -1,4 +1,4 @@
-// Sharing runs, or each run's batches, among threads.
+// Sharing runs, or each run's groups, among threads.
 #include <twinbench/genetic/detail/engine.hpp>
 
 #include <omp.h>
@@ -11,20 +11,19 @@ namespace {
 template <class Real>
 class HostEngine final : public Engine<Real> {
  public:
-  HostEngine(MakeBatch<Real>* make_batch, const Settings& settings, int threads)
-      : make_batch_(make_batch),
+  HostEngine(MakeGroup<Real>* make_group, const Settings& settings, int threads)
+      : make_group_(make_group),
         plan_(plan_of<Real>(settings)),
-        bounds_(bounds_of<Real>(settings)),
-        batches_(parts_of(plan_.population, batch_size)) {
+        bounds_(bounds_of<Real>(settings)) {
     plan_.lower = bounds_.data();
     plan_.upper = bounds_.data() + plan_.dimensions;
     // Sharing a run costs two barriers a generation. It pays where threads would otherwise idle,
     // and saves memory where a run is so large that barriers do not count.
     const std::uint32_t offered = threads > 0 ? threads : omp_get_max_threads();
     const std::size_t work = std::size_t{plan_.population} * (plan_.dimensions + 32);
-    const std::uint32_t sharers = std::min(offered, batches_);
+    const std::uint32_t sharers = std::min(offered, plan_.groups);
     shares_runs_ = sharers > 1 && ((work >= 1U << 15 && sharers >= 2 * plan_.runs) ||
-                                   (work >= 1U << 22 && batches_ >= 8 * offered));
+                                   (work >= 1U << 22 && plan_.groups >= 8 * offered));
     threads_ = shares_runs_ ? sharers : std::min(offered, plan_.runs);
     for (std::uint32_t thread = 0; thread < threads_; ++thread) {
       scratch_.emplace_back(scratch_size(plan_.dimensions));
@@ -52,8 +51,8 @@ class HostEngine final : public Engine<Real> {
       Real* scratch = scratch_[omp_get_thread_num()].data();
       run.begin(arrays, stream, index);
       do {
-        for (std::uint32_t batch = 0; batch < batches_; ++batch) {
-          make_batch_(objective, plan_, run.generation(), batch, scratch);
+        for (std::uint32_t group = 0; group < plan_.groups; ++group) {
+          run.make(make_group_, objective, group, scratch);
         }
       } while (run.advance());
       at_target += run.at_target() ? 1 : 0;
@@ -70,8 +69,8 @@ class HostEngine final : public Engine<Real> {
 #pragma omp parallel num_threads(threads_)
       while (going) {
 #pragma omp for schedule(static)
-        for (std::uint32_t batch = 0; batch < batches_; ++batch) {
-          make_batch_(objective, plan_, run.generation(), batch,
+        for (std::uint32_t group = 0; group < plan_.groups; ++group) {
+          run.make(make_group_, objective, group,
                       scratch_[omp_get_thread_num()].data());
         }
 #pragma omp single
@@ -82,10 +81,9 @@ class HostEngine final : public Engine<Real> {
     return at_target;
   }
 
-  MakeBatch<Real>* make_batch_;
+  MakeGroup<Real>* make_group_;
   Plan<Real> plan_;
   std::vector<Real> bounds_;
-  std::uint32_t batches_;
   bool shares_runs_;
   std::uint32_t threads_;
   std::vector<Buffer<Real>> scratch_;
@@ -96,12 +94,12 @@ class HostEngine final : public Engine<Real> {
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Engine<Real>> host_engine(MakeBatch<Real>* make_batch, const Settings& settings,
+std::unique_ptr<Engine<Real>> host_engine(MakeGroup<Real>* make_group, const Settings& settings,
                                           int threads) {
-  return std::make_unique<HostEngine<Real>>(make_batch, settings, threads);
+  return std::make_unique<HostEngine<Real>>(make_group, settings, threads);
 }
 
-template std::unique_ptr<Engine<float>> host_engine(MakeBatch<float>*, const Settings&, int);
-template std::unique_ptr<Engine<double>> host_engine(MakeBatch<double>*, const Settings&, int);
+template std::unique_ptr<Engine<float>> host_engine(MakeGroup<float>*, const Settings&, int);
+template std::unique_ptr<Engine<double>> host_engine(MakeGroup<double>*, const Settings&, int);
 
 }  // namespace twinbench::genetic::detail

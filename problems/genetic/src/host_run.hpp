@@ -61,36 +61,32 @@ class alignas(128) HostRun {
   explicit HostRun(const Plan<Real>& plan)
       : plan_(plan),
         halves_{Half(plan), Half(plan)},
-        tiles_(plan.tiles),
         groups_(plan.groups),
-        ranks_(plan.elites > 0 ? std::max(std::size_t{plan.tiles},
-                                          std::min(std::size_t{plan.elites} * tile_size,
-                                                   std::size_t{plan.population}))
-                               : 0) {}
+        ranks_(plan.elites == 0 ? 0
+                                : std::clamp<std::size_t>(std::size_t{plan.elites} * group_size,
+                                                          plan.groups, plan.population)) {}
 
   void begin(const Arrays<Real>& arrays, RandomStream stream, std::uint32_t run) {
     arrays_ = arrays;
     run_ = run;
     generation_ = generation_of(plan_, arrays, stream, run, 0);
-    generation_.summaries = tiles_.data();
     point_at_halves();
   }
 
-  /// The one to be made now.
-  [[nodiscard]] const Generation<Real>& generation() const { return generation_; }
+  /// Threads may make different groups at once.
+  void make(MakeGroup<Real>* make_group, const void* objective, std::uint32_t group,
+            Real* scratch) {
+    groups_[group] = make_group(objective, plan_, generation_, group, scratch);
+  }
 
-  /// Once its batches are made, records it. Returns whether another follows.
+  /// Once its groups are made, records a generation. Returns whether another follows.
   bool advance() {
-    for (std::size_t group = 0; group < groups_.size(); ++group) {
-      const auto rest = std::span(tiles_).subspan(group * group_tiles);
-      groups_[group] = combine<Real>(rest.first(std::min<std::size_t>(rest.size(), group_tiles)));
-    }
     const Summary<Real> whole = combine<Real>(groups_);
     write_history(plan_, arrays_, run_, generation_.number, whole);
     if (generation_.number == 0 || whole.best.key > best_) {
       best_ = whole.best.key;
       if (arrays_.best_genome != nullptr) {
-        std::copy_n(generation_.genes + genome_offset(whole.best.place, plan_.dimensions),
+        std::copy_n(generation_.genes + std::size_t{whole.best.place} * plan_.dimensions,
                     plan_.dimensions, arrays_.best_genome + std::size_t{run_} * plan_.dimensions);
       }
     }
@@ -111,7 +107,7 @@ class alignas(128) HostRun {
  private:
   struct Half {
     explicit Half(const Plan<Real>& plan)
-        : genes(genome_offset(plan.population, plan.dimensions) + widest),
+        : genes(std::size_t{plan.population} * plan.dimensions + widest),
           keys(std::size_t{plan.tiles} * tile_size) {}
 
     Buffer<Real> genes;
@@ -134,18 +130,20 @@ class alignas(128) HostRun {
     return *last;
   }
 
-  /// Every elite is in one of the tiles with the fittest bests, so only those are searched.
+  /// Every elite is in one of the groups with the fittest bests, so only those are searched.
   Rank<Real> find_last_elite() {
     Rank<Real> floor = Summary<Real>().best;
-    if (plan_.elites < plan_.tiles) {
-      std::ranges::transform(tiles_, ranks_.begin(), &Summary<Real>::best);
-      floor = last_elite_among(plan_.tiles);
+    if (plan_.elites <= plan_.groups) {
+      std::ranges::transform(groups_, ranks_.begin(), &Summary<Real>::best);
+      floor = last_elite_among(plan_.groups);
     }
     std::size_t count = 0;
-    for (std::uint32_t tile = 0; tile < plan_.tiles; ++tile) {
-      const std::uint32_t end = std::min((tile + 1) * tile_size, plan_.population);
-      for (std::uint32_t place = tile * tile_size;
-           place < end && !outranks(floor, tiles_[tile].best); ++place) {
+    for (std::uint32_t group = 0; group < plan_.groups; ++group) {
+      if (outranks(floor, groups_[group].best)) {
+        continue;
+      }
+      const std::uint32_t end = std::min((group + 1) * group_size, plan_.population);
+      for (std::uint32_t place = group * group_size; place < end; ++place) {
         ranks_[count] = {generation_.keys[place], place};
         count += outranks(floor, ranks_[count]) ? 0 : 1;
       }
@@ -161,14 +159,11 @@ class alignas(128) HostRun {
          ++place) {
       arrays_.fitnesses[first + place] = keys != nullptr ? fitness_of<Real>(keys[place]) : nan;
     }
-    for (std::uint32_t place = 0; arrays_.populations != nullptr && place < plan_.population;
-         ++place) {
-      Real* genome = arrays_.populations + (first + place) * plan_.dimensions;
-      if (genes != nullptr) {
-        std::copy_n(genes + genome_offset(place, plan_.dimensions), plan_.dimensions, genome);
-      } else {
-        std::fill_n(genome, plan_.dimensions, nan);
-      }
+    const std::size_t size = std::size_t{plan_.population} * plan_.dimensions;
+    if (arrays_.populations != nullptr && genes != nullptr) {
+      std::copy_n(genes, size, arrays_.populations + first * plan_.dimensions);
+    } else if (arrays_.populations != nullptr) {
+      std::fill_n(arrays_.populations + first * plan_.dimensions, size, nan);
     }
   }
 
@@ -188,7 +183,6 @@ class alignas(128) HostRun {
 
   Plan<Real> plan_;
   std::array<Half, 2> halves_;
-  std::vector<Summary<Real>> tiles_;
   std::vector<Summary<Real>> groups_;
   std::vector<Rank<Real>> ranks_;
   Arrays<Real> arrays_{};

@@ -82,7 +82,7 @@ Plan<Real> plan_of(const Settings& settings) {
   require(static_cast<double>(plan.runs) * plan.population * plan.dimensions < 0x1p56,
           "population, dimensions and runs make more genes than any memory holds");
   plan.tiles = parts_of(plan.population, tile_size);
-  plan.groups = parts_of(plan.tiles, group_tiles);
+  plan.groups = parts_of(plan.population, group_size);
 
   const double copy = settings.copy_probability;
   const double mutation = settings.mutation_probability;

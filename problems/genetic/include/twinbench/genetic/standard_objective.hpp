@@ -75,6 +75,9 @@ TWINBENCH_INLINE Lanes griewank(const Lanes* genes, int count) {
   using Real = ScalarOf<Lanes>;
   Lanes squares{};
   Lanes product = splat<Lanes>(1);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
   for (int gene = 0; gene < count; ++gene) {
     squares = multiply_add(genes[gene], genes[gene], squares);
     product *= math::cos(genes[gene] * (1 / square_root(static_cast<Real>(gene + 1))));

@@ -1,36 +1,27 @@
-// Selection, crossover and mutation of a tile, by a warp. Every lane must call each function.
+// Selection, crossover, mutation and evaluation on the GPU.
 #pragma once
 
 #include <twinbench/genetic/detail/device_summary.cuh>
 #include <twinbench/genetic/detail/operators.hpp>
 
+#include <cuda_pipeline_primitives.h>
+
+#include <span>
+
 namespace twinbench::genetic::detail {
 
-/// Each lane holds its own tournament. The tile's last child also needs the winner that follows the
-/// tile, and the lanes share that tournament's draws.
 template <class Real>
-__device__ __forceinline__ Recipe choose_recipe(const Plan<Real>& plan,
-                                                const Generation<Real>& generation,
-                                                std::uint32_t place) {
+__device__ __forceinline__ std::uint32_t hold_tournament(const Plan<Real>& plan,
+                                                         const Generation<Real>& generation,
+                                                         std::uint32_t place) {
   constexpr std::uint32_t at_once = 8;  // draws, whose loads are in flight together
-  const std::uint32_t end = minimum(place - lane() + tile_size, plan.population);
-  const std::uint32_t following = end < plan.population ? end : 0;
-  const PhiloxBlock<std::uint32_t> choices = words_of(generation, place, choice_layer);
-  Rank<Real> leader{};
-  Rank<Real> shared_leader = Summary<Real>().best;  // its `place` is the number of its draw
-  std::uint32_t shared_winner = 0;
+  Rank<Real> leader{nan_key<Real>, 0};
   std::uint32_t first = 0;
 #pragma unroll 1
   do {
     const PhiloxBlock<std::uint32_t> blocks[]{
         words_of(generation, place, first_draw_layer + first / 4),
         words_of(generation, place, first_draw_layer + first / 4 + 1)};
-    const std::uint32_t shared_draw = minimum(first + lane() % at_once, plan.tournament - 1);
-    const std::uint32_t shared_drawn =
-        pick(word_at(words_of(generation, following, first_draw_layer + shared_draw / 4),
-                     shared_draw),
-             plan.population);
-    const Rank<Real> shared_rival{generation.parent_keys[shared_drawn], shared_draw};
     Rank<Real> rivals[at_once];
     TWINBENCH_UNROLL
     for (std::uint32_t draw = 0; draw < at_once; ++draw) {
@@ -38,107 +29,194 @@ __device__ __forceinline__ Recipe choose_recipe(const Plan<Real>& plan,
       rivals[draw] = {first + draw < plan.tournament ? generation.parent_keys[drawn] : nan_key<Real>,
                       drawn};
     }
-    leader = first == 0 ? rivals[0] : leader;
+    leader.place = first == 0 ? rivals[0].place : leader.place;
     TWINBENCH_UNROLL
     for (const Rank<Real>& rival : rivals) {
       leader = rival.key > leader.key ? rival : leader;
     }
-    if (outranks(shared_rival, shared_leader)) {
-      shared_leader = shared_rival;
-      shared_winner = shared_drawn;
-    }
     first += at_once;
   } while (first < plan.tournament);
-
-  const std::uint32_t beyond =
-      __shfl_sync(whole_warp, shared_winner, warp_best(shared_leader).place % at_once);
-  const std::uint32_t beside = __shfl_down_sync(whole_warp, leader.place, 1);
-  return place < end
-             ? recipe_of(plan, generation, place, leader.place, place + 1 < end ? beside : beyond,
-                         choices)
-             : Recipe{};
+  return leader.place;
 }
 
-/// The most that a thread moves in one instruction.
+/// One tournament whose draws a warp's lanes share. Making it starts their loads.
+template <class Real>
+class SharedTournament {
+ public:
+  __device__ __forceinline__ SharedTournament(const Plan<Real>& plan,
+                                              const Generation<Real>& generation,
+                                              std::uint32_t place)
+      : plan_(plan), generation_(generation), place_(place), leader_(contestant(draw_)) {}
+
+  __device__ __forceinline__ std::uint32_t winner() {
+#pragma unroll 1
+    for (std::uint32_t draw = lane() + tile_size; draw < plan_.tournament; draw += tile_size) {
+      if (const Rank<Real> rival = contestant(draw); rival.key > leader_.key) {
+        leader_ = rival;
+        draw_ = draw;
+      }
+    }
+    return __shfl_sync(whole_warp, leader_.place, warp_best<Real>({leader_.key, draw_}).place);
+  }
+
+ private:
+  [[nodiscard]] __device__ __forceinline__ Rank<Real> contestant(std::uint32_t draw) const {
+    const auto words = words_of(generation_, place_, first_draw_layer + draw / 4);
+    const std::uint32_t drawn = pick(word_at(words, draw), plan_.population);
+    return {generation_.parent_keys[drawn], drawn};
+  }
+
+  const Plan<Real>& plan_;
+  const Generation<Real>& generation_;
+  std::uint32_t place_;
+  std::uint32_t draw_ = minimum(lane(), plan_.tournament - 1);
+  Rank<Real> leader_;
+};
+
+/// The most that a thread moves in one instruction. A genome takes whole chunks.
 template <class Real>
 struct alignas(16) Chunk {
   static constexpr std::uint32_t size = 16 / sizeof(Real);
   Real genes[size];
 };
 
-/// How a tile's genomes lie in the GPU's main memory, and in a warp's shared memory.
-struct Strides {
-  std::uint32_t stored;  ///< whole chunks
-  std::uint32_t staged;  ///< odd, so that lanes use different banks; 0 if there is no room
-};
-
-/// Writes a tile's children to main memory and to `staged`. Neighbouring lanes move neighbouring
-/// chunks of a genome, and read of each parent only the chunks that the child takes genes from.
 template <class Real>
-__device__ __forceinline__ void breed_together(const Plan<Real>& plan,
-                                               const Generation<Real>& generation,
-                                               std::uint32_t place, const Recipe& recipe,
-                                               Strides strides, Real* staged) {
+TWINBENCH_INLINE std::uint32_t chunks_of(const Plan<Real>& plan) {
+  return parts_of(plan.dimensions, Chunk<Real>::size);
+}
+
+/// Crosses `count` chunks, which are those of a genome from `skipped` on: whole segments. In place,
+/// `first` is `child` and `second` may be the next lane's, and the whole warp must call it.
+template <bool in_place, class Real>
+__device__ __forceinline__ void cross(const Plan<Real>& plan, const Generation<Real>& generation,
+                                      std::uint32_t place, std::uint32_t cut, std::uint32_t skipped,
+                                      std::uint32_t count, const Chunk<Real>* first,
+                                      const Chunk<Real>* second, Chunk<Real>* child) {
   constexpr std::uint32_t size = Chunk<Real>::size;
-  constexpr std::uint32_t all_genes = (1U << size) - 1;
-  constexpr std::uint32_t at_once = 4;  // chunks, whose loads are in flight together
-  const std::uint32_t begin = place - lane();
-  const std::uint32_t count = minimum(tile_size, plan.population - begin);
-  const std::uint32_t chunks = strides.stored / size;
-  const auto* parents = reinterpret_cast<const Chunk<Real>*>(generation.parent_genes);
-  auto* children = reinterpret_cast<Chunk<Real>*>(generation.genes) + std::size_t{begin} * chunks;
+  constexpr std::uint32_t segment_chunks = segment_size / size;
+  std::uint32_t chunk = 0;
 #pragma unroll 1
-  for (std::uint32_t segment = 0; segment * segment_size < plan.dimensions; ++segment) {
-    const std::uint32_t own_mask =
-        recipe.first == recipe.second
-            ? 0
-            : crossover_mask(plan, generation, place, recipe.cut, segment);
-    // A power of two of lanes serves each child.
-    const std::uint32_t skipped = segment * (segment_size / size);
-    const std::uint32_t width = minimum(chunks - skipped, segment_size / size);
-    const int shift = 32 - __clz(static_cast<int>(width - 1));
-    const std::uint32_t part = lane() & ((1U << shift) - 1);
-    const std::uint32_t chunk = skipped + part;
-    const std::uint32_t step = tile_size >> shift;
-    const std::uint32_t served = part < width ? count : 0;
+  do {
+    std::uint32_t mask =
+        crossover_mask(plan, generation, place, cut, (skipped + chunk) / segment_chunks);
+    const std::uint32_t end = minimum(chunk + segment_chunks, count);
 #pragma unroll 1
-    for (std::uint32_t done = 0; done < count; done += at_once * step) {
-      Chunk<Real> heads[at_once];
-      Chunk<Real> tails[at_once];
-      std::uint32_t masks[at_once];
+    do {
+      const Chunk<Real> head = first[chunk];
+      const Chunk<Real> tail = second[chunk];
+      Chunk<Real> mixed;
       TWINBENCH_UNROLL
-      for (std::uint32_t turn = 0; turn < at_once; ++turn) {
-        const std::uint32_t child = done + turn * step + (lane() >> shift);
-        const std::size_t first = __shfl_sync(whole_warp, recipe.first, child);
-        const std::size_t second = __shfl_sync(whole_warp, recipe.second, child);
-        masks[turn] = __shfl_sync(whole_warp, own_mask, child) >> (part * size) & all_genes;
-        heads[turn] = tails[turn] = {};
-        if (child < served && masks[turn] != all_genes) {
-          heads[turn] = parents[first * chunks + chunk];
-        }
-        if (child < served && masks[turn] != 0) {
-          tails[turn] = parents[second * chunks + chunk];
-        }
+      for (std::uint32_t gene = 0; gene < size; ++gene) {
+        mixed.genes[gene] = (mask >> gene & 1) != 0 ? tail.genes[gene] : head.genes[gene];
       }
-      TWINBENCH_UNROLL
-      for (std::uint32_t turn = 0; turn < at_once; ++turn) {
-        const std::uint32_t child = done + turn * step + (lane() >> shift);
-        Chunk<Real> mixed;
-        TWINBENCH_UNROLL
-        for (std::uint32_t gene = 0; gene < size; ++gene) {
-          mixed.genes[gene] =
-              (masks[turn] >> gene & 1) != 0 ? tails[turn].genes[gene] : heads[turn].genes[gene];
-          if (child < served && strides.staged > 0) {
-            staged[child * strides.staged + chunk * size + gene] = mixed.genes[gene];
-          }
-        }
-        if (child < served) {
-          children[std::size_t{child} * chunks + chunk] = mixed;
-        }
+      if constexpr (in_place) {
+        __syncwarp();
+      }
+      child[chunk] = mixed;
+      mask >>= size;
+    } while (++chunk < end);
+  } while (chunk < count);
+}
+
+/// Calls `move(row, chunk, place)` for `chunks` chunks of each of `rows` genomes, where `place` is
+/// what lane `row` gives. Neighbouring lanes take neighbouring chunks. The whole warp must call it.
+template <class Move>
+__device__ __forceinline__ void each_chunk(std::uint32_t rows, std::uint32_t chunks,
+                                           std::uint32_t place, const Move& move) {
+  const int shift = minimum(32 - __clz(static_cast<int>(chunks - 1)), 3);
+#pragma unroll 1
+  for (std::uint32_t skipped = 0; skipped < chunks; skipped += 8) {
+    const std::uint32_t chunk = skipped + (lane() & ((1U << shift) - 1));
+    const std::uint32_t served = chunk < chunks ? rows : 0;
+    std::uint32_t row = lane() >> shift;
+#pragma unroll 2
+    for (std::uint32_t turn = 0; turn < 1U << shift; ++turn, row += tile_size >> shift) {
+      const std::uint32_t given = __shfl_sync(whole_warp, place, row);
+      if (row < served) {
+        move(row, chunk, given);
       }
     }
   }
+}
+
+/// A warp's shared memory holds `window` chunks of each of a tile's winners, and of the next one.
+/// A row is odd, so that lanes use different banks.
+inline constexpr std::uint32_t staged_rows = tile_size + 1;
+
+TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
+  return window | 1;
+}
+
+/// Breeds a tile into main memory, a window at a time, and leaves the last window in `staged`. Each
+/// winner is read once, though it has two children. The whole warp must call it.
+template <class Real>
+__device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
+                                           const Generation<Real>& generation, std::uint32_t place,
+                                           std::uint32_t window, Chunk<Real>* staged) {
+  const std::uint32_t begin = place - lane();
+  const std::uint32_t count = minimum(tile_size, plan.population - begin);
+  SharedTournament<Real> following(plan, generation,
+                                   begin + count < plan.population ? begin + count : 0);
+  const std::uint32_t winner = hold_tournament(plan, generation, place);
+  const std::uint32_t beyond = following.winner();
+  const std::uint32_t beside = __shfl_down_sync(whole_warp, winner, 1);
+
+  const std::uint32_t chunks = chunks_of(plan);
+  const std::uint32_t row_size = staged_row(window);
+  const auto* parents = reinterpret_cast<const Chunk<Real>*>(generation.parent_genes);
+  auto* children = reinterpret_cast<Chunk<Real>*>(generation.genes) + std::size_t{begin} * chunks;
+  Chunk<Real>* own = staged + lane() * row_size;
+  Recipe recipe{};
+  std::uint32_t skipped = 0;
+#pragma unroll 1
+  do {
+    const std::uint32_t width = minimum(window, chunks - skipped);
+    const auto fetch = [&](std::uint32_t row, std::uint32_t chunk, std::size_t parent) {
+      __pipeline_memcpy_async(staged + (row * row_size + chunk),
+                              parents + (skipped + chunk) + parent * chunks, sizeof *staged);
+    };
+    __syncwarp();
+    each_chunk(count, width, winner, fetch);
+#pragma unroll 1
+    for (std::uint32_t chunk = lane(); chunk < width; chunk += tile_size) {
+      fetch(count, chunk, beyond);
+    }
+    __pipeline_commit();
+    if (skipped == 0 && lane() < count) {
+      recipe = recipe_of(plan, generation, place, winner, lane() + 1 < count ? beside : beyond,
+                         words_of(generation, place, choice_layer));
+    }
+    const Real normal = recipe.mutated ? normal_of<Real>(recipe) : 0;
+    __pipeline_wait_prior(0);
+    __syncwarp();
+
+    cross<true>(plan, generation, place, recipe.cut, skipped, width, own,
+                recipe.first == recipe.second ? own : own + row_size, own);
+    if (lane() < count && recipe.first != winner) {  // an elite
+#pragma unroll 1
+      for (std::uint32_t chunk = 0; chunk < width; ++chunk) {
+        own[chunk] = parents[std::size_t{place} * chunks + skipped + chunk];
+      }
+    }
+    if (const std::uint32_t gene = recipe.mutated_gene - skipped * Chunk<Real>::size;
+        recipe.mutated && gene < width * Chunk<Real>::size) {
+      Real& value = reinterpret_cast<Real*>(own)[gene];
+      value = mutated(plan, recipe, normal, value);
+    }
+    __syncwarp();
+    each_chunk(count, width, 0, [&](std::uint32_t row, std::uint32_t chunk, std::uint32_t) {
+      children[std::size_t{row} * chunks + (skipped + chunk)] = staged[row * row_size + chunk];
+    });
+    skipped += window;
+  } while (skipped < chunks);
   __syncwarp();
+}
+
+template <class Objective, class Real>
+__device__ __forceinline__ Key<Real> evaluate(const Objective& objective, const Plan<Real>& plan,
+                                              const Chunk<Real>* genome) {
+  const auto* genes = static_cast<const Real*>(__builtin_assume_aligned(genome, sizeof *genome));
+  return key_of<Real>(objective(std::span<const Real>(genes, plan.dimensions)));
 }
 
 }  // namespace twinbench::genetic::detail

@@ -86,38 +86,47 @@ __device__ __forceinline__ Rank<Real> block_select(std::uint32_t count, std::uin
 }
 
 /// A rank that the elites reach and no others do. Every elite is in one of the tiles with the
-/// fittest bests, so given room to list those in `chosen`, it searches no others.
+/// fittest bests. So given `tile_bests`, and room in `chosen` for a tile for each elite, it searches
+/// no others.
 template <class Real>
 __device__ __noinline__ Rank<Real> find_last_elite(std::uint32_t population, std::uint32_t elites,
                                                    const Key<Real>* keys,
-                                                   const Summary<Real>* summaries,
+                                                   const Rank<Real>* tile_bests,
                                                    std::uint32_t* chosen) {
+  __shared__ std::uint32_t listed;
   const std::uint32_t tiles = parts_of(population, tile_size);
-  const auto best_of = [&](std::uint32_t tile) { return summaries[tile].best; };
-  if (elites == 1) {
-    return block_best<Real>(tiles, best_of);
-  }
-  if (chosen != nullptr) {
-    __shared__ std::uint32_t listed;
-    if (threadIdx.x == 0) {
-      listed = 0;
+  bool among_tiles = tile_bests != nullptr;
+  const auto item = [&](std::uint32_t index) -> Rank<Real> {
+    if (among_tiles) {
+      return tile_bests[index];
     }
-    const Rank<Real> floor = block_select<Real>(tiles, elites, tiles * tile_size, best_of);
+    const std::uint32_t place =
+        tile_bests != nullptr ? chosen[index / tile_size] * tile_size + index % tile_size : index;
+    return {place < population ? keys[place] : nan_key<Real>, place};
+  };
+  std::uint32_t count = among_tiles ? tiles : population;
+  if (elites == 1) {
+    return block_best<Real>(count, item);
+  }
+  if (threadIdx.x == 0) {
+    listed = 0;
+  }
+  for (Rank<Real> floor = Summary<Real>().best;; among_tiles = false) {
+    const Rank<Real> found = block_select<Real>(count, elites, tiles * tile_size, item);
+    // The first floor still keeps out the tiles that were not chosen.
+    floor = outranks(found, floor) ? found : floor;
+    if (!among_tiles) {
+      return floor;
+    }
 #pragma unroll 2
     for (std::uint32_t tile = threadIdx.x; tile < tiles; tile += blockDim.x) {
-      if (!outranks(floor, best_of(tile))) {
+      if (!outranks(floor, tile_bests[tile])) {
         chosen[atomicAdd(&listed, 1)] = tile;
       }
     }
     __syncthreads();
+    count = elites * tile_size;
   }
-  return block_select<Real>(
-      chosen != nullptr ? elites * tile_size : population, elites, tiles * tile_size,
-      [&](std::uint32_t index) -> Rank<Real> {
-        const std::uint32_t place =
-            chosen != nullptr ? chosen[index / tile_size] * tile_size + index % tile_size : index;
-        return {place < population ? keys[place] : nan_key<Real>, place};
-      });
 }
 
 }  // namespace twinbench::genetic::detail

@@ -47,34 +47,32 @@ __device__ __forceinline__ Number warp_total(Number term) {
   return term;
 }
 
-/// Stores a lane's key, which is `nan_key` beyond the population, and its tile's summary. Returns
-/// whether the tile has reached the target.
+/// Each lane brings one of the running sums of the shape that ranking.hpp gives.
 template <class Real>
-__device__ __forceinline__ bool close_tile(const Plan<Real>& plan,
-                                           const Generation<Real>& generation, std::uint32_t place,
-                                           Key<Real> key) {
-  if (place < plan.population) {
-    generation.keys[place] = key;
-  }
-  const bool counted = key != nan_key<Real>;
-  const Summary<Real> summary{warp_total<double>(counted ? fitness_of<Real>(key) : 0),
-                              warp_best<Real>({key, place}),
-                              static_cast<std::uint32_t>(__popc(__ballot_sync(whole_warp, counted)))};
-  if (lane() == 0) {
-    generation.summaries[place / tile_size] = summary;
-  }
-  return summary.best.key >= plan.target;
+__device__ __forceinline__ Summary<Real> warp_summary(const Summary<Real>& own) {
+  return {warp_total(own.sum), warp_best(own.best), warp_total(own.count)};
 }
 
-/// In the shape that ranking.hpp gives.
 template <class Real>
-__device__ __forceinline__ Summary<Real> combine(const Summary<Real>* parts, std::uint32_t count) {
-  Summary<Real> own;
-#pragma unroll 4
-  for (std::uint32_t index = lane(); index < count; index += tile_size) {
-    own.add(parts[index]);
+__device__ __forceinline__ Summary<Real> summarise_group(const Key<Real>* keys,
+                                                         std::uint32_t population,
+                                                         std::uint32_t group) {
+  constexpr std::uint32_t tiles = group_size / tile_size;
+  const std::uint32_t first = group * group_size + lane();
+  Key<Real> column[tiles];
+  TWINBENCH_UNROLL
+  for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+    const std::uint32_t place = first + tile * tile_size;
+    column[tile] = place < population ? keys[place] : nan_key<Real>;
   }
-  return {warp_total(own.sum), warp_best(own.best), warp_total(own.count)};
+  Summary<Real> own{.best = {column[0], first}};
+  TWINBENCH_UNROLL
+  for (std::uint32_t tile = 0; tile < tiles; ++tile) {
+    const Summary<Real> one = summary_of<Real>(column[tile], first + tile * tile_size);
+    own = {own.sum + one.sum, one.best.key > own.best.key ? one.best : own.best,
+           own.count + one.count};
+  }
+  return warp_summary(own);
 }
 
 template <class Real>

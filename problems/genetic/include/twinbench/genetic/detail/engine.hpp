@@ -28,7 +28,7 @@ class Engine {
 };
 
 template <class Real>
-std::unique_ptr<Engine<Real>> host_engine(MakeBatch<Real>* make_batch, const Settings& settings,
+std::unique_ptr<Engine<Real>> host_engine(MakeGroup<Real>* make_group, const Settings& settings,
                                           int threads);
 
 /// twinbench_add_model compiles it.

@@ -9,32 +9,23 @@
 
 namespace twinbench::genetic::detail {
 
-/// The individuals that a thread makes at a time.
-inline constexpr std::uint32_t batch_size = 256;
-
-/// The most lanes in a vector.
+/// The most lanes in a vector. A population has room for a vector to overhang its last genome.
 inline constexpr std::size_t widest = 16;
 
-/// Where a genome begins. Each batch is followed by a gap, so that a vector which overhangs its
-/// last genome stays out of another thread's.
-TWINBENCH_INLINE std::size_t genome_offset(std::uint32_t place, std::uint32_t dimensions) {
-  return std::size_t{place} * dimensions + place / batch_size * widest;
-}
-
-/// Room for a vector of each gene, with some to spare.
+/// Room for a vector of genomes, and for a vector of each gene, with some to spare.
 TWINBENCH_INLINE std::size_t scratch_size(std::uint32_t dimensions) {
-  return (dimensions + widest) * widest;
+  return 2 * (dimensions + widest) * widest;
 }
 
-/// Makes, evaluates and summarises a batch. Keys have room for whole tiles.
+/// Makes, evaluates and summarises a group. Keys have room for whole tiles.
 template <class Real>
-using MakeBatch = void(const void* objective, const Plan<Real>&, const Generation<Real>&,
-                       std::uint32_t batch, Real* scratch);
+using MakeGroup = Summary<Real>(const void* objective, const Plan<Real>&, const Generation<Real>&,
+                                std::uint32_t group, Real* scratch);
 
 template <class Real>
 struct HostCode {
-  MakeBatch<Real>* plain;
-  MakeBatch<Real>* vector;
+  MakeGroup<Real>* plain;
+  MakeGroup<Real>* vector;
   Real (*evaluate)(const void* objective, const Real* genome, std::size_t dimensions);
 };
 

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <twinbench/common/cuda.hpp>
-#include <twinbench/genetic/detail/device_kernels.cuh>
+#include <twinbench/genetic/detail/block_kernel.cuh>
 #include <twinbench/genetic/detail/engine.hpp>
+#include <twinbench/genetic/detail/grid_kernel.cuh>
 
 #include <algorithm>
 #include <stdexcept>
@@ -35,7 +36,7 @@ class DeviceEngine final : public Engine<Real> {
 
     // The grid's barrier costs as much as a block's work on some 32 tiles.
     const auto processors = static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
-    if (run_bytes(plan) <= shared_room(within_block) && plan.groups == 1 &&
+    if (run_bytes(plan) <= shared_room(within_block) &&
         (plan.tiles <= 32 || 4 * std::size_t{plan.runs} >= processors)) {
       prepare_blocks(within_block, processors);
     } else {
@@ -106,32 +107,38 @@ class DeviceEngine final : public Engine<Real> {
   void prepare_grid(const void* kernel, std::size_t processors) {
     const Plan<Real>& plan = job_.plan;
     const std::size_t runs = plan.runs;
-    const std::uint32_t stride = parts_of(plan.dimensions, Chunk<Real>::size) * Chunk<Real>::size;
-    job_.genes = allocate<Real>(runs * 2 * plan.population * stride);
+    const std::uint32_t chunks = chunks_of(plan);
+    job_.genes = allocate<Real>(runs * 2 * plan.population * chunks * Chunk<Real>::size);
     job_.keys = allocate<Key<Real>>(runs * 2 * plan.population);
-    job_.tile_summaries = allocate<Summary<Real>>(runs * 2 * plan.tiles);
-    job_.group_summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
+    job_.summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
     job_.champions = allocate<Champion<Real>>(runs * plan.groups);
     job_.champion_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
     job_.last_elites = allocate<Rank<Real>>(runs);
-    if (plan.elites > 1 && plan.elites < plan.tiles) {
+    if (plan.elites > 0 && plan.elites < plan.tiles) {
+      job_.tile_bests = allocate<Rank<Real>>(runs * plan.tiles);
       job_.chosen_tiles = allocate<std::uint32_t>(runs * plan.elites);
     }
 
-    // Genomes are staged unless that would leave too few warps to keep the memory busy.
+    // Whole genomes are staged unless that would leave too few warps to keep the memory busy.
     constexpr std::size_t fewest_warps = 8;
+    constexpr std::uint32_t segment_chunks = segment_size / Chunk<Real>::size;
+    const std::size_t room = shared_room(kernel) / (staged_rows * sizeof(Chunk<Real>));
     const std::size_t items = runs * (plan.tiles + plan.groups + 1);
-    const std::size_t warp_bytes = std::size_t{tile_size} * (stride + 1) * sizeof(Real);
-    const std::size_t room = shared_room(kernel) / warp_bytes;
     std::size_t warps = (items + processors - 1) / processors;
-    if (plan.elites > 0) {
-      warps = std::max<std::size_t>(warps, std::min(plan.tiles / 128, tile_size));
+    if (plan.elites > 0) {  // one block finds them
+      warps = std::max<std::size_t>(warps, plan.tiles / 128);
     }
-    choose_block(room >= fewest_warps ? std::min(warps, room) : warps);
+    const std::size_t whole = room / staged_row(chunks);
+    choose_block(std::min(warps, whole >= fewest_warps ? whole : room / staged_row(segment_chunks)));
     warps = block_size_ / tile_size;
-    job_.strides = {stride, warps <= room ? stride + 1 : 0};
+    const auto segments = static_cast<std::uint32_t>((room / warps - 1) / segment_chunks);
+    job_.window = warps <= whole ? chunks : segments * segment_chunks;
+    if (job_.window == 0) {
+      throw std::invalid_argument("block_size " + std::to_string(block_size_) +
+                                  " needs more shared memory than this GPU has");
+    }
     kernel_ = kernel;
-    shared_bytes_ = warps <= room ? warps * warp_bytes : 0;
+    shared_bytes_ = warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
     blocks_ = static_cast<unsigned>(std::min<std::size_t>(
         resident_blocks(kernel, block_size_, shared_bytes_), (items + warps - 1) / warps));
   }

@@ -1,7 +1,7 @@
 // An objective's kernels for one instruction set. Only twinbench_add_model's sources include this.
 #pragma once
 
-#include <twinbench/genetic/detail/plain_batch.hpp>
+#include <twinbench/genetic/detail/plain_group.hpp>
 #include <twinbench/genetic/detail/vector_breeding.hpp>
 #include <twinbench/genetic/objective.hpp>
 
@@ -73,57 +73,66 @@ TWINBENCH_INLINE void evaluate_genomes(const Objective& objective, const Real* g
   }
 }
 
-/// `summarise_tile` for a whole tile, in loops that have no branch.
+/// The keys from `end` to the end of its tile are `nan_key`.
 template <class Real>
-TWINBENCH_INLINE Summary<Real> summarise_whole_tile(const Key<Real>* keys, std::uint32_t begin) {
-  keys += begin;
-  double terms[tile_size];
+[[gnu::noinline]] Summary<Real> summarise_group(const Key<Real>* keys, std::uint32_t begin,
+                                                std::uint32_t end) {
+  double sums[tile_size] = {};
   Key<Real> best = nan_key<Real>;
   Key<Real> count = 0;
+  for (std::size_t first = begin; first < end; first += tile_size) {
 #pragma omp simd reduction(max : best) reduction(+ : count)
-  for (std::uint32_t index = 0; index < tile_size; ++index) {
-    const bool counted = keys[index] != nan_key<Real>;
-    terms[index] = fitness_of<Real>(counted ? keys[index] : 0);
-    count += counted ? 1 : 0;
-    best = maximum(best, keys[index]);
+    for (std::size_t index = 0; index < tile_size; ++index) {
+      const Key<Real> key = keys[first + index];
+      const Key<Real> counted = key != nan_key<Real> ? -1 : 0;
+      sums[index] += __builtin_bit_cast(Real, reflect_negatives<Real>(key & counted));
+      count -= counted;
+      best = maximum(best, key);
+    }
   }
-  std::uint32_t place = 0;
-  for (std::uint32_t index = tile_size; index > 0;) {
-    index -= lanes_of<Real>;
-    const std::uint32_t found = simd::lane_bits(
-        reinterpret_cast<simd::Integers>(simd::load<Key<Vector<Real>>>(keys + index) == best));
-    place = found != 0 ? index + __builtin_ctz(found) / (sizeof(Real) / 4) : place;
+  std::uint32_t place = begin;
+  while (!any(simd::load<Key<Vector<Real>>>(keys + place) == best)) {
+    place += lanes_of<Real>;
   }
-  return {sum_by_halving(terms), {best, begin + place}, static_cast<std::uint32_t>(count)};
+  while (keys[place] != best) {
+    ++place;
+  }
+  return {sum_by_halving(sums), {best, place}, static_cast<std::uint32_t>(count)};
 }
 
 template <class Objective, class Real>
-void make_batch_in_lanes(const void* erased, const Plan<Real>& plan,
-                         const Generation<Real>& generation, std::uint32_t batch, Real* scratch) {
-  const Objective& objective = *static_cast<const Objective*>(erased);
-  const std::uint32_t begin = batch * batch_size;
-  const std::uint32_t end = minimum(begin + batch_size, plan.population);
-  Recipe recipes[batch_size];
+Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
+                                  const Generation<Real>& generation, std::uint32_t group,
+                                  Real* scratch) {
+  const std::uint32_t begin = group * group_size;
+  const std::uint32_t end = minimum(begin + group_size, plan.population);
+  const std::size_t dimensions = plan.dimensions;
+  const bool streaming = STREAM && plan.population * dimensions * sizeof(Real) >= 1U << 22;
+  Real* genomes = scratch;
+  Real* spare = scratch + scratch_size(plan.dimensions) / 2;
+  Draws draws;
   if (generation.number > 0) {
-    choose_recipes(plan, generation, begin, end, recipes);
+    draw_group(plan, generation, begin, end - begin, draws);
   }
   for (std::uint32_t first = begin; first < end; first += simd::width) {
-    const std::uint32_t last = minimum<std::uint32_t>(first + simd::width, end);
+    const std::uint32_t count = minimum<std::uint32_t>(simd::width, end - first);
     if (generation.number == 0) {
-      start_genomes(plan, generation, first, last);
+      start_genomes(plan, generation, first, count, genomes);
     } else {
       (plan.uniform ? breed_genomes<true, Real> : breed_genomes<false, Real>)(
-          plan, generation, first, last, recipes + (first - begin), end - last, scratch);
+          plan, generation, draws, first, count, genomes, reinterpret_cast<std::byte*>(spare));
     }
-    evaluate_genomes(objective, generation.genes + genome_offset(first, plan.dimensions),
-                     last - first, plan.dimensions, generation.keys + first, scratch);
+    store_genes(genomes, count * dimensions, streaming, generation.genes + first * dimensions);
+    evaluate_genomes(*static_cast<const Objective*>(objective), genomes, count, plan.dimensions,
+                     generation.keys + first, spare);
+  }
+  if (streaming) {
+    simd::finish_streaming();
   }
   for (std::uint32_t place = end; place % tile_size != 0; ++place) {
     generation.keys[place] = nan_key<Real>;
   }
-  for (std::uint32_t first = begin; first < end; first += tile_size) {
-    generation.summaries[first / tile_size] = summarise_whole_tile<Real>(generation.keys, first);
-  }
+  return summarise_group<Real>(generation.keys, begin, end);
 }
 
 }  // namespace
@@ -133,6 +142,6 @@ void make_batch_in_lanes(const void* erased, const Plan<Real>& plan,
   template <>                                                                                 \
   twinbench::genetic::detail::HostCode<__VA_ARGS__::Real>                                     \
   twinbench::genetic::detail::host_code_for<twinbench::simd::instruction_set, __VA_ARGS__>() { \
-    return {make_batch_plainly<__VA_ARGS__>, make_batch_in_lanes<__VA_ARGS__>,                \
+    return {make_group_plainly<__VA_ARGS__>, make_group_in_lanes<__VA_ARGS__>,                \
             evaluate_plainly<__VA_ARGS__>};                                                   \
   }

@@ -116,28 +116,14 @@ TWINBENCH_INLINE std::uint32_t crossover_mask(const Plan<Real>& plan,
 }
 
 template <class Real>
-TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, const Recipe& recipe, Real value) {
-  const Real normal =
-      math::normal_quantile(signed_uniform<Real>(static_cast<std::int32_t>(recipe.normal_word)));
-  return clamped(plan, recipe.mutated_gene, multiply_add(normal, plan.mutation_scale, value));
+TWINBENCH_INLINE Real normal_of(const Recipe& recipe) {
+  return math::normal_quantile(signed_uniform<Real>(static_cast<std::int32_t>(recipe.normal_word)));
 }
 
-/// Crosses and mutates, a gene at a time.
 template <class Real>
-TWINBENCH_INLINE void breed_genome(const Plan<Real>& plan, const Generation<Real>& generation,
-                                   std::uint32_t place, const Recipe& recipe,
-                                   const Real* __restrict__ first, const Real* __restrict__ second,
-                                   Real* __restrict__ child) {
-  for (std::uint32_t begin = 0; begin < plan.dimensions; begin += segment_size) {
-    std::uint32_t mask = crossover_mask(plan, generation, place, recipe.cut, begin / segment_size);
-    const std::uint32_t end = minimum(begin + segment_size, plan.dimensions);
-    for (std::uint32_t gene = begin; gene < end; ++gene, mask >>= 1) {
-      child[gene] = ((mask & 1) != 0 ? second : first)[gene];
-    }
-  }
-  if (recipe.mutated) {
-    child[recipe.mutated_gene] = mutated(plan, recipe, child[recipe.mutated_gene]);
-  }
+TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, const Recipe& recipe, Real normal,
+                              Real value) {
+  return clamped(plan, recipe.mutated_gene, multiply_add(normal, plan.mutation_scale, value));
 }
 
 }  // namespace twinbench::genetic::detail

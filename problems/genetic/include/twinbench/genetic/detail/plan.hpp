@@ -52,7 +52,6 @@ struct Generation {
   const Key<Real>* parent_keys;
   Real* genes;
   Key<Real>* keys;
-  Summary<Real>* summaries;  ///< one for each tile
   const Real* start;         ///< or null
   std::int32_t* parents;     ///< or null
 };

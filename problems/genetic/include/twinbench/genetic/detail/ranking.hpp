@@ -49,11 +49,11 @@ TWINBENCH_INLINE bool outranks(Rank<Real> left, Rank<Real> right) {
   return left.key > right.key || (left.key == right.key && left.place < right.place);
 }
 
-/// Fitnesses are summed in one shape on every device. A tile's are added by halving, so first each
-/// to the one 16 places on. The tiles of a group, and then the groups, are dealt out to 32 running
-/// sums, which are added by halving too.
+/// Fitnesses are summed in one shape on every device. Those of a group are dealt out to a tile of
+/// running sums, which are added by halving: first each to the one 16 places on. The groups' sums
+/// are then added in the same way.
 inline constexpr std::uint32_t tile_size = 32;
-inline constexpr std::uint32_t group_tiles = 256;
+inline constexpr std::uint32_t group_size = 256;
 
 TWINBENCH_INLINE std::uint32_t parts_of(std::uint32_t count, std::uint32_t size) {
   return (count + size - 1) / size;
@@ -74,7 +74,13 @@ struct Summary {
   }
 };
 
-/// A tile's sum. It overwrites the terms.
+template <class Real>
+TWINBENCH_INLINE Summary<Real> summary_of(Key<Real> key, std::uint32_t place) {
+  const bool counted = key != nan_key<Real>;
+  return {fitness_of<Real>(counted ? key : 0), {key, place}, counted ? 1U : 0U};
+}
+
+/// Of a tile of terms, which it overwrites.
 TWINBENCH_INLINE double sum_by_halving(double* terms) {
   TWINBENCH_UNROLL
   for (std::uint32_t half = tile_size / 2; half > 0; half /= 2) {

@@ -10,6 +10,11 @@
 #include <type_traits>
 #include <utility>
 
+#ifndef AHEAD
+#define AHEAD 16
+#define LEVEL 2
+#define STREAM 1
+#endif
 namespace twinbench::genetic::detail {
 namespace {
 
@@ -30,125 +35,113 @@ TWINBENCH_INLINE Lanes lane_numbers() {
   return numbers;
 }
 
-/// The fittest so far in each lane's tournament. A double's key is compared in two halves.
-template <class Real>
-struct Leaders {
-  simd::Words place{};
-  simd::Integers high = simd::Integers{} + nan_key<float>;
-  simd::Words low{};
-
-  TWINBENCH_INLINE void challenge(const Key<Real>* keys, simd::Words drawn) {
-    const auto* halves = reinterpret_cast<const std::uint32_t*>(keys);
-    constexpr unsigned upper = is_single<Real> ? 0 : 1;
-    const auto drawn_high = convert<simd::Integers>(simd::gather(halves + upper, drawn << upper));
-    const simd::Words drawn_low = is_single<Real> ? low : simd::gather(halves, drawn << upper);
-    const auto fitter = drawn_high > high || (drawn_high == high && drawn_low > low);
-    place = select(fitter, drawn, place);
-    high = maximum(drawn_high, high);
-    low = select(fitter, drawn_low, low);
-  }
+/// What a group's random words decide, with room for the winner that follows the group.
+struct Draws {
+  static constexpr std::uint32_t size = group_size + widest;
+  alignas(64) std::uint32_t winners[size];
+  alignas(64) std::uint32_t choices[4][size];
 };
 
-template <class Real>
-TWINBENCH_INLINE simd::Words hold_tournaments(const Plan<Real>& plan,
-                                              const Generation<Real>& generation,
-                                              simd::Words places) {
-  Leaders<Real> leaders;
-  for (std::uint32_t first = 0; first < plan.tournament; first += 8) {
-    // Two blocks at once, since each is one long chain.
-    const PhiloxBlock<simd::Words> blocks[]{
-        words_of(generation, places, first_draw_layer + first / 4),
-        words_of(generation, places, first_draw_layer + first / 4 + 1)};
-    if (first == 0) {
-      leaders.place = pick(blocks[0].x, plan.population);
-    }
-    TWINBENCH_UNROLL
-    for (std::uint32_t draw = 0; draw < 8; ++draw) {
-      if (first + draw < plan.tournament) {
-        leaders.challenge(generation.parent_keys,
-                          pick(word_at(blocks[draw / 4], draw), plan.population));
-      }
-    }
-  }
-  return leaders.place;
-}
-
-/// The recipes of the places from `begin` to `end`.
-template <class Real>
-[[gnu::noinline]] void choose_recipes(const Plan<Real> plan, const Generation<Real> generation,
-                                      std::uint32_t begin, std::uint32_t end, Recipe* recipes) {
-  alignas(64) std::uint32_t winners[batch_size + simd::width];
-  alignas(64) std::uint32_t words[4][batch_size + simd::width];
-  for (std::uint32_t index = 0; begin + index <= end; index += simd::width) {
+/// Fills `words` with a layer for `count` places from `begin` on, which wrap round. With `picks`,
+/// they become places in the population.
+template <bool picks, class Real>
+TWINBENCH_INLINE void draw_layer(const Plan<Real>& plan, const Generation<Real>& generation,
+                                 std::uint32_t begin, std::uint32_t count, std::uint32_t layer,
+                                 std::uint32_t (&words)[4][Draws::size]) {
+  for (std::uint32_t index = 0; index < count; index += simd::width) {
     const simd::Words places = lane_numbers<simd::Words>() + (begin + index);
-    const PhiloxBlock<simd::Words> block = words_of(generation, places, choice_layer);
+    const PhiloxBlock<simd::Words> block =
+        words_of(generation, select(places < plan.population, places, simd::Words{}), layer);
     TWINBENCH_UNROLL
     for (std::uint32_t word = 0; word < 4; ++word) {
-      simd::store(words[word] + index, word_at(block, word));
+      simd::store(words[word] + index,
+                  picks ? pick(word_at(block, word), plan.population) : word_at(block, word));
     }
-    const simd::Words wrapped = select(places < plan.population, places, simd::Words{});
-    simd::store(winners + index, hold_tournaments(plan, generation, wrapped));
-  }
-  for (std::uint32_t index = 0; begin + index < end; ++index) {
-    recipes[index] =
-        recipe_of(plan, generation, begin + index, winners[index], winners[index + 1],
-                  {words[0][index], words[1][index], words[2][index], words[3][index]});
   }
 }
 
-/// Writes generation 0 from `begin` to `end`, which are at most a vector of words apart.
+/// Keys are fetched one by one, since many CPUs gather no faster and some much more slowly.
 template <class Real>
-[[gnu::noinline]] void start_genomes(const Plan<Real> plan, const Generation<Real> generation,
-                                     std::uint32_t begin, std::uint32_t end) {
+[[gnu::noinline]] void draw_group(const Plan<Real> plan, const Generation<Real> generation,
+                                  std::uint32_t begin, std::uint32_t count, Draws& draws) {
+  alignas(64) std::uint32_t drawn[4][Draws::size];
+  alignas(64) Key<Real> leaders[Draws::size];
+  alignas(64) Key<Real> rivals[Draws::size];
+  const std::uint32_t held = parts_of(count + 1, simd::width) * simd::width;
+  for (std::uint32_t draw = 0; draw < plan.tournament; ++draw) {
+    if (draw % 4 == 0) {
+      draw_layer<true>(plan, generation, begin, held, first_draw_layer + draw / 4, drawn);
+    }
+    const std::uint32_t* places = drawn[draw % 4];
+    Key<Real>* fetched = draw == 0 ? leaders : rivals;
+    for (std::size_t index = 0; index < held; index += simd::width) {
+      TWINBENCH_UNROLL
+      for (std::size_t lane = 0; lane < simd::width; ++lane) {
+        Key<Real> key = generation.parent_keys[places[index + lane]];
+        asm("" : "+r"(key));  // or the compiler builds vectors of them, which is slower
+        fetched[index + lane] = key;
+      }
+    }
+    using Places = std::conditional_t<is_single<Real>, simd::Integers, simd::HalfIntegers>;
+    for (std::size_t index = 0; index < held; index += lanes_of<Real>) {
+      auto winners = simd::load<Places>(places + index);
+      if (draw > 0) {
+        const auto rival = simd::load<Key<Vector<Real>>>(rivals + index);
+        const auto leader = simd::load<Key<Vector<Real>>>(leaders + index);
+        winners = select(convert<Places>(rival > leader), winners,
+                         simd::load<Places>(draws.winners + index));
+        simd::store(leaders + index, maximum(rival, leader));
+      }
+      simd::store(draws.winners + index, winners);
+    }
+  }
+  draw_layer<false>(plan, generation, begin, count, choice_layer, draws.choices);
+}
+
+/// Writes `count` genomes of generation 0, at most a vector of words, from the place `begin` on.
+template <class Real>
+[[gnu::noinline]] void start_genomes(const Plan<Real>& plan, const Generation<Real>& generation,
+                                     std::uint32_t begin, std::uint32_t count, Real* genomes) {
   alignas(64) std::uint32_t words[4][simd::width];
   for (std::uint32_t gene = 0; gene < plan.dimensions; ++gene) {
     if (gene % 4 == 0) {
-      simd::store(words[0], words_of(generation, lane_numbers<simd::Words>() + begin, gene / 4));
+      simd::store(&words, words_of(generation, lane_numbers<simd::Words>() + begin, gene / 4));
     }
-    for (std::uint32_t place = begin; place < end; ++place) {
-      generation.genes[genome_offset(place, plan.dimensions) + gene] =
-          first_gene(plan, generation, place, gene, words[gene % 4][place - begin]);
+    for (std::uint32_t index = 0; index < count; ++index) {
+      genomes[std::size_t{index} * plan.dimensions + gene] =
+          first_gene(plan, generation, begin + index, gene, words[gene % 4][index]);
     }
   }
 }
 
-/// Asks the memory for the beginning of a genome. The hardware follows a longer one by itself.
-template <class Real>
-TWINBENCH_INLINE void prefetch_genome(const Real* genome, std::uint32_t dimensions) {
-  constexpr std::uint32_t line = 64 / sizeof(Real);
-  for (std::uint32_t gene = 0; gene < minimum(dimensions, 8 * line); gene += line) {
-    __builtin_prefetch(genome + gene);
-  }
-}
-
-/// Breeds the children from `begin` to `end`, which are at most a vector of words apart. It fetches
-/// the parents of the `following` recipes, which come after theirs.
+/// Breeds `count` children, at most a vector of words, from the place `begin` on. They go one after
+/// another into `child`, and may overhang the last by a vector.
 template <bool uniform, class Real>
-[[gnu::noinline]] void breed_genomes(const Plan<Real>& plan, const Generation<Real>& generation,
-                                     std::uint32_t begin, std::uint32_t end, const Recipe* recipes,
-                                     std::uint32_t following, Real* scratch) {
+[[gnu::noinline]] void breed_genomes(const Plan<Real> plan, const Generation<Real> generation,
+                                     const Draws& draws, std::uint32_t begin, std::uint32_t count,
+                                     Real* child, std::byte* masks) {
   using Bits = BitsOf<Vector<Real>>;
-  const std::uint32_t dimensions = plan.dimensions;
-  const Real* parents = generation.parent_genes;
-  auto* masks = reinterpret_cast<std::byte*>(scratch);  // [segments][children] words
+  const std::size_t dimensions = plan.dimensions;
   for (std::uint32_t block = 0; uniform && block * 4 * segment_size < dimensions; ++block) {
     simd::store(
-        masks + block * sizeof(PhiloxBlock<simd::Words>),
+        masks + block * sizeof(PhiloxBlock<simd::Words>),  // [segments][children] words
         words_of(generation, lane_numbers<simd::Words>() + begin, first_mask_layer + block));
   }
   const Bits lanes = lane_numbers<Bits>();
-  Real* child = generation.genes + genome_offset(begin, dimensions);
-  for (std::uint32_t index = 0; index < end - begin; ++index, child += dimensions) {
-    if (index < following) {
-      prefetch_genome(parents + genome_offset(recipes[simd::width + index].first, dimensions),
-                      dimensions);
-    }
-    const Recipe recipe = recipes[index];
-    const Real* first = parents + genome_offset(recipe.first, dimensions);
-    const Real* second = parents + genome_offset(recipe.second, dimensions);
+  const std::uint32_t drawn = minimum(group_size, plan.population - begin / group_size * group_size);
+  for (std::uint32_t index = 0; index < count; ++index, child += dimensions) {
+    const std::uint32_t own = begin % group_size + index;
+    const Recipe recipe = recipe_of(plan, generation, begin + index, draws.winners[own],
+                                    draws.winners[own + 1],
+                                    {draws.choices[0][own], draws.choices[1][own],
+                                     draws.choices[2][own], draws.choices[3][own]});
+    const Real* first = generation.parent_genes + recipe.first * dimensions;
+    const Real* second = generation.parent_genes + recipe.second * dimensions;
+    const Real* coming =
+        generation.parent_genes + draws.winners[minimum<std::uint32_t>(own + AHEAD, drawn)] * dimensions;
     Bits past_cut = lanes - static_cast<Key<Real>>(recipe.cut);
-    // The last vector overhangs the next child, which is written later.
-    for (std::uint32_t gene = 0; gene < dimensions; gene += lanes_of<Real>) {
+    for (std::size_t gene = 0; gene < dimensions; gene += lanes_of<Real>) {
+      __builtin_prefetch(coming + gene, 0, LEVEL);
       Bits from_second = past_cut >= 0;
       if constexpr (uniform) {
         const auto mask =
@@ -160,7 +153,21 @@ template <bool uniform, class Real>
       past_cut += Key<Real>{lanes_of<Real>};
     }
     if (recipe.mutated) {
-      child[recipe.mutated_gene] = mutated(plan, recipe, child[recipe.mutated_gene]);
+      child[recipe.mutated_gene] = mutated(plan, recipe, normal_of<Real>(recipe), child[recipe.mutated_gene]);
+    }
+  }
+}
+
+/// Stores `size` genes, rounded up to whole vectors, at an address that is aligned to one.
+template <class Real>
+TWINBENCH_INLINE void store_genes(const Real* genes, std::size_t size, bool streaming,
+                                  Real* target) {
+  for (std::size_t gene = 0; gene < size; gene += lanes_of<Real>) {
+    if (streaming) {
+      simd::store_streaming(target + gene, simd::load<Vector<Real>>(genes + gene));
+    } else {
+      __builtin_prefetch(target + size + gene, 1, LEVEL);
+      simd::store(target + gene, simd::load<Vector<Real>>(genes + gene));
     }
   }
 }

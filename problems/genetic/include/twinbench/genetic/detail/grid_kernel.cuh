@@ -1,0 +1,211 @@
+// The kernel for runs of any size.
+#pragma once
+
+#include <twinbench/genetic/detail/device_breeding.cuh>
+#include <twinbench/genetic/detail/device_elites.cuh>
+#include <twinbench/genetic/detail/launch.cuh>
+
+#include <cooperative_groups.h>
+
+namespace twinbench::genetic::detail {
+
+/// The steps of `evolve_across_grid`, each of which is a warp's.
+template <class Real>
+class GridRun {
+ public:
+  __device__ GridRun(const Launch<Real>& job, std::uint32_t run)
+      : job_(job), plan_(job.plan), run_(run) {}
+
+  /// It may fall to the generation in the making at any time, but no lower.
+  [[nodiscard]] __device__ std::uint32_t last() const {
+    return plan_.target == unreachable_key<Real>
+               ? plan_.generations
+               : minimum(__ldcg(job_.last + run_), plan_.generations);
+  }
+
+  [[nodiscard]] __device__ Generation<Real> generation(std::uint32_t number) const {
+    Generation<Real> result = generation_of(plan_, job_.arrays, job_.stream, run_, number);
+    const std::size_t own = half(number);
+    result.genes = job_.genes + own * plan_.population * stride();
+    result.keys = job_.keys + own * plan_.population;
+    result.parent_genes = job_.genes + (own ^ 1) * plan_.population * stride();
+    result.parent_keys = job_.keys + (own ^ 1) * plan_.population;
+    return result;
+  }
+
+  template <class Objective>
+  __device__ __forceinline__ void make_tile(const Objective& objective, std::uint32_t number,
+                                            std::uint32_t tile, Chunk<Real>* staged) const {
+    Generation<Real> making = generation(number);
+    const std::uint32_t place = tile * tile_size + lane();
+    Real* stored = making.genes + std::size_t{place} * stride();
+    const auto* genome = reinterpret_cast<const Chunk<Real>*>(stored);
+    if (number > 0) {
+      if (plan_.elites > 0) {
+        making.last_elite = job_.last_elites[run_];
+      }
+      breed_tile(plan_, making, place, job_.window, staged);
+      if (job_.window == chunks_of(plan_)) {
+        genome = staged + lane() * staged_row(job_.window);
+      }
+    } else if (place < plan_.population) {
+      start_genome(plan_, making, place, stored);
+    }
+    Key<Real> key = nan_key<Real>;
+    if (place < plan_.population) {
+      key = making.keys[place] = evaluate(objective, plan_, genome);
+    }
+    if (job_.tile_bests != nullptr) {
+      const Rank<Real> best = warp_best<Real>({key, place});
+      if (lane() == 0) {
+        job_.tile_bests[run_ * plan_.tiles + tile] = best;
+      }
+    }
+    if (__any_sync(whole_warp, key >= plan_.target) && lane() == 0 &&
+        atomicMin(job_.last + run_, number) == ~0U &&
+        ~atomicSub(&job_.progress->at_target, 1) == plan_.runs - 1) {
+      job_.progress->end = number;
+    }
+  }
+
+  /// While the next generation is made, so the genes are still there.
+  __device__ __forceinline__ void sum_group(std::uint32_t number, std::uint32_t group) const {
+    const Generation<Real> made = generation(number);
+    const Summary<Real> summary = summarise_group<Real>(made.keys, plan_.population, group);
+    const std::size_t slot = std::size_t{run_} * plan_.groups + group;
+    const bool crowned = number == 0 || summary.best.key > job_.champions[slot].key;
+    __syncwarp();
+    if (lane() == 0) {
+      job_.summaries[half(number) * plan_.groups + group] = summary;
+      if (crowned) {
+        job_.champions[slot] = {summary.best.key, number};
+      }
+    }
+    if (crowned) {
+      copy_genome(made.genes + std::size_t{summary.best.place} * stride(),
+                  job_.champion_genes + slot * plan_.dimensions, plan_.dimensions);
+    }
+  }
+
+  /// A generation after that.
+  __device__ __forceinline__ void record(std::uint32_t number) const {
+    const Summary<Real>* summaries = job_.summaries + half(number) * plan_.groups;
+    Summary<Real> own;
+#pragma unroll 4
+    for (std::uint32_t group = lane(); group < plan_.groups; group += tile_size) {
+      own.add(summaries[group]);
+    }
+    const Summary<Real> whole = warp_summary(own);
+    if (lane() == 0) {
+      write_history(plan_, job_.arrays, run_, number, whole);
+    }
+  }
+
+  /// The fittest champion wins, then the earliest, and then that of the first group.
+  __device__ __forceinline__ void finish() const {
+    const std::size_t first = std::size_t{run_} * plan_.groups;
+    Rank<Real> own = Summary<Real>().best;  // its `place` is a generation
+    std::uint32_t own_group = 0;
+#pragma unroll 1
+    for (std::uint32_t group = lane(); group < plan_.groups; group += tile_size) {
+      const Champion<Real> champion = job_.champions[first + group];
+      if (outranks<Real>({champion.key, champion.generation}, own)) {
+        own = {champion.key, champion.generation};
+        own_group = group;
+      }
+    }
+    const Rank<Real> best = warp_best(own);
+    const std::uint32_t group = ~warp_maximum(outranks(best, own) ? 0 : ~own_group);
+    if (job_.arrays.best_genome != nullptr) {
+      copy_genome(job_.champion_genes + (first + group) * plan_.dimensions,
+                  job_.arrays.best_genome + std::size_t{run_} * plan_.dimensions, plan_.dimensions);
+    }
+    if (lane() == 0) {
+      write_outcome(job_.arrays, run_, last(), best.key);
+    }
+    end_history(plan_, job_.arrays, run_, last());
+  }
+
+  /// From one genome to the next.
+  [[nodiscard]] __device__ std::uint32_t stride() const {
+    return chunks_of(plan_) * Chunk<Real>::size;
+  }
+
+ private:
+  [[nodiscard]] __device__ std::size_t half(std::uint32_t number) const {
+    return 2 * run_ + number % 2;
+  }
+
+  const Launch<Real>& job_;
+  const Plan<Real>& plan_;
+  std::uint32_t run_;
+};
+
+/// A cooperative grid shares the tiles of all runs. The summaries lag behind, so that a generation
+/// needs one barrier, or two with elites.
+template <class Objective, class Real = typename Objective::Real>
+__global__ void __launch_bounds__(largest_block<Real>)
+    evolve_across_grid(const __grid_constant__ Launch<Real> job,
+                       const __grid_constant__ Objective objective) {
+  extern __shared__ uint4 shared[];
+  const Plan<Real>& plan = job.plan;
+  const std::uint32_t warp = threadIdx.x / tile_size;
+  const std::uint32_t warps = gridDim.x * (blockDim.x / tile_size);
+  const std::uint32_t worker = warp * gridDim.x + blockIdx.x;  // so that a few are spread out
+  auto* staged = reinterpret_cast<Chunk<Real>*>(shared) + warp * staged_rows * staged_row(job.window);
+  std::uint32_t end = plan.generations;
+  for (std::uint32_t number = 0; number <= end + 2; ++number) {
+    if (plan.elites > 0 && number > 0 && number <= plan.generations) {
+      for (std::uint32_t index = blockIdx.x; index < plan.runs; index += gridDim.x) {
+        const GridRun<Real> run(job, index);
+        if (number <= run.last()) {
+          const Rank<Real> last_elite = find_last_elite<Real>(
+              plan.population, plan.elites, run.generation(number - 1).keys,
+              job.tile_bests != nullptr ? job.tile_bests + index * plan.tiles : nullptr,
+              job.chosen_tiles != nullptr ? job.chosen_tiles + index * plan.elites : nullptr);
+          if (threadIdx.x == 0) {
+            job.last_elites[index] = last_elite;
+          }
+        }
+      }
+      cooperative_groups::this_grid().sync();
+    }
+    // These go to the warps that have the fewest tiles.
+#pragma unroll 1
+    for (std::uint32_t item = warps - 1 - worker; item < plan.runs * (plan.groups + 1);
+         item += warps) {
+      const GridRun<Real> run(job, item / (plan.groups + 1));
+      const std::uint32_t group = item % (plan.groups + 1);
+      if (group < plan.groups && number >= 1 && number - 1 <= run.last()) {
+        run.sum_group(number - 1, group);
+      } else if (group == plan.groups && number >= 2 && number - 2 <= run.last()) {
+        run.record(number - 2);
+      }
+    }
+#pragma unroll 1
+    for (std::uint32_t item = worker; item < plan.runs * plan.tiles; item += warps) {
+      const GridRun<Real> run(job, item / plan.tiles);
+      if (number <= run.last()) {
+        run.make_tile(objective, number, item % plan.tiles, staged);
+      }
+    }
+    // A block may see `end` a barrier later than another does, but all see it in time.
+    if (plan.target != unreachable_key<Real>) {
+      end = minimum(end, __ldcg(&job.progress->end));
+    }
+    cooperative_groups::this_grid().sync();
+  }
+
+#pragma unroll 1
+  for (std::uint32_t item = worker; item < plan.runs * plan.tiles; item += warps) {
+    const std::uint32_t index = item / plan.tiles;
+    const GridRun<Real> run(job, index);
+    write_populations(plan, job.arrays, run.generation(run.last()), index, item % plan.tiles,
+                      run.stride());
+    if (item % plan.tiles == 0) {
+      run.finish();
+    }
+  }
+}
+
+}  // namespace twinbench::genetic::detail
