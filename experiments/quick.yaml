@@ -40,3 +40,10 @@ studies:
       horizon: 10
       vary: accuracy   # one call, with a result for each value
       values: [0.7, 0.85, 1]
+  - problem: genetic
+    implementations: [cpu, cuda]
+    parameters:
+      objective: rastrigin
+      runs: 32
+      generations: 100
+      keep_populations: true   # so that the operators are checked too

@@ -17,3 +17,10 @@ implementations:
     command: [env, XLA_PYTHON_CLIENT_PREALLOCATE=false, python3, -m, twinbench, jax_pomdp.py]
     settings:
       unroll: {kind: integer, default: 10, minimum: 1, maximum: 1000, help: steps that XLA may fuse}
+  - problem: genetic
+    name: jax
+    device: cuda
+    summary: the same algorithm under jit, as a scan over the generations
+    command: [env, XLA_PYTHON_CLIENT_PREALLOCATE=false, python3, -m, twinbench, jax_genetic.py]
+    settings:
+      unroll: {kind: integer, default: 8, minimum: 1, maximum: 1000, help: generations in one turn of the scan}

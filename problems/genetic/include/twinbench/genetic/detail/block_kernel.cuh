@@ -73,7 +73,7 @@ __global__ void __launch_bounds__(largest_block<Real>)
               mutated(plan, recipe, normal_of<Real>(recipe), genes[recipe.mutated_gene]);
         }
       } else {
-        start_genome(plan, generation, place, genes);
+        start_genome(plan, generation, place, 0, plan.dimensions, genes);
       }
       const Key<Real> key = evaluate(objective, plan, child);
       generation.keys[place] = key;

@@ -147,6 +147,40 @@ TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
   return window | 1;
 }
 
+/// Stores `width` chunks of each of a tile's children, from `skipped` on. The whole warp must call it.
+template <class Real>
+__device__ __forceinline__ void store_window(const Plan<Real>& plan,
+                                             const Generation<Real>& generation,
+                                             std::uint32_t begin, std::uint32_t skipped,
+                                             std::uint32_t window, const Chunk<Real>* staged) {
+  const std::uint32_t chunks = chunks_of(plan);
+  auto* children =
+      reinterpret_cast<Chunk<Real>*>(generation.genes) + (std::size_t{begin} * chunks + skipped);
+  __syncwarp();
+  each_chunk(minimum(tile_size, plan.population - begin), minimum(window, chunks - skipped), 0,
+             [&](std::uint32_t row, std::uint32_t chunk, std::uint32_t /*place*/) {
+               children[std::size_t{row} * chunks + chunk] = staged[row * staged_row(window) + chunk];
+             });
+  __syncwarp();
+}
+
+/// As `breed_tile`, for generation 0.
+template <class Real>
+__device__ __forceinline__ void start_tile(const Plan<Real>& plan,
+                                           const Generation<Real>& generation, std::uint32_t place,
+                                           std::uint32_t window, Chunk<Real>* staged) {
+  constexpr std::uint32_t size = Chunk<Real>::size;
+#pragma unroll 1
+  for (std::uint32_t skipped = 0; skipped < chunks_of(plan); skipped += window) {
+    if (place < plan.population) {
+      start_genome(plan, generation, place, skipped * size,
+                   minimum((skipped + window) * size, plan.dimensions),
+                   reinterpret_cast<Real*>(staged + lane() * staged_row(window)));
+    }
+    store_window(plan, generation, place - lane(), skipped, window, staged);
+  }
+}
+
 /// Breeds a tile into main memory, a window at a time, and leaves the last window in `staged`. Each
 /// winner is read once, though it has two children. The whole warp must call it.
 template <class Real>
@@ -164,7 +198,6 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
   const std::uint32_t chunks = chunks_of(plan);
   const std::uint32_t row_size = staged_row(window);
   const auto* parents = reinterpret_cast<const Chunk<Real>*>(generation.parent_genes);
-  auto* children = reinterpret_cast<Chunk<Real>*>(generation.genes) + std::size_t{begin} * chunks;
   Chunk<Real>* own = staged + lane() * row_size;
   Recipe recipe{};
   std::uint32_t skipped = 0;
@@ -175,7 +208,6 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
       __pipeline_memcpy_async(staged + (row * row_size + chunk),
                               parents + (skipped + chunk) + parent * chunks, sizeof *staged);
     };
-    __syncwarp();
     each_chunk(count, width, winner, fetch);
 #pragma unroll 1
     for (std::uint32_t chunk = lane(); chunk < width; chunk += tile_size) {
@@ -203,13 +235,9 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
       Real& value = reinterpret_cast<Real*>(own)[gene];
       value = mutated(plan, recipe, normal, value);
     }
-    __syncwarp();
-    each_chunk(count, width, 0, [&](std::uint32_t row, std::uint32_t chunk, std::uint32_t) {
-      children[std::size_t{row} * chunks + (skipped + chunk)] = staged[row * row_size + chunk];
-    });
+    store_window(plan, generation, begin, skipped, window, staged);
     skipped += window;
   } while (skipped < chunks);
-  __syncwarp();
 }
 
 template <class Objective, class Real>

@@ -89,7 +89,7 @@ __device__ __forceinline__ Rank<Real> block_select(std::uint32_t count, std::uin
 /// fittest bests. So given `tile_bests`, and room in `chosen` for a tile for each elite, it searches
 /// no others.
 template <class Real>
-__device__ __noinline__ Rank<Real> find_last_elite(std::uint32_t population, std::uint32_t elites,
+__device__ __forceinline__ Rank<Real> find_last_elite(std::uint32_t population, std::uint32_t elites,
                                                    const Key<Real>* keys,
                                                    const Rank<Real>* tile_bests,
                                                    std::uint32_t* chosen) {

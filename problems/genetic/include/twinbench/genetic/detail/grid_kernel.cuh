@@ -38,23 +38,23 @@ class GridRun {
                                             std::uint32_t tile, Chunk<Real>* staged) const {
     Generation<Real> making = generation(number);
     const std::uint32_t place = tile * tile_size + lane();
-    Real* stored = making.genes + std::size_t{place} * stride();
-    const auto* genome = reinterpret_cast<const Chunk<Real>*>(stored);
     if (number > 0) {
       if (plan_.elites > 0) {
         making.last_elite = job_.last_elites[run_];
       }
       breed_tile(plan_, making, place, job_.window, staged);
-      if (job_.window == chunks_of(plan_)) {
-        genome = staged + lane() * staged_row(job_.window);
-      }
-    } else if (place < plan_.population) {
-      start_genome(plan_, making, place, stored);
+    } else {
+      start_tile(plan_, making, place, job_.window, staged);
     }
+    const Chunk<Real>* genome =
+        job_.window == chunks_of(plan_)
+            ? staged + lane() * staged_row(job_.window)
+            : reinterpret_cast<const Chunk<Real>*>(making.genes + std::size_t{place} * stride());
     Key<Real> key = nan_key<Real>;
     if (place < plan_.population) {
       key = making.keys[place] = evaluate(objective, plan_, genome);
     }
+    __syncwarp();  // before the next tile is staged
     if (job_.tile_bests != nullptr) {
       const Rank<Real> best = warp_best<Real>({key, place});
       if (lane() == 0) {
@@ -89,11 +89,22 @@ class GridRun {
 
   /// A generation after that.
   __device__ __forceinline__ void record(std::uint32_t number) const {
+    constexpr std::uint32_t at_once = 4;  // summaries, whose loads are in flight together
     const Summary<Real>* summaries = job_.summaries + half(number) * plan_.groups;
     Summary<Real> own;
-#pragma unroll 4
-    for (std::uint32_t group = lane(); group < plan_.groups; group += tile_size) {
-      own.add(summaries[group]);
+#pragma unroll 1
+    for (std::uint32_t first = lane(); first < plan_.groups; first += at_once * tile_size) {
+      Summary<Real> parts[at_once];
+      TWINBENCH_UNROLL
+      for (std::uint32_t part = 0; part < at_once; ++part) {
+        if (first + part * tile_size < plan_.groups) {
+          parts[part] = summaries[first + part * tile_size];
+        }
+      }
+      TWINBENCH_UNROLL
+      for (const Summary<Real>& part : parts) {
+        own.add(part);
+      }
     }
     const Summary<Real> whole = warp_summary(own);
     if (lane() == 0) {
@@ -153,6 +164,8 @@ __global__ void __launch_bounds__(largest_block<Real>)
   const std::uint32_t warps = gridDim.x * (blockDim.x / tile_size);
   const std::uint32_t worker = warp * gridDim.x + blockIdx.x;  // so that a few are spread out
   auto* staged = reinterpret_cast<Chunk<Real>*>(shared) + warp * staged_rows * staged_row(job.window);
+  // Recording a large run takes long, so the warps that do it are spared the rest.
+  const std::uint32_t makers = warps - minimum(plan.runs, warps / 64);
   std::uint32_t end = plan.generations;
   for (std::uint32_t number = 0; number <= end + 2; ++number) {
     if (plan.elites > 0 && number > 0 && number <= plan.generations) {
@@ -170,23 +183,27 @@ __global__ void __launch_bounds__(largest_block<Real>)
       }
       cooperative_groups::this_grid().sync();
     }
-    // These go to the warps that have the fewest tiles.
+    // Groups go to the warps that have the fewest tiles.
 #pragma unroll 1
-    for (std::uint32_t item = warps - 1 - worker; item < plan.runs * (plan.groups + 1);
-         item += warps) {
-      const GridRun<Real> run(job, item / (plan.groups + 1));
-      const std::uint32_t group = item % (plan.groups + 1);
-      if (group < plan.groups && number >= 1 && number - 1 <= run.last()) {
-        run.sum_group(number - 1, group);
-      } else if (group == plan.groups && number >= 2 && number - 2 <= run.last()) {
+    for (std::uint32_t item = worker < makers ? makers - 1 - worker : ~0U;
+         item < plan.runs * plan.groups && number >= 1; item += makers) {
+      const GridRun<Real> run(job, item / plan.groups);
+      if (number - 1 <= run.last()) {
+        run.sum_group(number - 1, item % plan.groups);
+      }
+    }
+#pragma unroll 1
+    for (std::uint32_t index = warps - 1 - worker; index < plan.runs && number >= 2; index += warps) {
+      if (const GridRun<Real> run(job, index); number - 2 <= run.last()) {
         run.record(number - 2);
       }
     }
 #pragma unroll 1
-    for (std::uint32_t item = worker; item < plan.runs * plan.tiles; item += warps) {
-      const GridRun<Real> run(job, item / plan.tiles);
-      if (number <= run.last()) {
-        run.make_tile(objective, number, item % plan.tiles, staged);
+    for (std::uint32_t item = worker < makers ? worker : ~0U; item < plan.runs * plan.tiles;
+         item += makers) {
+      const std::uint32_t index = plan.runs > 1 ? item / plan.tiles : 0;
+      if (const GridRun<Real> run(job, index); number <= run.last()) {
+        run.make_tile(objective, number, item - index * plan.tiles, staged);
       }
     }
     // A block may see `end` a barrier later than another does, but all see it in time.

@@ -34,10 +34,10 @@ class DeviceEngine final : public Engine<Real> {
     job_.progress = reinterpret_cast<Progress*>(allocate<std::byte>(progress_bytes()));
     job_.last = reinterpret_cast<std::uint32_t*>(job_.progress + 1);
 
-    // The grid's barrier costs as much as a block's work on some 32 tiles.
+    // The grid's barrier costs as much as a block's work on some 24 tiles.
     const auto processors = static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
     if (run_bytes(plan) <= shared_room(within_block) &&
-        (plan.tiles <= 32 || 4 * std::size_t{plan.runs} >= processors)) {
+        (plan.tiles <= 24 || 4 * std::size_t{plan.runs} >= processors)) {
       prepare_blocks(within_block, processors);
     } else {
       prepare_grid(across_grid, processors);

@@ -107,7 +107,8 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
   const std::uint32_t begin = group * group_size;
   const std::uint32_t end = minimum(begin + group_size, plan.population);
   const std::size_t dimensions = plan.dimensions;
-  const bool streaming = STREAM && plan.population * dimensions * sizeof(Real) >= 1U << 22;
+  // A population this large will have left the core's cache before it is read again.
+  const bool streaming = plan.population * dimensions * sizeof(Real) >= 1U << 22;
   Real* genomes = scratch;
   Real* spare = scratch + scratch_size(plan.dimensions) / 2;
   Draws draws;

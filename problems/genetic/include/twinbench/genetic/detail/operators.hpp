@@ -55,19 +55,19 @@ TWINBENCH_INLINE Real first_gene(const Plan<Real>& plan, const Generation<Real>&
   return clamped(plan, gene, multiply_add(offset, width, plan.lower[gene] + width / 2));
 }
 
-/// Writes an individual of generation 0.
+/// Writes the genes from `begin`, a multiple of 4, to `end` of an individual of generation 0.
 template <class Real>
 TWINBENCH_INLINE void start_genome(const Plan<Real>& plan, const Generation<Real>& generation,
-                                   std::uint32_t place, Real* genome) {
+                                   std::uint32_t place, std::uint32_t begin, std::uint32_t end,
+                                   Real* genes) {
   PhiloxBlock<std::uint32_t> words{};
 #ifdef __CUDA_ARCH__
 #pragma unroll 1
 #endif
-  for (std::uint32_t gene = 0; gene < plan.dimensions; ++gene) {
-    if (gene % 4 == 0) {
-      words = words_of(generation, place, gene / 4);
-    }
-    genome[gene] = first_gene(plan, generation, place, gene, word_at(words, gene));
+  for (std::uint32_t gene = begin; gene < end; ++gene) {
+    words = gene % 4 == 0 ? words_of(generation, place, gene / 4)
+                          : PhiloxBlock<std::uint32_t>{words.y, words.z, words.w, 0};
+    genes[gene - begin] = first_gene(plan, generation, place, gene, words.x);
   }
 }
 

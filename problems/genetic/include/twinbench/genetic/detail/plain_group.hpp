@@ -60,7 +60,7 @@ Summary<Real> make_group_plainly(const void* objective, const Plan<Real>& plan,
   for (std::uint32_t place = begin; place < end; ++place) {
     Real* child = generation.genes + std::size_t{place} * plan.dimensions;
     if (generation.number == 0) {
-      start_genome(plan, generation, place, child);
+      start_genome(plan, generation, place, 0, plan.dimensions, child);
     } else {
       const std::uint32_t next = hold_tournament(plan, generation, (place + 1) % plan.population);
       const auto words = words_of(generation, place, choice_layer);

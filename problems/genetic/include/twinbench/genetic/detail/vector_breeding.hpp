@@ -10,11 +10,6 @@
 #include <type_traits>
 #include <utility>
 
-#ifndef AHEAD
-#define AHEAD 16
-#define LEVEL 2
-#define STREAM 1
-#endif
 namespace twinbench::genetic::detail {
 namespace {
 
@@ -121,6 +116,7 @@ template <bool uniform, class Real>
                                      const Draws& draws, std::uint32_t begin, std::uint32_t count,
                                      Real* child, std::byte* masks) {
   using Bits = BitsOf<Vector<Real>>;
+  constexpr std::uint32_t ahead = 16;  // winners, by which fetching leads
   const std::size_t dimensions = plan.dimensions;
   for (std::uint32_t block = 0; uniform && block * 4 * segment_size < dimensions; ++block) {
     simd::store(
@@ -138,10 +134,10 @@ template <bool uniform, class Real>
     const Real* first = generation.parent_genes + recipe.first * dimensions;
     const Real* second = generation.parent_genes + recipe.second * dimensions;
     const Real* coming =
-        generation.parent_genes + draws.winners[minimum<std::uint32_t>(own + AHEAD, drawn)] * dimensions;
+        generation.parent_genes + draws.winners[minimum(own + ahead, drawn)] * dimensions;
     Bits past_cut = lanes - static_cast<Key<Real>>(recipe.cut);
     for (std::size_t gene = 0; gene < dimensions; gene += lanes_of<Real>) {
-      __builtin_prefetch(coming + gene, 0, LEVEL);
+      __builtin_prefetch(coming + gene);
       Bits from_second = past_cut >= 0;
       if constexpr (uniform) {
         const auto mask =
@@ -166,7 +162,6 @@ TWINBENCH_INLINE void store_genes(const Real* genes, std::size_t size, bool stre
     if (streaming) {
       simd::store_streaming(target + gene, simd::load<Vector<Real>>(genes + gene));
     } else {
-      __builtin_prefetch(target + size + gene, 1, LEVEL);
       simd::store(target + gene, simd::load<Vector<Real>>(genes + gene));
     }
   }

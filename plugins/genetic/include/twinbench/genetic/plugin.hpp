@@ -1,0 +1,45 @@
+// Turns an objective into a problem of its own, with the parameters, outputs, checks and
+// implementations of `genetic`.
+#pragma once
+
+#include <twinbench/genetic/detail/catalog.hpp>
+#include <twinbench/sdk.hpp>
+
+#include <functional>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace twinbench::genetic {
+
+template <class Objective>
+struct Description {
+  std::string name{};
+  std::string summary{};
+  std::int32_t revision = 1;
+  Settings defaults{};            ///< of the parameters that have the same names
+  bool fixed_dimensions = false;  ///< refuses any but the default
+  /// If there is one, it gives the checks a floor for each generation's mean.
+  double least_fitness = -std::numeric_limits<double>::infinity();
+  std::vector<sdk::Parameter> parameters{};  ///< the objective's own
+  /// It may throw `sdk::InvalidParameter`. The checks call what it makes, on the CPU.
+  std::function<Objective(const sdk::Arguments&)> make{};
+};
+
+template <class Objective>
+void add_problem(sdk::Plugin& plugin, const Description<Objective>& description) {
+  detail::Catalog catalog{.name = description.name,
+                          .summary = description.summary,
+                          .revision = description.revision,
+                          .parameters = description.parameters,
+                          .defaults = description.defaults,
+                          .fixed_dimensions = description.fixed_dimensions,
+                          .least_fitness = description.least_fitness};
+  if (!description.make) {
+    throw std::invalid_argument("the description of " + description.name + " needs `make`");
+  }
+  detail::add_kernels<Objective>(catalog, description.make);
+  detail::declare(plugin, std::move(catalog));
+}
+
+}  // namespace twinbench::genetic

@@ -1,0 +1,12 @@
+// The problem's parameters, arrays, checks and metrics.
+#pragma once
+
+#include <twinbench/genetic/detail/catalog.hpp>
+
+#include <memory>
+
+namespace twinbench::genetic::detail {
+
+sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog);
+
+}  // namespace twinbench::genetic::detail
