@@ -12,7 +12,7 @@ struct DecayFit {
   static constexpr int count = 12;
 
   Real interval = 0.25F;  // between readings
-  Real readings[count]{2.00F, 0.56F,  -1.25F, -1.13F, 0.34F,  1.07F,
+  Real readings[count]{2.00F, 0.56F,  -1.25F, -1.13F, 0.34F, 1.07F,
                        0.33F, -0.65F, -0.62F, 0.16F,  0.57F, 0.19F};
 
   // The genes are the amplitude, the damping and the angular frequency.

@@ -142,7 +142,8 @@ void BreedingChecks::add_child(const Brood& brood, std::size_t child) {
               crossed / 4 * (1 - 2 * gene_mutates));
       }
     }
-    const double shows = 1 - hidden(probe.gene, family.first[probe.gene], family.second[probe.gene]);
+    const double shows =
+        1 - hidden(probe.gene, family.first[probe.gene], family.second[probe.gene]);
     probe.mutated->add(family.is_new(probe.gene), gene_mutant * shows, gene_mutant);
     probe.mutated_by_here->add(new_gene <= probe.gene, gene_mutant * so_far - unseen,
                                gene_mutant * so_far);
@@ -155,8 +156,9 @@ void BreedingChecks::add_child(const Brood& brood, std::size_t child) {
     const double second = family.second[new_gene];
     const double value = family.child[new_gene];
     if (first == second || std::abs(first - second) > 20 * settings.mutation_scale) {
-      steps_.add(child, new_gene, std::abs(value - first) < std::abs(value - second) ? first : second,
-                 value, hidden(new_gene, first, second));
+      steps_.add(child, new_gene,
+                 std::abs(value - first) < std::abs(value - second) ? first : second, value,
+                 hidden(new_gene, first, second));
     }
   }
 }

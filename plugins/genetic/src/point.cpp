@@ -11,20 +11,20 @@ Settings settings_of(const sdk::Arguments& point) {
   const auto numbers = [&](const char* name) {
     return std::vector<double>(point.vector(name).begin(), point.vector(name).end());
   };
-  return {.population = count("population"),
-          .dimensions = count("dimensions"),
-          .runs = count("runs"),
-          .generations = point.has("generations") ? count("generations") : 0,
-          .target = point.has("target") ? std::optional(point.real("target")) : std::nullopt,
-          .lower = numbers("lower"),
-          .upper = numbers("upper"),
-          .tournament = count("tournament"),
-          .copy_probability = point.real("copy_probability"),
-          .crossover =
-              point.text("crossover") == "uniform" ? Crossover::uniform : Crossover::one_point,
-          .mutation_probability = point.real("mutation_probability"),
-          .mutation_scale = point.real("mutation_scale"),
-          .elites = count("elites")};
+  return {
+      .population = count("population"),
+      .dimensions = count("dimensions"),
+      .runs = count("runs"),
+      .generations = point.has("generations") ? count("generations") : 0,
+      .target = point.has("target") ? std::optional(point.real("target")) : std::nullopt,
+      .lower = numbers("lower"),
+      .upper = numbers("upper"),
+      .tournament = count("tournament"),
+      .copy_probability = point.real("copy_probability"),
+      .crossover = point.text("crossover") == "uniform" ? Crossover::uniform : Crossover::one_point,
+      .mutation_probability = point.real("mutation_probability"),
+      .mutation_scale = point.real("mutation_scale"),
+      .elites = count("elites")};
 }
 
 Answer::Answer(const sdk::Checking& checking)

@@ -98,7 +98,8 @@ void SelectionChecks::add(const Brood& brood) {
   // A winner is no fitter than r of the population with the chance (r / size)^draws, and equals
   // share their chances evenly.
   const auto law = [&](auto position) {
-    return std::pow(static_cast<double>(ranked.end() - position) / static_cast<double>(size), draws);
+    return std::pow(static_cast<double>(ranked.end() - position) / static_cast<double>(size),
+                    draws);
   };
   std::vector<double> no_fitter(size);
   std::vector<double> chance(size);

@@ -20,8 +20,8 @@ double Share::score(double slack) const {
   const auto term = [](double count, double mean) {
     return count > 0 ? count * std::log(count / mean) : 0;
   };
-  return std::sqrt(
-      2 * std::max(term(seen, expected) + term(trials_ - seen, trials_ - expected), 0.0));
+  return std::sqrt(2 *
+                   std::max(term(seen, expected) + term(trials_ - seen, trials_ - expected), 0.0));
 }
 
 std::string Share::describe() const {

@@ -14,9 +14,9 @@ class Share {
   /// Its chance lay from `least` to `most`.
   void add(bool happened, double least, double most);
 
-  /// sqrt(2 n KL), of the share seen against the nearest that the chances allow, once `slack` events
-  /// are forgiven. By theorem 1 of Hoeffding (1963), each side exceeds z with a chance of at most
-  /// exp(-z^2 / 2), however few the trials.
+  /// sqrt(2 n KL), of the share seen against the nearest that the chances allow, once `slack`
+  /// events are forgiven. By theorem 1 of Hoeffding (1963), each side exceeds z with a chance of at
+  /// most exp(-z^2 / 2), however few the trials.
   [[nodiscard]] double score(double slack) const;
 
   [[nodiscard]] std::string describe() const;
@@ -28,7 +28,8 @@ class Share {
   double most_ = 0;
 };
 
-/// A case has at most 128 shares, so all their sides together pass this less than once in a million.
+/// A case has at most 128 shares, so all their sides together pass this less than once in a
+/// million.
 inline constexpr double score_limit = 6.3;
 
 /// A check on several shares, whose value is the worst score.

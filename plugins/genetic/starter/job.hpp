@@ -32,10 +32,11 @@ struct Job {
         mutation_probability(setup.real("mutation_probability")),
         mutation_scale(setup.real("mutation_scale")) {
     if (setup.text("objective") != "offset_sphere" || setup.text("precision") != "double" ||
-        setup.text("crossover") != "one_point" || setup.integer("elites") > 0 ||
-        generations == 0 || setup.has("target") || setup.vector("lower").size() + setup.vector("upper").size() > 2) {
+        setup.text("crossover") != "one_point" || setup.integer("elites") > 0 || generations == 0 ||
+        setup.has("target") || setup.vector("lower").size() + setup.vector("upper").size() > 2) {
       throw twinbench::sdk::Declined(
-          "it takes only offset_sphere in double, with one cut, one pair of bounds, some generations, "
+          "it takes only offset_sphere in double, with one cut, one pair of bounds, some "
+          "generations, "
           "no elites and no target");
     }
   }

@@ -124,7 +124,10 @@ class Algorithm:
             )
         elif count > 0:
             state, summaries = jax.lax.scan(
-                lambda state, key: self.advance(key, state)[:2], state, keys[1:-1], unroll=self.unroll
+                lambda state, key: self.advance(key, state)[:2],
+                state,
+                keys[1:-1],
+                unroll=self.unroll,
             )
             history = history.at[1:-1].set(summaries)
             last, state, history, before, parents = step((count - 1, state, history, None, None))

@@ -50,18 +50,19 @@ class Sga {
       throw sdk::Declined("it works only in double");
     }
     if (setup.boolean("keep_populations") || settings_.elites > 0 || settings_.target) {
-      throw sdk::Declined("it has its own operators, and takes no keep_populations, elites or target");
+      throw sdk::Declined(
+          "it has its own operators, and takes no keep_populations, elites or target");
     }
     if (settings_.population < std::max<std::size_t>(settings_.tournament, 2)) {
       throw sdk::Declined("it needs a population of at least 2, and of at least `tournament`");
     }
     const std::vector<double> bounds = genetic::detail::bounds_of<double>(settings_);
     const auto middle = bounds.begin() + std::ssize(bounds) / 2;
-    objective_ = {{genetic::detail::function_of(setup)},
-                  genetic::detail::host_code<genetic::StandardObjective<double>>(
-                      default_instruction_set())
-                      .evaluate,
-                  {{bounds.begin(), middle}, {middle, bounds.end()}}};
+    objective_ = {
+        {genetic::detail::function_of(setup)},
+        genetic::detail::host_code<genetic::StandardObjective<double>>(default_instruction_set())
+            .evaluate,
+        {{bounds.begin(), middle}, {middle, bounds.end()}}};
   }
 
   void run(const sdk::Call& call) {
@@ -74,7 +75,8 @@ class Sga {
       objective_.ledger = &ledger;
       pagmo::population first(pagmo::problem(objective_), settings_.population,
                               static_cast<unsigned>(seeds()));
-      const pagmo::population last = algorithm(static_cast<unsigned>(seeds())).evolve(std::move(first));
+      const pagmo::population last =
+          algorithm(static_cast<unsigned>(seeds())).evolve(std::move(first));
       std::ranges::copy(last.champion_x(),
                         &call.output<double>("best_genome")[run * settings_.dimensions]);
       call.output<double>("best_fitness")[run] = -last.champion_f()[0];

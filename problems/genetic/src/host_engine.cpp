@@ -70,8 +70,7 @@ class HostEngine final : public Engine<Real> {
       while (going) {
 #pragma omp for schedule(static)
         for (std::uint32_t group = 0; group < plan_.groups; ++group) {
-          run.make(make_group_, objective, group,
-                      scratch_[omp_get_thread_num()].data());
+          run.make(make_group_, objective, group, scratch_[omp_get_thread_num()].data());
         }
 #pragma omp single
         going = run.advance();

@@ -58,7 +58,7 @@ std::vector<Real> bounds_of(const Settings& settings) {
     const double upper = settings.upper[gene % settings.upper.size()];
     Real low = rounded_up<Real>(lower);
     Real high = -rounded_up<Real>(-upper);
-    require(std::isfinite(high - low),
+    require(std::isfinite(static_cast<Real>(upper) - static_cast<Real>(lower)),
             "lower, upper and their difference must be finite in the genes' precision");
     require(lower <= upper, "lower must not be above upper");
     if (low > high) {  // no number of this precision lies between them

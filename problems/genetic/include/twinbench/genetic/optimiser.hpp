@@ -13,9 +13,9 @@ template <class Objective>
 class Optimiser : public BasicOptimiser<Objective> {
  public:
   explicit Optimiser(const Settings& settings, const CpuOptions& options = {})
-      : BasicOptimiser<Objective>(detail::host_engine(
-            detail::host_code<Objective>(options.instruction_set).vector, settings,
-            options.threads)) {}
+      : BasicOptimiser<Objective>(
+            detail::host_engine(detail::host_code<Objective>(options.instruction_set).vector,
+                                settings, options.threads)) {}
 };
 
 }  // namespace twinbench::genetic

@@ -10,32 +10,61 @@
 
 namespace twinbench::genetic::detail {
 
+/// Some of a tournament's draws, whose keys are loaded together.
+template <class Place>
+struct alignas(16) Heat {
+  static constexpr std::uint32_t size = 8;
+  Place places[size];
+};
+
+/// From the draw numbered `first` on.
+template <class Place, class Real>
+__device__ __forceinline__ Heat<Place> draw_heat(const Plan<Real>& plan,
+                                                 const Generation<Real>& generation,
+                                                 std::uint32_t place, std::uint32_t first) {
+  const PhiloxBlock<std::uint32_t> blocks[]{
+      words_of(generation, place, first_draw_layer + first / 4),
+      words_of(generation, place, first_draw_layer + first / 4 + 1)};
+  Heat<Place> heat;
+  TWINBENCH_UNROLL
+  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
+    heat.places[draw] = static_cast<Place>(pick(word_at(blocks[draw / 4], draw), plan.population));
+  }
+  return heat;
+}
+
+/// The leader of a tournament after the heat that begins with its draw `first`.
+template <class Place, class Real>
+__device__ __forceinline__ Rank<Real> hold_heat(const Plan<Real>& plan,
+                                                const Generation<Real>& generation,
+                                                const Heat<Place> heat, std::uint32_t first,
+                                                Rank<Real> leader) {
+  Key<Real> keys[heat.size];
+  TWINBENCH_UNROLL
+  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
+    keys[draw] =
+        first + draw < plan.tournament ? generation.parent_keys[heat.places[draw]] : nan_key<Real>;
+  }
+  leader = first == 0 ? Rank<Real>{nan_key<Real>, heat.places[0]} : leader;
+  TWINBENCH_UNROLL
+  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
+    leader = keys[draw] > leader.key ? Rank<Real>{keys[draw], heat.places[draw]} : leader;
+  }
+  return leader;
+}
+
+/// The winner, given the leader before the draw `first`.
 template <class Real>
 __device__ __forceinline__ std::uint32_t hold_tournament(const Plan<Real>& plan,
                                                          const Generation<Real>& generation,
-                                                         std::uint32_t place) {
-  constexpr std::uint32_t at_once = 8;  // draws, whose loads are in flight together
-  Rank<Real> leader{nan_key<Real>, 0};
-  std::uint32_t first = 0;
+                                                         std::uint32_t place,
+                                                         std::uint32_t first = 0,
+                                                         Rank<Real> leader = {}) {
 #pragma unroll 1
-  do {
-    const PhiloxBlock<std::uint32_t> blocks[]{
-        words_of(generation, place, first_draw_layer + first / 4),
-        words_of(generation, place, first_draw_layer + first / 4 + 1)};
-    Rank<Real> rivals[at_once];
-    TWINBENCH_UNROLL
-    for (std::uint32_t draw = 0; draw < at_once; ++draw) {
-      const std::uint32_t drawn = pick(word_at(blocks[draw / 4], draw), plan.population);
-      rivals[draw] = {first + draw < plan.tournament ? generation.parent_keys[drawn] : nan_key<Real>,
-                      drawn};
-    }
-    leader.place = first == 0 ? rivals[0].place : leader.place;
-    TWINBENCH_UNROLL
-    for (const Rank<Real>& rival : rivals) {
-      leader = rival.key > leader.key ? rival : leader;
-    }
-    first += at_once;
-  } while (first < plan.tournament);
+  for (; first < plan.tournament; first += Heat<std::uint32_t>::size) {
+    leader = hold_heat(plan, generation, draw_heat<std::uint32_t>(plan, generation, place, first),
+                       first, leader);
+  }
   return leader.place;
 }
 
@@ -147,7 +176,8 @@ TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
   return window | 1;
 }
 
-/// Stores `width` chunks of each of a tile's children, from `skipped` on. The whole warp must call it.
+/// Stores `width` chunks of each of a tile's children, from `skipped` on. The whole warp must call
+/// it.
 template <class Real>
 __device__ __forceinline__ void store_window(const Plan<Real>& plan,
                                              const Generation<Real>& generation,
@@ -159,7 +189,8 @@ __device__ __forceinline__ void store_window(const Plan<Real>& plan,
   __syncwarp();
   each_chunk(minimum(tile_size, plan.population - begin), minimum(window, chunks - skipped), 0,
              [&](std::uint32_t row, std::uint32_t chunk, std::uint32_t /*place*/) {
-               children[std::size_t{row} * chunks + chunk] = staged[row * staged_row(window) + chunk];
+               children[std::size_t{row} * chunks + chunk] =
+                   staged[row * staged_row(window) + chunk];
              });
   __syncwarp();
 }
@@ -218,7 +249,7 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
       recipe = recipe_of(plan, generation, place, winner, lane() + 1 < count ? beside : beyond,
                          words_of(generation, place, choice_layer));
     }
-    const Real normal = recipe.mutated ? normal_of<Real>(recipe) : 0;
+    const Real normal = recipe.mutated ? normal_of<Real>(recipe.normal_word) : 0;
     __pipeline_wait_prior(0);
     __syncwarp();
 

@@ -86,13 +86,13 @@ __device__ __forceinline__ Rank<Real> block_select(std::uint32_t count, std::uin
 }
 
 /// A rank that the elites reach and no others do. Every elite is in one of the tiles with the
-/// fittest bests. So given `tile_bests`, and room in `chosen` for a tile for each elite, it searches
-/// no others.
+/// fittest bests. So given `tile_bests`, and room in `chosen` for a tile for each elite, it
+/// searches no others.
 template <class Real>
-__device__ __forceinline__ Rank<Real> find_last_elite(std::uint32_t population, std::uint32_t elites,
-                                                   const Key<Real>* keys,
-                                                   const Rank<Real>* tile_bests,
-                                                   std::uint32_t* chosen) {
+__device__ __forceinline__ Rank<Real> find_last_elite(std::uint32_t population,
+                                                      std::uint32_t elites, const Key<Real>* keys,
+                                                      const Rank<Real>* tile_bests,
+                                                      std::uint32_t* chosen) {
   __shared__ std::uint32_t listed;
   const std::uint32_t tiles = parts_of(population, tile_size);
   bool among_tiles = tile_bests != nullptr;

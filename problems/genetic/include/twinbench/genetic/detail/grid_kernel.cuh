@@ -163,7 +163,8 @@ __global__ void __launch_bounds__(largest_block<Real>)
   const std::uint32_t warp = threadIdx.x / tile_size;
   const std::uint32_t warps = gridDim.x * (blockDim.x / tile_size);
   const std::uint32_t worker = warp * gridDim.x + blockIdx.x;  // so that a few are spread out
-  auto* staged = reinterpret_cast<Chunk<Real>*>(shared) + warp * staged_rows * staged_row(job.window);
+  auto* staged =
+      reinterpret_cast<Chunk<Real>*>(shared) + warp * staged_rows * staged_row(job.window);
   // Recording a large run takes long, so the warps that do it are spared the rest.
   const std::uint32_t makers = warps - minimum(plan.runs, warps / 64);
   std::uint32_t end = plan.generations;
@@ -193,7 +194,8 @@ __global__ void __launch_bounds__(largest_block<Real>)
       }
     }
 #pragma unroll 1
-    for (std::uint32_t index = warps - 1 - worker; index < plan.runs && number >= 2; index += warps) {
+    for (std::uint32_t index = warps - 1 - worker; index < plan.runs && number >= 2;
+         index += warps) {
       if (const GridRun<Real> run(job, index); number - 2 <= run.last()) {
         run.record(number - 2);
       }

@@ -35,7 +35,8 @@ class DeviceEngine final : public Engine<Real> {
     job_.last = reinterpret_cast<std::uint32_t*>(job_.progress + 1);
 
     // The grid's barrier costs as much as a block's work on some 24 tiles.
-    const auto processors = static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
+    const auto processors =
+        static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
     if (run_bytes(plan) <= shared_room(within_block) &&
         (plan.tiles <= 24 || 4 * std::size_t{plan.runs} >= processors)) {
       prepare_blocks(within_block, processors);
@@ -53,12 +54,12 @@ class DeviceEngine final : public Engine<Real> {
       counts_runs_ = true;
     }
     void* arguments[]{&job_, const_cast<void*>(objective)};
-    check_cuda(job_.genes != nullptr
-                   ? cudaLaunchCooperativeKernel(kernel_, blocks_, block_size_, arguments,
-                                                 shared_bytes_, stream_)
-                   : cudaLaunchKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_,
-                                      stream_),
-               "launching the genetic algorithm");
+    check_cuda(
+        job_.genes != nullptr
+            ? cudaLaunchCooperativeKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_,
+                                          stream_)
+            : cudaLaunchKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_, stream_),
+        "launching the genetic algorithm");
   }
 
   [[nodiscard]] std::size_t runs_at_target() const override {
@@ -100,7 +101,7 @@ class DeviceEngine final : public Engine<Real> {
     kernel_ = kernel;
     blocks_ = plan.runs;
     shared_bytes_ = run_bytes(plan);
-    choose_block(plan.tiles + (plan.runs <= 2 * processors ? 1 : 0));
+    choose_block(plan.runs <= 2 * processors ? 2 * plan.tiles + 1 : plan.tiles);
     resident_blocks(kernel, block_size_, shared_bytes_);  // which reserves the shared memory
   }
 
@@ -129,7 +130,8 @@ class DeviceEngine final : public Engine<Real> {
       warps = std::max<std::size_t>(warps, plan.tiles / 128);
     }
     const std::size_t whole = room / staged_row(chunks);
-    choose_block(std::min(warps, whole >= fewest_warps ? whole : room / staged_row(segment_chunks)));
+    choose_block(
+        std::min(warps, whole >= fewest_warps ? whole : room / staged_row(segment_chunks)));
     warps = block_size_ / tile_size;
     const auto segments = static_cast<std::uint32_t>((room / warps - 1) / segment_chunks);
     job_.window = warps <= whole ? chunks : segments * segment_chunks;
@@ -163,10 +165,10 @@ std::unique_ptr<Engine<Real>> make_device_engine(const Settings& settings,
 
 }  // namespace twinbench::genetic::detail
 
-#define TWINBENCH_INSTANTIATE(...)                                                            \
-  template <>                                                                                 \
-  std::unique_ptr<twinbench::genetic::detail::Engine<__VA_ARGS__::Real>>                      \
-  twinbench::genetic::detail::device_engine<__VA_ARGS__>(const Settings& settings,            \
+#define TWINBENCH_INSTANTIATE(...)                                                              \
+  template <>                                                                                   \
+  std::unique_ptr<twinbench::genetic::detail::Engine<__VA_ARGS__::Real>>                        \
+  twinbench::genetic::detail::device_engine<__VA_ARGS__>(const Settings& settings,              \
                                                          cudaStream_t stream, int block_size) { \
-    return make_device_engine<__VA_ARGS__>(settings, {stream, block_size});                   \
+    return make_device_engine<__VA_ARGS__>(settings, {stream, block_size});                     \
   }

@@ -17,7 +17,8 @@ TWINBENCH_INLINE void transpose(Lanes* rows, std::index_sequence<lane...> lanes)
     if ((row & half) == 0) {
       const Lanes top = rows[row];
       const Lanes bottom = rows[row + half];
-      rows[row] = __builtin_shufflevector(top, bottom, ((lane & half) ? size + lane - half : lane)...);
+      rows[row] =
+          __builtin_shufflevector(top, bottom, ((lane & half) ? size + lane - half : lane)...);
       rows[row + half] =
           __builtin_shufflevector(top, bottom, ((lane & half) ? size + lane : lane + half)...);
     }
@@ -120,8 +121,9 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
     if (generation.number == 0) {
       start_genomes(plan, generation, first, count, genomes);
     } else {
-      (plan.uniform ? breed_genomes<true, Real> : breed_genomes<false, Real>)(
-          plan, generation, draws, first, count, genomes, reinterpret_cast<std::byte*>(spare));
+      (plan.uniform ? breed_genomes<true, Real>
+                    : breed_genomes<false, Real>)(plan, generation, draws, first, count, genomes,
+                                                  reinterpret_cast<std::byte*>(spare));
     }
     store_genes(genomes, count * dimensions, streaming, generation.genes + first * dimensions);
     evaluate_genomes(*static_cast<const Objective*>(objective), genomes, count, plan.dimensions,
@@ -139,10 +141,10 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
 }  // namespace
 }  // namespace twinbench::genetic::detail
 
-#define TWINBENCH_INSTANTIATE(...)                                                            \
-  template <>                                                                                 \
-  twinbench::genetic::detail::HostCode<__VA_ARGS__::Real>                                     \
+#define TWINBENCH_INSTANTIATE(...)                                                             \
+  template <>                                                                                  \
+  twinbench::genetic::detail::HostCode<__VA_ARGS__::Real>                                      \
   twinbench::genetic::detail::host_code_for<twinbench::simd::instruction_set, __VA_ARGS__>() { \
-    return {make_group_plainly<__VA_ARGS__>, make_group_in_lanes<__VA_ARGS__>,                \
-            evaluate_plainly<__VA_ARGS__>};                                                   \
+    return {make_group_plainly<__VA_ARGS__>, make_group_in_lanes<__VA_ARGS__>,                 \
+            evaluate_plainly<__VA_ARGS__>};                                                    \
   }

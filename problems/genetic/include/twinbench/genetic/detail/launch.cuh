@@ -6,9 +6,9 @@
 
 namespace twinbench::genetic::detail {
 
-/// It leaves a thread 64 registers in float and 128 in double.
+/// It leaves a thread 80 registers in float and 128 in double.
 template <class Real>
-inline constexpr int largest_block = is_single<Real> ? 1024 : 512;
+inline constexpr int largest_block = is_single<Real> ? 768 : 512;
 
 /// The best that a group has held.
 template <class Real>

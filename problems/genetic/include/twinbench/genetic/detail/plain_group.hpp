@@ -44,7 +44,8 @@ void breed_plainly(const Plan<Real>& plan, const Generation<Real>& generation, s
     child[gene] = ((mask & 1) != 0 ? second : first)[gene];
   }
   if (recipe.mutated) {
-    child[recipe.mutated_gene] = mutated(plan, recipe, normal_of<Real>(recipe), child[recipe.mutated_gene]);
+    child[recipe.mutated_gene] =
+        mutated(plan, recipe, normal_of<Real>(recipe.normal_word), child[recipe.mutated_gene]);
   }
 }
 

@@ -52,8 +52,8 @@ struct Generation {
   const Key<Real>* parent_keys;
   Real* genes;
   Key<Real>* keys;
-  const Real* start;         ///< or null
-  std::int32_t* parents;     ///< or null
+  const Real* start;      ///< or null
+  std::int32_t* parents;  ///< or null
 };
 
 /// The part of a generation that is the same on every device.

@@ -124,13 +124,14 @@ template <bool uniform, class Real>
         words_of(generation, lane_numbers<simd::Words>() + begin, first_mask_layer + block));
   }
   const Bits lanes = lane_numbers<Bits>();
-  const std::uint32_t drawn = minimum(group_size, plan.population - begin / group_size * group_size);
+  const std::uint32_t drawn =
+      minimum(group_size, plan.population - begin / group_size * group_size);
   for (std::uint32_t index = 0; index < count; ++index, child += dimensions) {
     const std::uint32_t own = begin % group_size + index;
-    const Recipe recipe = recipe_of(plan, generation, begin + index, draws.winners[own],
-                                    draws.winners[own + 1],
-                                    {draws.choices[0][own], draws.choices[1][own],
-                                     draws.choices[2][own], draws.choices[3][own]});
+    const Recipe recipe =
+        recipe_of(plan, generation, begin + index, draws.winners[own], draws.winners[own + 1],
+                  {draws.choices[0][own], draws.choices[1][own], draws.choices[2][own],
+                   draws.choices[3][own]});
     const Real* first = generation.parent_genes + recipe.first * dimensions;
     const Real* second = generation.parent_genes + recipe.second * dimensions;
     const Real* coming =
@@ -149,7 +150,8 @@ template <bool uniform, class Real>
       past_cut += Key<Real>{lanes_of<Real>};
     }
     if (recipe.mutated) {
-      child[recipe.mutated_gene] = mutated(plan, recipe, normal_of<Real>(recipe), child[recipe.mutated_gene]);
+      child[recipe.mutated_gene] =
+          mutated(plan, recipe, normal_of<Real>(recipe.normal_word), child[recipe.mutated_gene]);
     }
   }
 }

@@ -1,0 +1,5 @@
+add_test_program(genetic_plugin)
+add_dependencies(genetic_plugin_tests twinbench genetic_plugin decay)
+foreach(file genetic_digests.yaml genetic_gpu_digests.txt flawed_genetic.py)
+  ship_test_file(${file})
+endforeach()

@@ -1,0 +1,179 @@
+// The genetic problem, through the program.
+#include <map>
+
+#include "support/catch.hpp"
+#include "support/digests.hpp"
+#include "support/program.hpp"
+
+namespace twinbench::tests {
+namespace {
+
+Outcome evolve(const Workspace& space, const std::string& parameters,
+               const std::string& implementations = "cpu") {
+  return space.run("seed: 1\nstudies: {problem: genetic, implementations: [" + implementations +
+                       "], parameters: {" + parameters + "}}",
+                   {"--check-only"});
+}
+
+/// `bugs` has the check that each must fail. The same program without a bug must not be wrong.
+void check_bugs(const std::string& parameters, const std::map<std::string, std::string>& bugs) {
+  Workspace space;
+  space.use_numpy();
+  std::string names = "sound";
+  std::string manifest = "implementations:\n";
+  const auto declare = [&](const std::string& name) {
+    manifest += "  - {problem: genetic, device: cpu, name: " + name;
+    manifest += ", command: [python3, -m, twinbench, '" + fixture("flawed_genetic.py") + "']}\n";
+  };
+  declare("sound");
+  for (const auto& [bug, check] : bugs) {
+    declare(bug);
+    names += ',' + bug;
+  }
+  space.write("plugin.yaml", manifest);
+  space.environment["TWINBENCH_PLUGIN_PATH"] = space.path("plugin.yaml");
+  const Outcome run = evolve(space, parameters, names);
+  INFO(run.out << run.err);
+  CHECK((run.status("sound") == "passed" || run.status("sound") == "unconverged"));
+  for (const auto& [bug, check] : bugs) {
+    INFO(bug);
+    CHECK(run.status(bug) == "wrong");
+    std::string failed;
+    for (const nlohmann::json& one : run.of(bug)["checks"]) {
+      failed += one["passed"] == true ? "" : '<' + one["name"].get<std::string>() + '>';
+    }
+    CHECK_THAT(failed, mentions('<' + check + '>'));
+  }
+}
+
+void check_operators(const std::string& implementation) {
+  const Workspace space;
+  const Outcome run =
+      space.run("studies: {problem: genetic, implementations: " + implementation + R"(,
+  parameters: {keep_populations: true, precision: [float, double]},
+  points: [{runs: 100, generations: 1, mutation_probability: 0.5},
+           {runs: 100, generations: 60, objective: rastrigin},
+           {runs: 20, generations: 2, crossover: uniform, dimensions: 40, elites: 5},
+           {runs: 50, generations: 30, upper: 0, mutation_scale: 0.3, mutation_probability: 1},
+           {runs: 50, generations: 30, mutation_scale: 1e-7, mutation_probability: 1},
+           {runs: 5000, generations: 3, population: 3, dimensions: 1, tournament: 2},
+           {runs: 2000, population: 4, dimensions: 1, target: 0.99, mutation_scale: 0.1,
+            generations: 300, mutation_probability: 1}]})",
+                {"--check-only"});
+  INFO(run.out << run.err);
+  CHECK_THAT(run.out, mentions("14 passed."));
+}
+
+}  // namespace
+
+TEST_CASE("the CPU's genetic operators follow their laws") {
+  check_operators("cpu");
+}
+
+TEST_CASE("the GPU's genetic operators follow their laws", "[gpu]") {
+  Workspace().require_gpu();
+  check_operators("cuda");
+}
+
+TEST_CASE("the CPU evolves the bits that a GPU did") {
+  check_cpu_digests("genetic_digests.yaml", "genetic_gpu_digests.txt");
+}
+
+TEST_CASE("the GPU evolves the bits that were recorded", "[gpu]") {
+  check_gpu_digests("genetic_digests.yaml", "genetic_gpu_digests.txt");
+}
+
+TEST_CASE("bugs in another program's operators are caught from one generation") {
+  check_bugs(
+      "keep_populations: true, runs: 50, generations: 1, mutation_probability: 0.5, elites: 2",
+      {{"half_start", "start"},
+       {"short_tournament", "selection"},
+       {"local_tournament", "selection"},
+       {"shared_stream", "selection"},
+       {"wrong_neighbour", "lineage"},
+       {"raced", "lineage"},
+       {"cut_never_zero", "crossover"},
+       {"rare_mutations", "mutations"},
+       {"last_gene_spared", "mutations"},
+       {"uniform_steps", "mutation_sizes"},
+       {"overwritten_elite", "elites"},
+       {"wrong_mean", "history"}});
+  check_bugs("keep_populations: true, generations: 1, crossover: uniform",
+             {{"one_coin", "crossover"}});
+}
+
+TEST_CASE("a lost copy branch and reused mutations are caught at the default rates") {
+  check_bugs("keep_populations: true, runs: 200, generations: 8",
+             {{"no_copy_branch", "copies"},
+              {"reused_by_child", "fresh_mutations"},
+              {"reused_by_gene", "fresh_mutations"},
+              {"reused_by_both", "fresh_mutations"}});
+}
+
+TEST_CASE("a wrong outcome is caught without the populations") {
+  check_bugs("target: 0.8, mutation_scale: 0.05, generations: 500",
+             {{"stops_on_worst", "stop"}, {"wrong_genome", "fitness"}});
+  check_bugs("upper: 0, mutation_scale: 0.1, generations: 200, target: 0.99",
+             {{"lost_clamp", "bounds"}, {"claims_convergence", "stop"}});
+}
+
+TEST_CASE("the genetic checks accept no garbage in any output") {
+  const Workspace space;
+  const Outcome run =
+      space.twinbench({"check-plugin", installation_root() / "lib/twinbench/plugins/genetic.so",
+                       "--set", "keep_populations=true", "--set", "generations=20"});
+  INFO(run.out << run.err);
+  CHECK(run.code == 0);
+  CHECK_THAT(run.out, mentions("the checks of genetic"));
+}
+
+TEST_CASE("a target ends a run early, and one that is not reached is unconverged") {
+  const Workspace space;
+  const Outcome reached = evolve(space, "target: 0.999, mutation_scale: 0.01");
+  const nlohmann::json& one = reached.of("cpu");
+  CHECK(one["status"] == "passed");
+  CHECK(one["metrics"]["best_fitness"] >= 0.999);
+  CHECK(one["metrics"]["generations"] < 5000);
+  CHECK(one["work"]["count"] == 200 * (one["metrics"]["generations"].get<double>() + 1));
+
+  const Outcome missed = evolve(space, "target: 0.999, generations: 10, runs: 3");
+  CHECK(missed.status("cpu") == "unconverged");
+  CHECK(missed.reason("cpu") == "3 of 3 runs did not reach 0.999 in 10 generations");
+}
+
+TEST_CASE("a genetic algorithm's bad parameters are refused before anything runs") {
+  const auto [parameters, cause] = GENERATE(table<std::string, std::string>(
+      {{"elites: 201", "elites must be from 0 to 200"},
+       {"lower: 6", "lower must not be above upper"},
+       {"upper: [1, 2]", "upper must have one number, or one for each"},
+       {"upper: 1e6", "upper must be within 100000 of 0"},
+       {"mutation_scale: -1", "not negative"}}));
+  const Outcome run = evolve(Workspace(), parameters);
+  CHECK(run.code == 2);
+  CHECK_THAT(run.err, mentions("spec.yaml:2:") && mentions(cause));
+}
+
+TEST_CASE("pagmo is valid, and is labelled as other work") {
+  const Workspace space;
+  const Outcome run = evolve(space, "objective: rastrigin, generations: 30, runs: 2", "cpu, pagmo");
+  if (run.reason("pagmo").find("not built") != std::string::npos) {
+    skip(run.reason("pagmo"));
+  }
+  CHECK(run.status("pagmo") == "passed");
+  CHECK(run.of("pagmo")["work"] == run.of("cpu")["work"]);
+  CHECK_THAT(run.out, mentions("pagmo (other work)"));
+}
+
+TEST_CASE("the example's objective runs from a spec as a problem of its own") {
+  Workspace space;
+  space.add_plugin("decay.so");
+  const Outcome run = space.run(
+      "studies: {problem: decay, parameters: {runs: 4, keep_populations: true}}", {"--check-only"});
+  CHECK(run.code == 0);
+  CHECK(run.status("cpu") == "passed");
+  CHECK(run.of("cpu")["digest"] == run.of("reference")["digest"]);
+  CHECK(run.of("cpu")["metrics"]["best_fitness"] > -1e-3);
+  CHECK(space.run("studies: {problem: decay, parameters: {dimensions: 2}}").code == 2);
+}
+
+}  // namespace twinbench::tests

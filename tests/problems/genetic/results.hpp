@@ -1,0 +1,119 @@
+// Every output of a call, and the settings on which all implementations are compared.
+#pragma once
+
+#include <twinbench/genetic/optimiser.hpp>
+#include <twinbench/genetic/standard_objective.hpp>
+
+#include <cmath>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "support/catch.hpp"
+#include "terraces.hpp"
+
+namespace twinbench::tests {
+
+using genetic::Crossover;
+using genetic::Function;
+using genetic::Settings;
+using genetic::StandardObjective;
+
+inline constexpr RandomStream test_stream{0x123456789ABCDEF, 5};
+
+/// They begin as a number that no output holds.
+template <class Real>
+struct Results {
+  explicit Results(const Settings& settings)
+      : best_genome(settings.runs * settings.dimensions, -99),
+        best_fitness(settings.runs, -99),
+        generations(settings.runs, -99),
+        bests(settings.runs * (settings.generations + 1), -99),
+        means(bests.size(), -99),
+        populations(2 * best_genome.size() * settings.population, -99),
+        fitnesses(2 * settings.runs * settings.population, -99),
+        parents(fitnesses.size(), -99) {}
+
+  genetic::Outputs<Real> outputs() {
+    return {best_genome, best_fitness, generations, bests, means, populations, fitnesses, parents};
+  }
+
+  /// The names of the outputs whose bits differ.
+  [[nodiscard]] std::string differences(const Results& other) const {
+    const auto name = [](const char* output, const auto& left, const auto& right) {
+      return std::string(
+          std::memcmp(left.data(), right.data(), left.size() * sizeof left[0]) == 0 ? "" : output);
+    };
+    return name("best_genome ", best_genome, other.best_genome) +
+           name("best_fitness ", best_fitness, other.best_fitness) +
+           name("generations ", generations, other.generations) +
+           name("bests ", bests, other.bests) + name("means ", means, other.means) +
+           name("populations ", populations, other.populations) +
+           name("fitnesses ", fitnesses, other.fitnesses) +
+           name("parents ", parents, other.parents) +
+           (at_target == other.at_target ? "" : "at_target");
+  }
+
+  std::vector<Real> best_genome;
+  std::vector<Real> best_fitness;
+  std::vector<std::int32_t> generations;
+  std::vector<Real> bests;
+  std::vector<double> means;
+  std::vector<Real> populations;
+  std::vector<Real> fitnesses;
+  std::vector<std::int32_t> parents;
+  std::size_t at_target = 0;
+};
+
+template <class Objective, class Real = typename Objective::Real>
+Results<Real> on_cpu(const Objective& objective, const Settings& settings,
+                     const CpuOptions& options = {1}, const std::vector<Real>& start = {},
+                     RandomStream stream = test_stream) {
+  Results<Real> results(settings);
+  genetic::Optimiser<Objective> optimiser(settings, options);
+  optimiser.run(objective, stream, results.outputs(), start);
+  results.at_target = optimiser.runs_at_target();
+  return results;
+}
+
+/// Calls `compare(objective, settings)` for sizes on each side of every kernel's edges.
+template <class Compare>
+void for_awkward_settings(const Compare& compare) {
+  constexpr Crossover uniform = Crossover::uniform;
+  const std::vector<Settings> all{
+      {.population = 1, .dimensions = 1, .generations = 5, .mutation_probability = 1},
+      {.runs = 3, .generations = 0},
+      {.runs = 5, .generations = 30, .target = 0.5, .elites = 1},
+      {.population = 33, .dimensions = 3, .generations = 9, .tournament = 1, .elites = 33},
+      {.population = 256, .dimensions = 33, .generations = 6, .crossover = uniform, .elites = 5},
+      {.population = 700, .dimensions = 2, .generations = 6, .tournament = 41, .elites = 2},
+      {.population = 1100, .dimensions = 5, .runs = 40, .generations = 6, .target = 0.6},
+      {.population = 2049, .runs = 3, .generations = 8, .target = 0.45, .elites = 3},
+      {.population = 5000, .runs = 2, .generations = 9, .target = 0},
+      {.population = 9001, .dimensions = 3, .generations = 4, .tournament = 35, .elites = 1},
+      {.population = 3000, .dimensions = 17, .generations = 4, .elites = 700},
+      {.population = 1200,
+       .dimensions = 2,
+       .generations = 4,
+       .lower = {-1, 3},
+       .upper = {4, 3},
+       .mutation_probability = 1,
+       .mutation_scale = 2},
+      {.population = 70,
+       .dimensions = 8001,
+       .generations = 2,
+       .crossover = uniform,
+       .mutation_probability = 1,
+       .elites = 2},
+      {.population = 999, .dimensions = 130, .generations = 3, .mutation_probability = 1}};
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const auto function = static_cast<Function>(all[index].target ? 0 : index % 5);
+    INFO("settings " << index);
+    compare(StandardObjective<float>{function}, all[index]);
+    compare(StandardObjective<double>{function}, all[index]);
+    compare(Terraces{}, all[index]);
+    compare(Terraces{.cliff = -5.1}, all[index]);
+  }
+}
+
+}  // namespace twinbench::tests
