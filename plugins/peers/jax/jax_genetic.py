@@ -78,8 +78,6 @@ class Algorithm:
         mutated = jnp.where(mutant, below(dimensions, words[2]), -1)
         step = jax.scipy.special.erfinv(((words[3] >> 9).astype(self.real) + 0.5) * 2**-22 - 1)
         step *= 2**0.5 * point["mutation_scale"]
-        # Or XLA may work these out again for every gene.
-        first, cut, mutated, step = jax.lax.optimization_barrier((first, cut, mutated, step))
         second = jnp.roll(first, -1)
         if point["elites"] > 0:
             elite = jnp.zeros(size, bool).at[jax.lax.top_k(state.fitness, point["elites"])[1]]

@@ -28,6 +28,7 @@ TWINBENCH_INLINE Lanes squared_sine_of_half_turns(Lanes x) {
 template <class Lanes>
 TWINBENCH_INLINE Lanes offset_sphere(const Lanes* genes, int count) {
   Lanes sum{};
+  TWINBENCH_DETAIL_GPU_UNROLL(4)
   for (int gene = 0; gene < count; ++gene) {
     const Lanes offset = genes[gene] - ScalarOf<Lanes>{0.5F};
     sum = multiply_add(offset, offset, sum);
@@ -38,6 +39,7 @@ TWINBENCH_INLINE Lanes offset_sphere(const Lanes* genes, int count) {
 template <class Lanes>
 TWINBENCH_INLINE Lanes rastrigin(const Lanes* genes, int count) {
   Lanes sum{};
+  TWINBENCH_DETAIL_GPU_UNROLL(4)
   for (int gene = 0; gene < count; ++gene) {
     const Lanes x = genes[gene];
     sum += multiply_add(squared_sine_of_half_turns(x), splat<Lanes>(20), x * x);
@@ -48,6 +50,7 @@ TWINBENCH_INLINE Lanes rastrigin(const Lanes* genes, int count) {
 template <class Lanes>
 TWINBENCH_INLINE Lanes rosenbrock(const Lanes* genes, int count) {
   Lanes sum{};
+  TWINBENCH_DETAIL_GPU_UNROLL(4)
   for (int gene = 1; gene < count; ++gene) {
     const Lanes x = genes[gene - 1];
     const Lanes valley = multiply_add(-x, x, genes[gene]);
@@ -61,6 +64,7 @@ TWINBENCH_INLINE Lanes ackley(const Lanes* genes, int count) {
   using Real = ScalarOf<Lanes>;
   Lanes squares{};
   Lanes ripples{};
+  TWINBENCH_DETAIL_GPU_UNROLL(4)
   for (int gene = 0; gene < count; ++gene) {
     squares = multiply_add(genes[gene], genes[gene], squares);
     ripples += squared_sine_of_half_turns(genes[gene]);
@@ -75,9 +79,7 @@ TWINBENCH_INLINE Lanes griewank(const Lanes* genes, int count) {
   using Real = ScalarOf<Lanes>;
   Lanes squares{};
   Lanes product = splat<Lanes>(1);
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+  TWINBENCH_DETAIL_GPU_UNROLL(1)
   for (int gene = 0; gene < count; ++gene) {
     squares = multiply_add(genes[gene], genes[gene], squares);
     product *= math::cos(genes[gene] * (1 / square_root(static_cast<Real>(gene + 1))));

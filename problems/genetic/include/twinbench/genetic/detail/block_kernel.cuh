@@ -1,39 +1,35 @@
-// The kernel for runs that each fit in a block's shared memory.
+// The kernel for runs that each fit in a block's shared memory. A generation is one chain of
+// dependent steps between two barriers, so whatever need not be in that chain is moved out of it.
 #pragma once
 
 #include <twinbench/genetic/detail/device_breeding.cuh>
 #include <twinbench/genetic/detail/device_elites.cuh>
-#include <twinbench/genetic/detail/launch.cuh>
+#include <twinbench/genetic/detail/lots.cuh>
+
+#include <cooperative_groups.h>
+
+#include <utility>
 
 namespace twinbench::genetic::detail {
 
-/// What is drawn for a child ahead of time. The population is small enough for 16 bits.
-template <class Real>
-struct Lot {
-  Heat<std::uint16_t> heat;
-  std::uint32_t kind;  ///< these are the first three words of `choice_layer`
-  std::uint32_t cut;
-  std::uint32_t gene;
-  std::uint32_t winner;
-  Real normal;
-};
-static_assert(sizeof(Lot<double>) / 16 % 2 == 1, "so that lanes use different banks");
+/// A warp's last lane only holds the tournament of its neighbour's second parent.
+inline constexpr std::uint32_t warp_children = tile_size - 1;
 
-/// Two generations' genomes and keys, and the lots.
+/// Two generations' genomes and keys.
 template <class Real>
 std::size_t run_bytes(const Plan<Real>& plan) {
-  const std::size_t genome = staged_row(chunks_of(plan)) * sizeof(Chunk<Real>);
-  return plan.population * (2 * (genome + sizeof(Key<Real>)) + sizeof(Lot<Real>));
+  return std::size_t{2} * plan.population *
+         (staged_row(chunks_of(plan)) * sizeof(Chunk<Real>) + sizeof(Key<Real>));
 }
 
 /// Every lane of a warp must call it.
-template <class Real>
+template <Part part, class Real>
 __device__ __forceinline__ Summary<Real> summarise_run(const Plan<Real>& plan,
                                                        const Key<Real>* keys) {
   Summary<Real> own;
 #pragma unroll 1
   for (std::uint32_t group = 0; group < plan.groups; ++group) {
-    const Summary<Real> summary = summarise_group<Real>(keys, plan.population, group);
+    const Summary<Real> summary = summarise_group<part, Real>(keys, plan.population, group);
     if (plan.groups == 1) {
       return summary;
     }
@@ -41,122 +37,225 @@ __device__ __forceinline__ Summary<Real> summarise_run(const Plan<Real>& plan,
       own.add(summary);
     }
   }
-  return warp_summary(own);
+  return warp_summary<part>(own);
 }
 
-/// A generation is a chain of dependent steps, so whatever need not be in that chain goes to spare
-/// threads, if the block has any: they draw random words ahead, and the last warp records each
-/// generation while the next is bred.
+/// A block's run. Every thread must call each member.
+template <class Real>
+class BlockRun {
+ public:
+  __device__ __forceinline__ BlockRun(const Launch<Real>& job, Chunk<Real>* shared)
+      : job_(job),
+        plan_(job.plan),
+        generation_(generation_of(plan_, job.arrays, job.stream, blockIdx.x, 0)),
+        children_(shared),
+        parents_(children_ + plan_.population * row()),
+        keys_(reinterpret_cast<Key<Real>*>(parents_ + plan_.population * row())),
+        parent_keys_(keys_ + plan_.population) {}
+
+  [[nodiscard]] __device__ __forceinline__ bool goes_on() const {
+    return !at_target_ && generation_.number < plan_.generations;
+  }
+
+  /// Makes the generations up to `last`, unless the target comes first.
+  template <class Objective>
+  __device__ __forceinline__ void evolve(const Objective& objective, std::uint32_t last) {
+#pragma unroll 1
+    for (;;) {
+      bool at_target = false;
+#pragma unroll 1
+      for (std::uint32_t place = first_place(); place - lane() < plan_.population;
+           place += blockDim.x / tile_size * warp_children) {
+        Chunk<Real>* child = children_ + place * row();
+        if (generation_.number > 0) {
+          breed(place, child);
+        } else if (owns(place)) {
+          start_genome(plan_, generation_, place, 0, plan_.dimensions, child->genes);
+        }
+        if (owns(place)) {
+          at_target |= (keys_[place] = evaluate(objective, plan_, child)) >= plan_.target;
+        }
+      }
+      at_target_ = __syncthreads_or(at_target) != 0;
+      if (plan_.elites > 0) {
+        generation_.last_elite =
+            find_last_elite<Real>(plan_.population, plan_.elites, keys_, nullptr, nullptr);
+      }
+      if (is_recorder()) {
+        record();
+      }
+      if (at_target_ || generation_.number == last) {
+        return;
+      }
+      turn_over();
+    }
+  }
+
+  /// The same, from the generation after the last one made, with a thread for each child.
+  template <class Objective>
+  __device__ __forceinline__ void evolve_by_lots(const Objective& objective, std::uint32_t last,
+                                                 const Lot<Real>* lots) {
+    // From a shuffle, so that the compiler keeps these and does not work them out each time.
+    const std::uint32_t place = __shfl_sync(whole_warp, first_place(), lane());
+    const std::uint32_t genome = __shfl_sync(whole_warp, row(), 0);
+    const bool breeds = place - lane() < plan_.population;
+    const bool owned = owns(place);
+    const bool records = __any_sync(whole_warp, is_recorder()) != 0;
+    lots += place < plan_.population ? place : 0;
+    Lot<Real> lot = load_lot(lots);
+#pragma unroll 1
+    do {
+      turn_over();
+      bool at_target = false;
+      if (breeds) {
+        const std::uint32_t first = winner_of(lot, parent_keys_);
+        const std::uint32_t second = __shfl_down_sync(whole_warp, first, 1);
+        const Lot<Real> own = lot;
+        lots += plan_.population;
+        lot = load_lot(lots);
+        if (owned) {
+          Chunk<Real>* child = children_ + place * genome;
+          breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child);
+          at_target = (keys_[place] = evaluate(objective, plan_, child)) >= plan_.target;
+          record_parents(generation_, place, first, second);
+        }
+      }
+      at_target_ = __syncthreads_or(at_target) != 0;
+      if (records) {
+        record();
+      }
+    } while (!at_target_ && generation_.number < last);
+  }
+
+  __device__ __forceinline__ void finish() const {
+    if (is_last_warp()) {
+      end_history(plan_, job_.arrays, blockIdx.x, generation_.number);
+    }
+    if (threadIdx.x + 1 == blockDim.x) {
+      write_outcome(job_.arrays, blockIdx.x, generation_.number, best_);
+      if (at_target_) {
+        count_run_at_target(job_, generation_.number);
+      }
+    }
+#pragma unroll 1
+    for (std::uint32_t tile = threadIdx.x / tile_size; tile < plan_.tiles;
+         tile += blockDim.x / tile_size) {
+      write_populations(plan_, job_.arrays, generation(), blockIdx.x, tile,
+                        row() * Chunk<Real>::size);
+    }
+  }
+
+ private:
+  [[nodiscard]] __device__ std::uint32_t row() const { return staged_row(chunks_of(plan_)); }
+  __device__ static std::uint32_t first_place() { return threadIdx.x - threadIdx.x / tile_size; }
+  __device__ static bool is_last_warp() { return threadIdx.x + tile_size >= blockDim.x; }
+  __device__ static bool is_recorder() { return threadIdx.x + 2 * tile_size >= blockDim.x; }
+
+  [[nodiscard]] __device__ bool owns(std::uint32_t place) const {
+    return place < plan_.population && lane() < warp_children;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Generation<Real> generation() const {
+    Generation<Real> result = generation_;
+    result.genes = children_->genes;
+    result.parent_genes = parents_->genes;
+    result.keys = keys_;
+    result.parent_keys = parent_keys_;
+    return result;
+  }
+
+  __device__ __forceinline__ void turn_over() {
+    ++generation_.number;
+    std::swap(children_, parents_);
+    std::swap(keys_, parent_keys_);
+  }
+
+  __device__ __forceinline__ void breed(std::uint32_t place, Chunk<Real>* child) const {
+    const Generation<Real> making = generation();
+    const std::uint32_t winner =
+        hold_tournament(plan_, making, place < plan_.population ? place : 0);
+    const std::uint32_t next = __shfl_down_sync(whole_warp, winner, 1);
+    if (!owns(place)) {
+      return;
+    }
+    const Recipe recipe = recipe_of(plan_, making, place, winner, next,
+                                    choices_of(plan_, words_of(making, place, choice_layer)));
+    cross<false>(plan_, making, place, recipe.cut, 0, chunks_of(plan_),
+                 parents_ + recipe.first * row(), parents_ + recipe.second * row(), child);
+    if (recipe.mutated) {
+      Real& gene = reinterpret_cast<Real*>(child)[recipe.mutated_gene];
+      gene = mutated(plan_, recipe.mutated_gene, normal_of<Real>(recipe.normal_word), gene);
+    }
+  }
+
+  /// By the last two warps, which have the fewest children, while the next generation is bred.
+  __device__ __forceinline__ void record() {
+    if (!is_last_warp() || blockDim.x == tile_size) {
+      const Summary<Real> whole = summarise_run<Part::sum>(plan_, keys_);
+      if (lane() == 0) {
+        write_mean(plan_, job_.arrays, blockIdx.x, generation_.number, whole);
+      }
+    }
+    if (!is_last_warp()) {
+      return;
+    }
+    const Rank<Real> best = summarise_run<Part::best>(plan_, keys_).best;
+    if (lane() == 0) {
+      write_best(plan_, job_.arrays, blockIdx.x, generation_.number, best.key);
+    }
+    if (generation_.number == 0 || best.key > best_) {
+      best_ = best.key;
+      if (job_.arrays.best_genome != nullptr) {
+        copy_genome(children_[best.place * row()].genes,
+                    job_.arrays.best_genome + std::size_t{blockIdx.x} * plan_.dimensions,
+                    plan_.dimensions);
+      }
+    }
+  }
+
+  const Launch<Real>& job_;
+  const Plan<Real>& plan_;
+  Generation<Real> generation_;  // without the four that follow
+  Chunk<Real>* children_;
+  Chunk<Real>* parents_;
+  Key<Real>* keys_;
+  Key<Real>* parent_keys_;
+  Key<Real> best_ = 0;
+  bool at_target_ = false;
+};
+
+/// With lots, it is a cooperative grid.
 template <class Objective, class Real = typename Objective::Real>
-__global__ void __launch_bounds__(is_single<Real> ? 1024 : 768)
+__global__ void __launch_bounds__(largest_block<Real>)
     evolve_within_block(const __grid_constant__ Launch<Real> job,
                         const __grid_constant__ Objective objective) {
   extern __shared__ uint4 shared[];
-  const Plan<Real>& plan = job.plan;
-  const std::uint32_t run = blockIdx.x;
-  const std::uint32_t row = staged_row(chunks_of(plan));
-  const std::uint32_t half = plan.population * row;
-  auto* genomes = reinterpret_cast<Chunk<Real>*>(shared);
-  auto* lots = reinterpret_cast<Lot<Real>*>(genomes + 2 * half);
-  auto* keys = reinterpret_cast<Key<Real>*>(lots + plan.population);
-  const std::uint32_t busy = minimum(plan.tiles * tile_size, blockDim.x);
-  const std::uint32_t spare = threadIdx.x - busy + (threadIdx.x < busy ? blockDim.x : 0);
-  const bool records = threadIdx.x + tile_size >= blockDim.x;
-  Generation<Real> generation = generation_of(plan, job.arrays, job.stream, run, 0);
-  Key<Real> best = 0;
-  for (bool goes_on = true; goes_on;) {
-    const std::uint32_t number = generation.number;
-    Chunk<Real>* children = genomes + number % 2 * half;
-    const Chunk<Real>* parents = genomes + (1 - number % 2) * half;
-    generation.genes = children->genes;
-    generation.parent_genes = parents->genes;
-    generation.keys = keys + number % 2 * plan.population;
-    generation.parent_keys = keys + (1 - number % 2) * plan.population;
-    bool at_target = false;
+  const bool has_run = blockIdx.x < job.plan.runs;
+  BlockRun<Real> run(job, reinterpret_cast<Chunk<Real>*>(shared));
 #pragma unroll 1
-    for (std::uint32_t place = threadIdx.x; place < plan.population; place += blockDim.x) {
-      Chunk<Real>* child = children + place * row;
-      auto* genes = reinterpret_cast<Real*>(child);
-      if (number > 0) {
-        const Lot<Real>& lot = lots[place];
-        const Recipe recipe = recipe_of(plan, generation, place, lot.winner,
-                                        lots[place + 1 < plan.population ? place + 1 : 0].winner,
-                                        {lot.kind, lot.cut, lot.gene, 0});
-        cross<false>(plan, generation, place, recipe.cut, 0, chunks_of(plan),
-                     parents + recipe.first * row, parents + recipe.second * row, child);
-        if (recipe.mutated) {
-          genes[recipe.mutated_gene] =
-              mutated(plan, recipe, lot.normal, genes[recipe.mutated_gene]);
-        }
+  for (std::uint32_t epoch = 0;; ++epoch) {
+    const std::uint32_t last =
+        minimum(job.lots != nullptr ? epoch * job.epoch_size : ~0U, job.plan.generations);
+    if (has_run && (epoch == 0 || run.goes_on())) {
+      if (epoch == 0) {
+        run.evolve(objective, last);
       } else {
-        start_genome(plan, generation, place, 0, plan.dimensions, genes);
+        run.evolve_by_lots(objective, last, lots_of(job, epoch, blockIdx.x));
       }
-      const Key<Real> key = evaluate(objective, plan, child);
-      generation.keys[place] = key;
-      at_target |= key >= plan.target;
-    }
-    Generation<Real> next = generation;
-    next.number = number + 1;
-    next.parent_keys = generation.keys;
-#pragma unroll 1
-    for (std::uint32_t place = spare; place < plan.population; place += blockDim.x) {
-      lots[place].heat = draw_heat<std::uint16_t>(plan, next, place, 0);
-    }
-    goes_on = __syncthreads_or(at_target) == 0 && number < plan.generations;
-
-    Summary<Real> whole;
-    if (records) {
-      whole = summarise_run(plan, generation.keys);
-    }
-    if (goes_on) {
-      ++generation.number;
-#pragma unroll 1
-      for (std::uint32_t place = threadIdx.x; place < plan.population; place += blockDim.x) {
-        lots[place].winner = hold_tournament(plan, next, place, Heat<std::uint16_t>::size,
-                                             hold_heat(plan, next, lots[place].heat, 0, {}));
-      }
-#pragma unroll 1
-      for (std::uint32_t place = spare; place < plan.population; place += blockDim.x) {
-        const PhiloxBlock<std::uint32_t> words = words_of(next, place, choice_layer);
-        Lot<Real>& lot = lots[place];
-        lot.kind = words.x;
-        lot.cut = words.y;
-        lot.gene = words.z;
-        if (words.x >= plan.copy_below && words.x < plan.mutate_below) {
-          lot.normal = normal_of<Real>(words.w);
-        }
-      }
-      if (plan.elites > 0) {
-        generation.last_elite =
-            find_last_elite<Real>(plan.population, plan.elites, generation.keys, nullptr, nullptr);
-      }
-      __syncthreads();
-    }
-    if (records && lane() == 0) {
-      write_history(plan, job.arrays, run, number, whole);
-    }
-    if (records && (number == 0 || whole.best.key > best)) {
-      best = whole.best.key;
-      if (job.arrays.best_genome != nullptr) {
-        copy_genome(children[whole.best.place * row].genes,
-                    job.arrays.best_genome + std::size_t{run} * plan.dimensions, plan.dimensions);
+      if (!run.goes_on()) {
+        run.finish();
       }
     }
-  }
-
-  if (records) {
-    end_history(plan, job.arrays, run, generation.number);
-    if (lane() == 0) {
-      write_outcome(job.arrays, run, generation.number, best);
-      if (best >= plan.target) {
-        atomicSub(&job.progress->at_target, 1);
-      }
+    if (last >= job.plan.generations) {
+      return;
     }
-  }
-#pragma unroll 1
-  for (std::uint32_t tile = threadIdx.x / tile_size; tile < plan.tiles;
-       tile += blockDim.x / tile_size) {
-    write_populations(plan, job.arrays, generation, run, tile, row * Chunk<Real>::size);
+    if (!has_run) {
+      draw_epoch(job, epoch + 1);
+    }
+    cooperative_groups::this_grid().sync();
+    if (job.plan.target != unreachable_key<Real> && __ldcg(&job.progress->end) <= last) {
+      return;
+    }
   }
 }
 

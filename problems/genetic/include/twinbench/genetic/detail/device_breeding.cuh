@@ -11,60 +11,60 @@
 namespace twinbench::genetic::detail {
 
 /// Some of a tournament's draws, whose keys are loaded together.
-template <class Place>
-struct alignas(16) Heat {
+struct Heat {
   static constexpr std::uint32_t size = 8;
-  Place places[size];
+  std::uint32_t places[size];
 };
 
 /// From the draw numbered `first` on.
-template <class Place, class Real>
-__device__ __forceinline__ Heat<Place> draw_heat(const Plan<Real>& plan,
-                                                 const Generation<Real>& generation,
-                                                 std::uint32_t place, std::uint32_t first) {
+template <class Real>
+__device__ __forceinline__ Heat draw_heat(const Plan<Real>& plan,
+                                          const Generation<Real>& generation, std::uint32_t place,
+                                          std::uint32_t first) {
   const PhiloxBlock<std::uint32_t> blocks[]{
       words_of(generation, place, first_draw_layer + first / 4),
       words_of(generation, place, first_draw_layer + first / 4 + 1)};
-  Heat<Place> heat;
+  Heat heat;
   TWINBENCH_UNROLL
-  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
-    heat.places[draw] = static_cast<Place>(pick(word_at(blocks[draw / 4], draw), plan.population));
+  for (std::uint32_t draw = 0; draw < Heat::size; ++draw) {
+    heat.places[draw] = pick(word_at(blocks[draw / 4], draw), plan.population);
   }
   return heat;
 }
 
-/// The leader of a tournament after the heat that begins with its draw `first`.
-template <class Place, class Real>
-__device__ __forceinline__ Rank<Real> hold_heat(const Plan<Real>& plan,
-                                                const Generation<Real>& generation,
-                                                const Heat<Place> heat, std::uint32_t first,
-                                                Rank<Real> leader) {
-  Key<Real> keys[heat.size];
+/// The fittest, or of equals the first.
+template <class Real>
+__device__ __forceinline__ Rank<Real> knock_out(Rank<Real> (&rivals)[Heat::size]) {
   TWINBENCH_UNROLL
-  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
-    keys[draw] =
-        first + draw < plan.tournament ? generation.parent_keys[heat.places[draw]] : nan_key<Real>;
+  for (std::uint32_t gap = 1; gap < Heat::size; gap *= 2) {
+    TWINBENCH_UNROLL
+    for (std::uint32_t draw = 0; draw < Heat::size; draw += 2 * gap) {
+      rivals[draw] = rivals[draw + gap].key > rivals[draw].key ? rivals[draw + gap] : rivals[draw];
+    }
   }
-  leader = first == 0 ? Rank<Real>{nan_key<Real>, heat.places[0]} : leader;
-  TWINBENCH_UNROLL
-  for (std::uint32_t draw = 0; draw < heat.size; ++draw) {
-    leader = keys[draw] > leader.key ? Rank<Real>{keys[draw], heat.places[draw]} : leader;
-  }
-  return leader;
+  return rivals[0];
 }
 
-/// The winner, given the leader before the draw `first`.
 template <class Real>
 __device__ __forceinline__ std::uint32_t hold_tournament(const Plan<Real>& plan,
                                                          const Generation<Real>& generation,
-                                                         std::uint32_t place,
-                                                         std::uint32_t first = 0,
-                                                         Rank<Real> leader = {}) {
+                                                         std::uint32_t place) {
+  Rank<Real> leader{};
+  std::uint32_t first = 0;
 #pragma unroll 1
-  for (; first < plan.tournament; first += Heat<std::uint32_t>::size) {
-    leader = hold_heat(plan, generation, draw_heat<std::uint32_t>(plan, generation, place, first),
-                       first, leader);
-  }
+  do {
+    const Heat heat = draw_heat(plan, generation, place, first);
+    Rank<Real> rivals[Heat::size];
+    TWINBENCH_UNROLL
+    for (std::uint32_t draw = 0; draw < Heat::size; ++draw) {
+      const bool held = draw == 0 || first + draw < plan.tournament;
+      rivals[draw] = {held ? generation.parent_keys[heat.places[draw]] : nan_key<Real>,
+                      heat.places[draw]};
+    }
+    const Rank<Real> rival = knock_out(rivals);
+    leader = first == 0 || rival.key > leader.key ? rival : leader;
+    first += Heat::size;
+  } while (first < plan.tournament);
   return leader.place;
 }
 
@@ -114,15 +114,25 @@ TWINBENCH_INLINE std::uint32_t chunks_of(const Plan<Real>& plan) {
   return parts_of(plan.dimensions, Chunk<Real>::size);
 }
 
-/// Crosses `count` chunks, which are those of a genome from `skipped` on: whole segments. In place,
+/// The low bits of `mask` choose the genes of `second`.
+template <class Real>
+__device__ __forceinline__ Chunk<Real> mixed(Chunk<Real> first, Chunk<Real> second,
+                                             std::uint32_t mask) {
+  TWINBENCH_UNROLL
+  for (std::uint32_t gene = 0; gene < Chunk<Real>::size; ++gene) {
+    first.genes[gene] = select((mask >> gene & 1) != 0, second.genes[gene], first.genes[gene]);
+  }
+  return first;
+}
+
+/// Crosses `count` chunks, which are those of a genome from the segment at `skipped` on. In place,
 /// `first` is `child` and `second` may be the next lane's, and the whole warp must call it.
 template <bool in_place, class Real>
 __device__ __forceinline__ void cross(const Plan<Real>& plan, const Generation<Real>& generation,
                                       std::uint32_t place, std::uint32_t cut, std::uint32_t skipped,
                                       std::uint32_t count, const Chunk<Real>* first,
                                       const Chunk<Real>* second, Chunk<Real>* child) {
-  constexpr std::uint32_t size = Chunk<Real>::size;
-  constexpr std::uint32_t segment_chunks = segment_size / size;
+  constexpr std::uint32_t segment_chunks = segment_size / Chunk<Real>::size;
   std::uint32_t chunk = 0;
 #pragma unroll 1
   do {
@@ -131,18 +141,12 @@ __device__ __forceinline__ void cross(const Plan<Real>& plan, const Generation<R
     const std::uint32_t end = minimum(chunk + segment_chunks, count);
 #pragma unroll 1
     do {
-      const Chunk<Real> head = first[chunk];
-      const Chunk<Real> tail = second[chunk];
-      Chunk<Real> mixed;
-      TWINBENCH_UNROLL
-      for (std::uint32_t gene = 0; gene < size; ++gene) {
-        mixed.genes[gene] = (mask >> gene & 1) != 0 ? tail.genes[gene] : head.genes[gene];
-      }
+      const Chunk<Real> genes = mixed(first[chunk], second[chunk], mask);
       if constexpr (in_place) {
         __syncwarp();
       }
-      child[chunk] = mixed;
-      mask >>= size;
+      child[chunk] = genes;
+      mask >>= Chunk<Real>::size;
     } while (++chunk < end);
   } while (chunk < count);
 }
@@ -247,7 +251,7 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
     __pipeline_commit();
     if (skipped == 0 && lane() < count) {
       recipe = recipe_of(plan, generation, place, winner, lane() + 1 < count ? beside : beyond,
-                         words_of(generation, place, choice_layer));
+                         choices_of(plan, words_of(generation, place, choice_layer)));
     }
     const Real normal = recipe.mutated ? normal_of<Real>(recipe.normal_word) : 0;
     __pipeline_wait_prior(0);
@@ -264,7 +268,7 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
     if (const std::uint32_t gene = recipe.mutated_gene - skipped * Chunk<Real>::size;
         recipe.mutated && gene < width * Chunk<Real>::size) {
       Real& value = reinterpret_cast<Real*>(own)[gene];
-      value = mutated(plan, recipe, normal, value);
+      value = mutated(plan, recipe.mutated_gene, normal, value);
     }
     store_window(plan, generation, begin, skipped, window, staged);
     skipped += window;

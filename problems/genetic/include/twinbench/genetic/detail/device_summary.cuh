@@ -38,22 +38,26 @@ __device__ __forceinline__ Rank<Real> warp_best(Rank<Real> own) {
   return {key, ~warp_maximum(own.key == key ? ~own.place : 0)};
 }
 
-template <class Number>
-__device__ __forceinline__ Number warp_total(Number term) {
-  TWINBENCH_UNROLL
-  for (unsigned half = tile_size / 2; half > 0; half /= 2) {
-    term += __shfl_xor_sync(whole_warp, term, half);
-  }
-  return term;
-}
+/// What is wanted of a summary.
+enum class Part : std::uint8_t { sum, best, both };
 
 /// Each lane brings one of the running sums of the shape that ranking.hpp gives.
-template <class Real>
-__device__ __forceinline__ Summary<Real> warp_summary(const Summary<Real>& own) {
-  return {warp_total(own.sum), warp_best(own.best), warp_total(own.count)};
+template <Part part, class Real>
+__device__ __forceinline__ Summary<Real> warp_summary(Summary<Real> own) {
+  if constexpr (part != Part::best) {
+    TWINBENCH_UNROLL
+    for (unsigned half = tile_size / 2; half > 0; half /= 2) {
+      own.sum += __shfl_xor_sync(whole_warp, own.sum, half);
+      own.count += __shfl_xor_sync(whole_warp, own.count, half);
+    }
+  }
+  if constexpr (part != Part::sum) {
+    own.best = warp_best(own.best);
+  }
+  return own;
 }
 
-template <class Real>
+template <Part part, class Real>
 __device__ __forceinline__ Summary<Real> summarise_group(const Key<Real>* keys,
                                                          std::uint32_t population,
                                                          std::uint32_t group) {
@@ -72,7 +76,7 @@ __device__ __forceinline__ Summary<Real> summarise_group(const Key<Real>* keys,
     own = {own.sum + one.sum, one.best.key > own.best.key ? one.best : own.best,
            own.count + one.count};
   }
-  return warp_summary(own);
+  return warp_summary<part>(own);
 }
 
 template <class Real>

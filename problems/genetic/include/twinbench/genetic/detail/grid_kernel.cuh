@@ -62,16 +62,16 @@ class GridRun {
       }
     }
     if (__any_sync(whole_warp, key >= plan_.target) && lane() == 0 &&
-        atomicMin(job_.last + run_, number) == ~0U &&
-        ~atomicSub(&job_.progress->at_target, 1) == plan_.runs - 1) {
-      job_.progress->end = number;
+        atomicMin(job_.last + run_, number) == ~0U) {
+      count_run_at_target(job_, number);
     }
   }
 
   /// While the next generation is made, so the genes are still there.
   __device__ __forceinline__ void sum_group(std::uint32_t number, std::uint32_t group) const {
     const Generation<Real> made = generation(number);
-    const Summary<Real> summary = summarise_group<Real>(made.keys, plan_.population, group);
+    const Summary<Real> summary =
+        summarise_group<Part::both, Real>(made.keys, plan_.population, group);
     const std::size_t slot = std::size_t{run_} * plan_.groups + group;
     const bool crowned = number == 0 || summary.best.key > job_.champions[slot].key;
     __syncwarp();
@@ -106,7 +106,7 @@ class GridRun {
         own.add(part);
       }
     }
-    const Summary<Real> whole = warp_summary(own);
+    const Summary<Real> whole = warp_summary<Part::both>(own);
     if (lane() == 0) {
       write_history(plan_, job_.arrays, run_, number, whole);
     }

@@ -55,7 +55,7 @@ class DeviceEngine final : public Engine<Real> {
     }
     void* arguments[]{&job_, const_cast<void*>(objective)};
     check_cuda(
-        job_.genes != nullptr
+        job_.genes != nullptr || job_.lots != nullptr
             ? cudaLaunchCooperativeKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_,
                                           stream_)
             : cudaLaunchKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_, stream_),
@@ -101,8 +101,20 @@ class DeviceEngine final : public Engine<Real> {
     kernel_ = kernel;
     blocks_ = plan.runs;
     shared_bytes_ = run_bytes(plan);
-    choose_block(plan.runs <= 2 * processors ? 2 * plan.tiles + 1 : plan.tiles);
+    const std::uint32_t warps = parts_of(plan.population, warp_children);
+    choose_block(plan.runs <= processors ? warps + 2 : parts_of(warps, 2));
     resident_blocks(kernel, block_size_, shared_bytes_);  // which reserves the shared memory
+
+    // Lots are drawn ahead where each run can have three processors for that, and each child a
+    // thread.
+    if (fits_lots(plan) && 4 * std::size_t{plan.runs} <= processors &&
+        warps <= block_size_ / tile_size) {
+      constexpr std::size_t epoch_bytes = std::size_t{1} << 22;
+      const std::size_t lots = std::size_t{plan.runs} * plan.population;
+      job_.epoch_size = std::clamp<std::size_t>(epoch_bytes / (lots * sizeof(Lot<Real>)), 32, 256);
+      job_.lots = allocate<Lot<Real>>(2 * (job_.epoch_size + 1) * lots);
+      blocks_ = static_cast<unsigned>(processors);
+    }
   }
 
   void prepare_grid(const void* kernel, std::size_t processors) {

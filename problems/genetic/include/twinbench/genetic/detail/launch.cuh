@@ -24,12 +24,19 @@ struct Progress {
 };
 
 template <class Real>
+struct Lot;
+
+/// An axis of 2 is for even and odd generations, or epochs.
+template <class Real>
 struct Launch {
   Plan<Real> plan;
   Arrays<Real> arrays;
   RandomStream stream;
   Progress* progress;
-  // The rest serves only the grid. An axis of 2 is for even and odd generations.
+  // These serve only runs within blocks.
+  Lot<Real>* lots;  ///< [2][runs][epoch_size + 1][population], or null
+  std::uint32_t epoch_size;
+  // And these only runs across the grid.
   std::uint32_t window;         ///< the chunks of a genome that are staged at a time
   std::uint32_t* last;          ///< [runs]
   Real* genes;                  ///< [runs][2][population][whole chunks]
@@ -41,5 +48,13 @@ struct Launch {
   Rank<Real>* tile_bests;       ///< [runs][tiles], or null
   std::uint32_t* chosen_tiles;  ///< [runs][elites], with those
 };
+
+/// One thread calls it, once, for each run that reaches the target.
+template <class Real>
+__device__ __forceinline__ void count_run_at_target(const Launch<Real>& job, std::uint32_t number) {
+  if (~atomicSub(&job.progress->at_target, 1) == job.plan.runs - 1) {
+    job.progress->end = number;
+  }
+}
 
 }  // namespace twinbench::genetic::detail

@@ -40,8 +40,13 @@ TWINBENCH_INLINE Word pick(Word word, std::uint32_t count) {
 
 /// NaN becomes the lower bound.
 template <class Real>
+TWINBENCH_INLINE Real clamped(Real value, Real lower, Real upper) {
+  return minimum(maximum(value, lower), upper);
+}
+
+template <class Real>
 TWINBENCH_INLINE Real clamped(const Plan<Real>& plan, std::uint32_t gene, Real value) {
-  return minimum(maximum(value, plan.lower[gene]), plan.upper[gene]);
+  return clamped(value, plan.lower[gene], plan.upper[gene]);
 }
 
 template <class Real>
@@ -61,9 +66,7 @@ TWINBENCH_INLINE void start_genome(const Plan<Real>& plan, const Generation<Real
                                    std::uint32_t place, std::uint32_t begin, std::uint32_t end,
                                    Real* genes) {
   PhiloxBlock<std::uint32_t> words{};
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+  TWINBENCH_DETAIL_GPU_UNROLL(1)
   for (std::uint32_t gene = begin; gene < end; ++gene) {
     words = gene % 4 == 0 ? words_of(generation, place, gene / 4)
                           : PhiloxBlock<std::uint32_t>{words.y, words.z, words.w, 0};
@@ -71,35 +74,54 @@ TWINBENCH_INLINE void start_genome(const Plan<Real>& plan, const Generation<Real
   }
 }
 
-/// How a child is made.
-struct Recipe {
-  std::uint32_t first;
-  std::uint32_t second;  ///< for a copy, the first again
-  std::uint32_t cut;
+/// What the words of `choice_layer` decide.
+struct Choices {
+  bool copied;
   bool mutated;
+  std::uint32_t cut;
   std::uint32_t mutated_gene;
   std::uint32_t normal_word;
 };
 
-/// From the two winners and the words of `choice_layer`. It also records the parents.
+template <class Real>
+TWINBENCH_INLINE Choices choices_of(const Plan<Real>& plan,
+                                    const PhiloxBlock<std::uint32_t>& words) {
+  const bool copied = words.x < plan.copy_below;
+  return {copied, !copied && words.x < plan.mutate_below, pick(words.y, plan.dimensions),
+          pick(words.z, plan.dimensions), words.w};
+}
+
+/// How a child is made.
+struct Recipe : Choices {
+  std::uint32_t first;
+  std::uint32_t second;  ///< for a copy, the first again
+};
+
+template <class Real>
+TWINBENCH_INLINE void record_parents(const Generation<Real>& generation, std::size_t place,
+                                     std::uint32_t first, std::uint32_t second) {
+  if (generation.parents != nullptr) {
+    generation.parents[2 * place] = static_cast<std::int32_t>(first);
+    generation.parents[2 * place + 1] = static_cast<std::int32_t>(second);
+  }
+}
+
+/// From the two winners. It also records the parents.
 template <class Real>
 TWINBENCH_INLINE Recipe recipe_of(const Plan<Real>& plan, const Generation<Real>& generation,
                                   std::uint32_t place, std::uint32_t first, std::uint32_t second,
-                                  const PhiloxBlock<std::uint32_t>& words) {
-  const bool elite =
-      plan.elites > 0 && !outranks(generation.last_elite, {generation.parent_keys[place], place});
-  const bool copied = elite || words.x < plan.copy_below;
-  first = elite ? place : first;
-  if (generation.parents != nullptr) {
-    generation.parents[2 * std::size_t{place}] = static_cast<std::int32_t>(first);
-    generation.parents[2 * std::size_t{place} + 1] = elite ? -1 : static_cast<std::int32_t>(second);
+                                  Choices choices) {
+  if (__builtin_expect(plan.elites > 0 || generation.parents != nullptr, 0)) {
+    if (plan.elites > 0 &&
+        !outranks(generation.last_elite, {generation.parent_keys[place], place})) {
+      choices.copied = true;
+      choices.mutated = false;
+      first = place;
+      second = ~0U;
+    }
+    record_parents(generation, place, first, second);
   }
-  return {first,
-          copied ? first : second,
-          pick(words.y, plan.dimensions),
-          !copied && words.x < plan.mutate_below,
-          pick(words.z, plan.dimensions),
-          words.w};
+  return {choices, first, choices.copied ? first : second};
 }
 
 /// A bit for each gene of a segment that comes from the second parent.
@@ -121,9 +143,8 @@ TWINBENCH_INLINE Real normal_of(std::uint32_t word) {
 }
 
 template <class Real>
-TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, const Recipe& recipe, Real normal,
-                              Real value) {
-  return clamped(plan, recipe.mutated_gene, multiply_add(normal, plan.mutation_scale, value));
+TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, std::uint32_t gene, Real normal, Real value) {
+  return clamped(plan, gene, multiply_add(normal, plan.mutation_scale, value));
 }
 
 }  // namespace twinbench::genetic::detail

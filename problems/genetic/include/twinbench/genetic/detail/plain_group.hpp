@@ -44,8 +44,8 @@ void breed_plainly(const Plan<Real>& plan, const Generation<Real>& generation, s
     child[gene] = ((mask & 1) != 0 ? second : first)[gene];
   }
   if (recipe.mutated) {
-    child[recipe.mutated_gene] =
-        mutated(plan, recipe, normal_of<Real>(recipe.normal_word), child[recipe.mutated_gene]);
+    child[recipe.mutated_gene] = mutated(
+        plan, recipe.mutated_gene, normal_of<Real>(recipe.normal_word), child[recipe.mutated_gene]);
   }
 }
 
@@ -64,9 +64,9 @@ Summary<Real> make_group_plainly(const void* objective, const Plan<Real>& plan,
       start_genome(plan, generation, place, 0, plan.dimensions, child);
     } else {
       const std::uint32_t next = hold_tournament(plan, generation, (place + 1) % plan.population);
-      const auto words = words_of(generation, place, choice_layer);
+      const Choices choices = choices_of(plan, words_of(generation, place, choice_layer));
       breed_plainly(plan, generation, place,
-                    recipe_of(plan, generation, place, winner, next, words), child);
+                    recipe_of(plan, generation, place, winner, next, choices), child);
       winner = next;
     }
     const Key<Real> key = key_of(evaluate_plainly<Objective>(objective, child, plan.dimensions));

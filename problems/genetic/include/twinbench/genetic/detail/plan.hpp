@@ -70,19 +70,32 @@ TWINBENCH_INLINE Generation<Real> generation_of(const Plan<Real>& plan, const Ar
   return generation;
 }
 
+template <class Real>
+TWINBENCH_INLINE void write_best(const Plan<Real>& plan, const Arrays<Real>& arrays,
+                                 std::uint32_t run, std::uint32_t number, Key<Real> best) {
+  if (arrays.generation_best != nullptr) {
+    arrays.generation_best[std::size_t{run} * (plan.generations + 1) + number] =
+        fitness_of<Real>(best);
+  }
+}
+
+template <class Real>
+TWINBENCH_INLINE void write_mean(const Plan<Real>& plan, const Arrays<Real>& arrays,
+                                 std::uint32_t run, std::uint32_t number,
+                                 const Summary<Real>& whole) {
+  if (arrays.generation_mean != nullptr) {
+    arrays.generation_mean[std::size_t{run} * (plan.generations + 1) + number] =
+        whole.count > 0 ? whole.sum / whole.count : fitness_of<double>(nan_key<double>);
+  }
+}
+
 /// An empty summary writes NaN.
 template <class Real>
 TWINBENCH_INLINE void write_history(const Plan<Real>& plan, const Arrays<Real>& arrays,
                                     std::uint32_t run, std::uint32_t number,
                                     const Summary<Real>& whole) {
-  const std::size_t entry = std::size_t{run} * (plan.generations + 1) + number;
-  if (arrays.generation_best != nullptr) {
-    arrays.generation_best[entry] = fitness_of<Real>(whole.best.key);
-  }
-  if (arrays.generation_mean != nullptr) {
-    arrays.generation_mean[entry] =
-        whole.count > 0 ? whole.sum / whole.count : fitness_of<double>(nan_key<double>);
-  }
+  write_best(plan, arrays, run, number, whole.best.key);
+  write_mean(plan, arrays, run, number, whole);
 }
 
 template <class Real>

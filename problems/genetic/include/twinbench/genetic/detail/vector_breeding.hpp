@@ -130,8 +130,8 @@ template <bool uniform, class Real>
     const std::uint32_t own = begin % group_size + index;
     const Recipe recipe =
         recipe_of(plan, generation, begin + index, draws.winners[own], draws.winners[own + 1],
-                  {draws.choices[0][own], draws.choices[1][own], draws.choices[2][own],
-                   draws.choices[3][own]});
+                  choices_of(plan, {draws.choices[0][own], draws.choices[1][own],
+                                    draws.choices[2][own], draws.choices[3][own]}));
     const Real* first = generation.parent_genes + recipe.first * dimensions;
     const Real* second = generation.parent_genes + recipe.second * dimensions;
     const Real* coming =
@@ -151,7 +151,8 @@ template <bool uniform, class Real>
     }
     if (recipe.mutated) {
       child[recipe.mutated_gene] =
-          mutated(plan, recipe, normal_of<Real>(recipe.normal_word), child[recipe.mutated_gene]);
+          mutated(plan, recipe.mutated_gene, normal_of<Real>(recipe.normal_word),
+                  child[recipe.mutated_gene]);
     }
   }
 }

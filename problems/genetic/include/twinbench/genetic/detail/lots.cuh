@@ -1,0 +1,136 @@
+// Where runs are small and few, most of the GPU would idle. So the blocks that have no run draw
+// every child's random words an epoch of generations ahead. Epoch 0 is generation 0.
+#pragma once
+
+#include <twinbench/genetic/detail/device_breeding.cuh>
+#include <twinbench/genetic/detail/launch.cuh>
+
+namespace twinbench::genetic::detail {
+
+/// All that a child's random words decide.
+template <class Real>
+struct Lot {
+  static constexpr std::uint32_t unmutated = segment_size;  ///< in place of a gene
+
+  uint4 places;  ///< in 16 bits each. Draws beyond the tournament repeat its first.
+  uint2 mask_and_gene;
+  Real normal;
+  Real lower;  ///< of that gene
+  Real upper;
+};
+
+template <class Real>
+bool fits_lots(const Plan<Real>& plan) {
+  return plan.tournament <= Heat::size && plan.dimensions <= segment_size && plan.elites == 0;
+}
+
+template <class Real>
+__device__ __forceinline__ Lot<Real> draw_lot(const Plan<Real>& plan,
+                                              const Generation<Real>& generation,
+                                              std::uint32_t place) {
+  const Heat heat = draw_heat(plan, generation, place, 0);
+  const auto drawn = [&](std::uint32_t draw) {
+    return draw < plan.tournament ? heat.places[draw] : heat.places[0];
+  };
+  const auto pair = [&](std::uint32_t draw) { return drawn(draw) | drawn(draw + 1) << 16; };
+  const Choices choices = choices_of(plan, words_of(generation, place, choice_layer));
+  const std::uint32_t mask = crossover_mask(plan, generation, place, choices.cut, 0);
+  return {
+      {pair(0), pair(2), pair(4), pair(6)},
+      {choices.copied ? 0 : mask, choices.mutated ? choices.mutated_gene : Lot<Real>::unmutated},
+      choices.mutated ? normal_of<Real>(choices.normal_word) : 0,
+      plan.lower[choices.mutated_gene],
+      plan.upper[choices.mutated_gene]};
+}
+
+/// By members, since a register that is being loaded with padding could not be used meanwhile.
+template <class Real>
+__device__ __forceinline__ Lot<Real> load_lot(const Lot<Real>* lot) {
+  return {__ldcg(&lot->places), __ldcg(&lot->mask_and_gene), __ldcg(&lot->normal),
+          __ldcg(&lot->lower), __ldcg(&lot->upper)};
+}
+
+template <class Real>
+__device__ __forceinline__ Lot<Real>* lots_of(const Launch<Real>& job, std::uint32_t epoch,
+                                              std::uint32_t run) {
+  return job.lots + (epoch % 2 * job.plan.runs + run) * (job.epoch_size + 1) * job.plan.population;
+}
+
+/// The blocks that have no run share this.
+template <class Real>
+__device__ __forceinline__ void draw_epoch(const Launch<Real>& job, std::uint32_t epoch) {
+  const Plan<Real>& plan = job.plan;
+  const std::uint32_t done = (epoch - 1) * job.epoch_size;
+  const std::uint32_t count = minimum(job.epoch_size, plan.generations - done) * plan.population;
+#pragma unroll 1
+  for (std::uint32_t item = (blockIdx.x - plan.runs) * blockDim.x + threadIdx.x;
+       item < plan.runs * count; item += (gridDim.x - plan.runs) * blockDim.x) {
+    const std::uint32_t run = item / count;
+    const std::uint32_t index = item % count;
+    const Lot<Real> lot = draw_lot(
+        plan, generation_of(plan, job.arrays, job.stream, run, done + 1 + index / plan.population),
+        index % plan.population);
+    Lot<Real>* target = lots_of(job, epoch, run) + index;
+    __stcg(&target->places, lot.places);
+    __stcg(&target->mask_and_gene, lot.mask_and_gene);
+    __stcg(&target->normal, lot.normal);
+    __stcg(&target->lower, lot.lower);
+    __stcg(&target->upper, lot.upper);
+  }
+}
+
+template <class Real>
+__device__ __forceinline__ std::uint32_t winner_of(const Lot<Real>& lot, const Key<Real>* keys) {
+  const std::uint32_t pairs[]{lot.places.x, lot.places.y, lot.places.z, lot.places.w};
+  Rank<Real> rivals[Heat::size];
+  TWINBENCH_UNROLL
+  for (std::uint32_t draw = 0; draw < Heat::size; ++draw) {
+    const std::uint32_t place = draw % 2 == 0 ? pairs[draw / 2] & 0xFFFF : pairs[draw / 2] >> 16;
+    rivals[draw] = {keys[place], place};
+  }
+  return knock_out(rivals).place;
+}
+
+/// Crosses `count` chunks, whose loads are in flight together, and moves on past them.
+template <std::uint32_t count, class Real>
+__device__ __forceinline__ void cross_chunks(const Chunk<Real>*& first, const Chunk<Real>*& second,
+                                             Chunk<Real>*& child, std::uint32_t& mask) {
+  Chunk<Real> chunks[count];
+  TWINBENCH_UNROLL
+  for (Chunk<Real>& chunk : chunks) {
+    chunk = mixed(*first++, *second++, mask);
+    mask >>= Chunk<Real>::size;
+  }
+  TWINBENCH_UNROLL
+  for (const Chunk<Real>& chunk : chunks) {
+    *child++ = chunk;
+  }
+}
+
+/// It takes as few branches as it can, since each costs a lone warp as much as ten instructions.
+template <class Real>
+__device__ __forceinline__ void breed_by_lot(const Plan<Real>& plan, const Lot<Real>& lot,
+                                             const Chunk<Real>* first, const Chunk<Real>* second,
+                                             Chunk<Real>* child) {
+  std::uint32_t mask = lot.mask_and_gene.x;
+  const std::uint32_t gene = lot.mask_and_gene.y % segment_size;
+  const Real inherited =
+      reinterpret_cast<const Real*>((mask >> gene & 1) != 0 ? second : first)[gene];
+  const Real mutant =
+      clamped(multiply_add(lot.normal, plan.mutation_scale, inherited), lot.lower, lot.upper);
+  Real* place = reinterpret_cast<Real*>(child) + gene;
+  std::uint32_t left = chunks_of(plan);
+#pragma unroll 1
+  for (; left >= 3; left -= 3) {
+    cross_chunks<3>(first, second, child, mask);
+  }
+#pragma unroll 1
+  for (; left > 0; --left) {
+    cross_chunks<1>(first, second, child, mask);
+  }
+  if (lot.mask_and_gene.y != Lot<Real>::unmutated) {
+    *place = mutant;
+  }
+}
+
+}  // namespace twinbench::genetic::detail
