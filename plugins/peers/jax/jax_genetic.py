@@ -51,10 +51,11 @@ class Algorithm:
         return state, jnp.stack([best, jnp.mean(fitness)])
 
     def breed(self, key: Any, state: State) -> tuple[Any, Any]:
-        """The children and their parents. One call draws every word, so that it fuses."""
+        """The children and their parents."""
         point, (size, dimensions) = self.point, self.shape
         masks = -(-dimensions // 32) if point["crossover"] == "uniform" else 0
         words = jax.random.bits(key, (4 + masks + point["tournament"], size), np.uint32)
+        words = jax.lax.optimization_barrier(words)  # or each row's user compiles the generator
 
         def below(count: int, word: Any) -> Any:
             return (word.astype(np.uint64) * count >> 32).astype(np.int32)

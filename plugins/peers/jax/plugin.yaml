@@ -23,4 +23,4 @@ implementations:
     summary: the same algorithm under jit, as a scan over the generations
     command: [env, XLA_PYTHON_CLIENT_PREALLOCATE=false, python3, -m, twinbench, jax_genetic.py]
     settings:
-      unroll: {kind: integer, default: 8, minimum: 1, maximum: 1000, help: generations in one turn of the scan}
+      unroll: {kind: integer, default: 4, minimum: 1, maximum: 100, help: generations in one turn of the scan}

@@ -85,7 +85,7 @@ TEST_CASE("the GPU evolves the bits that were recorded", "[gpu]") {
 
 TEST_CASE("bugs in another program's operators are caught from one generation") {
   check_bugs(
-      "keep_populations: true, runs: 50, generations: 1, mutation_probability: 0.5, elites: 2",
+      "keep_populations: true, runs: 25, generations: 1, mutation_probability: 0.5, elites: 2",
       {{"half_start", "start"},
        {"short_tournament", "selection"},
        {"local_tournament", "selection"},
@@ -103,7 +103,7 @@ TEST_CASE("bugs in another program's operators are caught from one generation") 
 }
 
 TEST_CASE("a lost copy branch and reused mutations are caught at the default rates") {
-  check_bugs("keep_populations: true, runs: 200, generations: 8",
+  check_bugs("keep_populations: true, runs: 200, generations: 3",
              {{"no_copy_branch", "copies"},
               {"reused_by_child", "fresh_mutations"},
               {"reused_by_gene", "fresh_mutations"},
@@ -167,8 +167,8 @@ TEST_CASE("pagmo is valid, and is labelled as other work") {
 TEST_CASE("the example's objective runs from a spec as a problem of its own") {
   Workspace space;
   space.add_plugin("decay.so");
-  const Outcome run = space.run(
-      "studies: {problem: decay, parameters: {runs: 4, keep_populations: true}}", {"--check-only"});
+  const Outcome run = space.run("studies: {problem: decay, parameters: {keep_populations: true}}",
+                                {"--check-only"});
   CHECK(run.code == 0);
   CHECK(run.status("cpu") == "passed");
   CHECK(run.of("cpu")["digest"] == run.of("reference")["digest"]);

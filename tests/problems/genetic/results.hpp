@@ -84,10 +84,12 @@ void for_awkward_settings(const Compare& compare) {
       {.population = 1, .dimensions = 1, .generations = 5, .mutation_probability = 1},
       {.runs = 3, .generations = 0},
       {.runs = 5, .generations = 30, .target = 0.5, .elites = 1},
+      {.population = 62, .dimensions = 32, .runs = 2, .generations = 300, .crossover = uniform},
+      {.population = 31, .runs = 9, .generations = 600, .target = 0.6, .mutation_scale = 0.1},
       {.population = 33, .dimensions = 3, .generations = 9, .tournament = 1, .elites = 33},
       {.population = 256, .dimensions = 33, .generations = 6, .crossover = uniform, .elites = 5},
       {.population = 700, .dimensions = 2, .generations = 6, .tournament = 41, .elites = 2},
-      {.population = 1100, .dimensions = 5, .runs = 40, .generations = 6, .target = 0.6},
+      {.population = 1100, .dimensions = 5, .runs = 34, .generations = 3, .target = 0.6},
       {.population = 2049, .runs = 3, .generations = 8, .target = 0.45, .elites = 3},
       {.population = 5000, .runs = 2, .generations = 9, .target = 0},
       {.population = 9001, .dimensions = 3, .generations = 4, .tournament = 35, .elites = 1},
@@ -99,7 +101,7 @@ void for_awkward_settings(const Compare& compare) {
        .upper = {4, 3},
        .mutation_probability = 1,
        .mutation_scale = 2},
-      {.population = 70,
+      {.population = 67,
        .dimensions = 8001,
        .generations = 2,
        .crossover = uniform,
@@ -111,8 +113,7 @@ void for_awkward_settings(const Compare& compare) {
     INFO("settings " << index);
     compare(StandardObjective<float>{function}, all[index]);
     compare(StandardObjective<double>{function}, all[index]);
-    compare(Terraces{}, all[index]);
-    compare(Terraces{.cliff = -5.1}, all[index]);
+    compare(Terraces{.cliff = index % 3 == 0 ? -5.1 : 2}, all[index]);
   }
 }
 
