@@ -3,7 +3,6 @@
 
 #include <twinbench/common/philox.hpp>
 #include <twinbench/common/uniform.hpp>
-#include <twinbench/sdk.hpp>
 
 #include <cmath>
 
@@ -19,45 +18,6 @@ struct Job {
   double* populations = nullptr;
   double* fitnesses = nullptr;
   std::int32_t* parents = nullptr;
-
-  // A case whose setup throws Declined is skipped, with the reason.
-  explicit Job(const twinbench::sdk::Setup& setup)
-      : population(setup.integer("population")),
-        dimensions(setup.integer("dimensions")),
-        generations(setup.integer("generations")),
-        tournament(setup.integer("tournament")),
-        lower(setup.vector("lower")[0]),
-        upper(setup.vector("upper")[0]),
-        copy_probability(setup.real("copy_probability")),
-        mutation_probability(setup.real("mutation_probability")),
-        mutation_scale(setup.real("mutation_scale")) {
-    if (setup.text("objective") != "offset_sphere" || setup.text("precision") != "double" ||
-        setup.text("crossover") != "one_point" || setup.integer("elites") > 0 || generations == 0 ||
-        setup.has("target") || setup.vector("lower").size() + setup.vector("upper").size() > 2) {
-      throw twinbench::sdk::Declined(
-          "it takes only offset_sphere in double, with one cut, one pair of bounds, some "
-          "generations, "
-          "no elites and no target");
-    }
-  }
-
-  // The elements that `bind` needs for each run, of doubles and of integers alike.
-  [[nodiscard]] std::size_t scratch_size() const { return 2 * population * (dimensions + 1); }
-
-  // Set keep_populations, and the problem checks the operators as well as the outcome.
-  void bind(const twinbench::sdk::Call& call, double* reals, std::int32_t* integers) {
-    seed = call.seed();
-    best_genome = call.output<double>("best_genome").data();
-    best_fitness = call.output<double>("best_fitness").data();
-    last_generation = call.output<std::int32_t>("generations").data();
-    generation_best = call.output<double>("generation_best").data();
-    generation_mean = call.output<double>("generation_mean").data();
-    const bool kept = call.boolean("keep_populations");
-    fitnesses = kept ? call.output<double>("fitnesses").data() : reals;
-    populations = kept ? call.output<double>("populations").data()
-                       : reals + 2 * population * call.integer("runs");
-    parents = kept ? call.output<std::int32_t>("parents").data() : integers;
-  }
 
   TWINBENCH_INLINE static double uniform(twinbench::PhiloxEngine& words) {
     return (words() + 0.5) * 0x1p-32;

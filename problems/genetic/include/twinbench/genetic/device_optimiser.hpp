@@ -14,8 +14,8 @@ template <class Objective>
 class DeviceOptimiser : public BasicOptimiser<Objective> {
  public:
   explicit DeviceOptimiser(const Settings& settings, const CudaOptions& options = {})
-      : BasicOptimiser<Objective>(
-            detail::device_engine<Objective>(settings, options.stream, options.block_size)) {}
+      : BasicOptimiser<Objective>(detail::device_engine<typename Objective::Real>(
+            detail::device_code<Objective>(), settings, options.stream, options.block_size)) {}
 };
 
 }  // namespace twinbench::genetic

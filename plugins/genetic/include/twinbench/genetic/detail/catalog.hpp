@@ -52,7 +52,10 @@ void add_kernels(Catalog& catalog, Make make) {
   auto& kernels = std::get<Kernels<typename Objective::Real>>(catalog.kernels);
   kernels.host = host_code<Objective>;
 #ifdef TWINBENCH_WITH_CUDA
-  kernels.device = device_engine<Objective>;
+  kernels.device = [](const Settings& settings, CUstream_st* stream, int block_size) {
+    return device_engine<typename Objective::Real>(device_code<Objective>(), settings, stream,
+                                                   block_size);
+  };
 #endif
   kernels.make = [make = std::move(make)](const sdk::Arguments& point) {
     return std::make_shared<const Objective>(make(point));

@@ -12,16 +12,6 @@
 
 namespace twinbench::genetic::detail {
 
-/// A warp's last lane only holds the tournament of its neighbour's second parent.
-inline constexpr std::uint32_t warp_children = tile_size - 1;
-
-/// Two generations' genomes and keys.
-template <class Real>
-std::size_t run_bytes(const Plan<Real>& plan) {
-  return std::size_t{2} * plan.population *
-         (staged_row(chunks_of(plan)) * sizeof(Chunk<Real>) + sizeof(Key<Real>));
-}
-
 /// Every lane of a warp must call it.
 template <Part part, class Real>
 __device__ __forceinline__ Summary<Real> summarise_run(const Plan<Real>& plan,

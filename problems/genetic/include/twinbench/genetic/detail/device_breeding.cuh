@@ -10,12 +10,6 @@
 
 namespace twinbench::genetic::detail {
 
-/// Some of a tournament's draws, whose keys are loaded together.
-struct Heat {
-  static constexpr std::uint32_t size = 8;
-  std::uint32_t places[size];
-};
-
 /// From the draw numbered `first` on.
 template <class Real>
 __device__ __forceinline__ Heat draw_heat(const Plan<Real>& plan,
@@ -102,18 +96,6 @@ class SharedTournament {
   Rank<Real> leader_;
 };
 
-/// The most that a thread moves in one instruction. A genome takes whole chunks.
-template <class Real>
-struct alignas(16) Chunk {
-  static constexpr std::uint32_t size = 16 / sizeof(Real);
-  Real genes[size];
-};
-
-template <class Real>
-TWINBENCH_INLINE std::uint32_t chunks_of(const Plan<Real>& plan) {
-  return parts_of(plan.dimensions, Chunk<Real>::size);
-}
-
 /// The low bits of `mask` choose the genes of `second`.
 template <class Real>
 __device__ __forceinline__ Chunk<Real> mixed(Chunk<Real> first, Chunk<Real> second,
@@ -170,14 +152,6 @@ __device__ __forceinline__ void each_chunk(std::uint32_t rows, std::uint32_t chu
       }
     }
   }
-}
-
-/// A warp's shared memory holds `window` chunks of each of a tile's winners, and of the next one.
-/// A row is odd, so that lanes use different banks.
-inline constexpr std::uint32_t staged_rows = tile_size + 1;
-
-TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
-  return window | 1;
 }
 
 /// Stores `width` chunks of each of a tile's children, from `skipped` on. The whole warp must call

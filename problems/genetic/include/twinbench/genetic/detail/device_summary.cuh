@@ -1,7 +1,7 @@
 // Summaries and outputs on the GPU. Every lane of a warp must call each function.
 #pragma once
 
-#include <twinbench/genetic/detail/plan.hpp>
+#include <twinbench/genetic/detail/launch.hpp>
 
 namespace twinbench::genetic::detail {
 
@@ -85,6 +85,14 @@ __device__ __forceinline__ void copy_genome(const Real* source, Real* target,
 #pragma unroll 1
   for (std::uint32_t gene = lane(); gene < dimensions; gene += tile_size) {
     target[gene] = source[gene];
+  }
+}
+
+/// One thread calls it, once, for each run that reaches the target.
+template <class Real>
+__device__ __forceinline__ void count_run_at_target(const Launch<Real>& job, std::uint32_t number) {
+  if (~atomicSub(&job.progress->at_target, 1) == job.plan.runs - 1) {
+    job.progress->end = number;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <twinbench/common/philox.hpp>
+#include <twinbench/genetic/detail/device_code.hpp>
 #include <twinbench/genetic/detail/host_code.hpp>
 #include <twinbench/genetic/objective.hpp>
 #include <twinbench/genetic/settings.hpp>
@@ -31,11 +32,9 @@ template <class Real>
 std::unique_ptr<Engine<Real>> host_engine(MakeGroup<Real>* make_group, const Settings& settings,
                                           int threads);
 
-/// twinbench_add_model compiles it.
-template <class Objective>
-std::unique_ptr<Engine<typename Objective::Real>> device_engine(const Settings& settings,
-                                                                CUstream_st* stream,
-                                                                int block_size);
+template <class Real>
+std::unique_ptr<Engine<Real>> device_engine(DeviceCode code, const Settings& settings,
+                                            CUstream_st* stream, int block_size);
 
 /// Every gene's lower bound, and then every upper one.
 template <class Real>

@@ -3,7 +3,7 @@
 
 #include <twinbench/genetic/detail/device_breeding.cuh>
 #include <twinbench/genetic/detail/device_elites.cuh>
-#include <twinbench/genetic/detail/launch.cuh>
+#include <twinbench/genetic/detail/launch.hpp>
 
 #include <cooperative_groups.h>
 

@@ -3,26 +3,9 @@
 #pragma once
 
 #include <twinbench/genetic/detail/device_breeding.cuh>
-#include <twinbench/genetic/detail/launch.cuh>
+#include <twinbench/genetic/detail/launch.hpp>
 
 namespace twinbench::genetic::detail {
-
-/// All that a child's random words decide.
-template <class Real>
-struct Lot {
-  static constexpr std::uint32_t unmutated = segment_size;  ///< in place of a gene
-
-  uint4 places;  ///< in 16 bits each. Draws beyond the tournament repeat its first.
-  uint2 mask_and_gene;
-  Real normal;
-  Real lower;  ///< of that gene
-  Real upper;
-};
-
-template <class Real>
-bool fits_lots(const Plan<Real>& plan) {
-  return plan.tournament <= Heat::size && plan.dimensions <= segment_size && plan.elites == 0;
-}
 
 template <class Real>
 __device__ __forceinline__ Lot<Real> draw_lot(const Plan<Real>& plan,

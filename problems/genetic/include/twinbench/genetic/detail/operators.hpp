@@ -3,7 +3,8 @@
 #pragma once
 
 #include <twinbench/common/detail/device_word.hpp>
-#include <twinbench/common/uniform.hpp>
+#include <twinbench/common/detail/signed_uniform.hpp>
+#include <twinbench/common/math.hpp>
 #include <twinbench/genetic/detail/plan.hpp>
 
 #include <cstdint>
@@ -14,9 +15,6 @@ namespace twinbench::genetic::detail {
 inline constexpr std::uint32_t choice_layer = 0;
 inline constexpr std::uint32_t first_draw_layer = 1;         ///< a word for each draw
 inline constexpr std::uint32_t first_mask_layer = 1U << 31;  ///< a word for each segment
-
-/// The genes that one word of uniform crossover decides.
-inline constexpr std::uint32_t segment_size = 32;
 
 template <class Real, class Word>
 TWINBENCH_INLINE PhiloxBlock<Word> words_of(const Generation<Real>& generation, Word place,

@@ -9,6 +9,9 @@
 
 namespace twinbench::genetic::detail {
 
+/// The genes that one word of uniform crossover decides.
+inline constexpr std::uint32_t segment_size = 32;
+
 template <class Real>
 struct Plan {
   std::uint32_t population;

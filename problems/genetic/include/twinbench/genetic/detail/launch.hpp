@@ -2,7 +2,10 @@
 // generation's selection, crossover, mutation, evaluation and stop test.
 #pragma once
 
+#include <twinbench/genetic/detail/device_code.hpp>
 #include <twinbench/genetic/detail/plan.hpp>
+
+#include <vector_types.h>
 
 namespace twinbench::genetic::detail {
 
@@ -23,8 +26,58 @@ struct Progress {
   std::uint32_t end;        ///< the generation in which the last run reached the target
 };
 
+/// Some of a tournament's draws, whose keys are loaded together.
+struct Heat {
+  static constexpr std::uint32_t size = 8;
+  std::uint32_t places[size];
+};
+
+/// The most that a thread moves in one instruction. A genome takes whole chunks.
 template <class Real>
-struct Lot;
+struct alignas(16) Chunk {
+  static constexpr std::uint32_t size = 16 / sizeof(Real);
+  Real genes[size];
+};
+
+template <class Real>
+TWINBENCH_INLINE std::uint32_t chunks_of(const Plan<Real>& plan) {
+  return parts_of(plan.dimensions, Chunk<Real>::size);
+}
+
+/// A warp's shared memory holds `window` chunks of each of a tile's winners, and of the next one.
+/// A row is odd, so that lanes use different banks.
+inline constexpr std::uint32_t staged_rows = tile_size + 1;
+
+TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
+  return window | 1;
+}
+
+/// Within a block, a warp's last lane only holds the tournament of its neighbour's second parent.
+inline constexpr std::uint32_t warp_children = tile_size - 1;
+
+/// A block's shared memory holds two generations' genomes and keys.
+template <class Real>
+std::size_t run_bytes(const Plan<Real>& plan) {
+  return std::size_t{2} * plan.population *
+         (staged_row(chunks_of(plan)) * sizeof(Chunk<Real>) + sizeof(Key<Real>));
+}
+
+/// All that a child's random words decide.
+template <class Real>
+struct Lot {
+  static constexpr std::uint32_t unmutated = segment_size;  ///< in place of a gene
+
+  uint4 places;  ///< in 16 bits each. Draws beyond the tournament repeat its first.
+  uint2 mask_and_gene;
+  Real normal;
+  Real lower;  ///< of that gene
+  Real upper;
+};
+
+template <class Real>
+bool fits_lots(const Plan<Real>& plan) {
+  return plan.tournament <= Heat::size && plan.dimensions <= segment_size && plan.elites == 0;
+}
 
 /// An axis of 2 is for even and odd generations, or epochs.
 template <class Real>
@@ -48,13 +101,5 @@ struct Launch {
   Rank<Real>* tile_bests;       ///< [runs][tiles], or null
   std::uint32_t* chosen_tiles;  ///< [runs][elites], with those
 };
-
-/// One thread calls it, once, for each run that reaches the target.
-template <class Real>
-__device__ __forceinline__ void count_run_at_target(const Launch<Real>& job, std::uint32_t number) {
-  if (~atomicSub(&job.progress->at_target, 1) == job.plan.runs - 1) {
-    job.progress->end = number;
-  }
-}
 
 }  // namespace twinbench::genetic::detail
