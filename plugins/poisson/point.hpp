@@ -1,6 +1,7 @@
 // Reading a point of the problem, for its implementations and its peers.
 #pragma once
 
+#include <twinbench/plugin_common/detail/precision.hpp>
 #include <twinbench/poisson/bulk.hpp>
 #include <twinbench/sdk.hpp>
 
@@ -8,11 +9,7 @@
 
 namespace twinbench::poisson_plugin {
 
-/// Calls `function` with a zero of the point's `precision`, which is the type of the input `rates`.
-template <class Function>
-decltype(auto) with_precision(const sdk::Arguments& point, const Function& function) {
-  return point.text("precision") == "float" ? function(float{}) : function(double{});
-}
+using plugins::detail::with_precision;
 
 template <class Real>
 poisson::Rates<Real> rates_of(const sdk::Call& call) {

@@ -1,4 +1,6 @@
 // The checks that need no statistics, and the metrics.
+#include <twinbench/plugin_common/detail/traffic.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -240,6 +242,11 @@ void check(const Catalog& catalog, const sdk::Checking& point) {
     start.report();
   }
   point.set_work(generations * static_cast<double>(settings.population), "individuals");
+  with_precision(point, [&]<class Real>(Real /*zero*/) {
+    const std::size_t numbers = settings.population * (settings.dimensions + 1);
+    plugins::detail::set_cost_of_steps(point, static_cast<double>(numbers * sizeof(Real)),
+                                       generations);
+  });
   point.add_metric("best_fitness", median(answer.reals("best_fitness", 0, settings.runs)));
   point.add_metric("generations", median({lasts.begin(), lasts.end()}));
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <twinbench/genetic/detail/catalog.hpp>
+#include <twinbench/plugin_common/detail/precision.hpp>
 
 #include <cmath>
 #include <span>
@@ -10,11 +11,7 @@
 
 namespace twinbench::genetic::detail {
 
-/// Calls `body` with a zero of the point's precision.
-template <class Body>
-auto with_precision(const sdk::Arguments& point, const Body& body) {
-  return point.text("precision") == "float" ? body(0.0F) : body(0.0);
-}
+using plugins::detail::with_precision;
 
 /// A point whose outputs are being checked.
 class Answer {

@@ -3,14 +3,11 @@
 
 #include <twinbench/particle_filter/detail/family.hpp>
 #include <twinbench/particle_filter/settings.hpp>
+#include <twinbench/plugin_common/detail/precision.hpp>
 
 namespace twinbench::particle_filter::detail {
 
-/// Calls `function` with a zero of the point's `precision`.
-template <class Function>
-decltype(auto) with_precision(const sdk::Arguments& point, const Function& function) {
-  return point.text("precision") == "float" ? function(float{}) : function(double{});
-}
+using plugins::detail::with_precision;
 
 const Family& family_of(const Catalog& catalog, const sdk::Arguments& point);
 

@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <twinbench/plugin_common/batch.hpp>
+#include <twinbench/plugin_common/detail/traffic.hpp>
 
 #include <algorithm>
 #include <sstream>
@@ -150,6 +151,9 @@ void prepare(const Family& family, const sdk::Preparation& point) {
       }
       input[step] = static_cast<Real>(observations[step]);
     }
+    const std::size_t particle_bytes = (family.variables.size() + 1) * sizeof(Real);
+    plugins::detail::set_cost_of_steps(point, static_cast<double>(particles * particle_bytes),
+                                       static_cast<double>(filters) * static_cast<double>(steps));
     if (times > 0) {
       point.add_output<Real>("states", {times, filters, particles, kept});
       point.add_output<Real>("log_weights", {times, filters, particles});

@@ -1,1 +1,1 @@
-twinbench_ship_plugin(std SOURCES plugin.cpp LIBRARIES twinbench::poisson)
+twinbench_ship_plugin(std SOURCES plugin.cpp LIBRARIES twinbench::plugin_common twinbench::poisson)

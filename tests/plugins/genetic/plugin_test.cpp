@@ -141,6 +141,13 @@ TEST_CASE("a target ends a run early, and one that is not reached is unconverged
   CHECK(missed.reason("cpu") == "3 of 3 runs did not reach 0.999 in 10 generations");
 }
 
+TEST_CASE("only a population too large for a cache has a cost in bytes") {
+  const Workspace space;
+  const Outcome large = evolve(space, "population: 2^15, dimensions: 7, generations: 2");
+  CHECK(large.of("cpu")["cost"]["bytes"] == 3 * 2 * 32768 * 8 * sizeof(double));
+  CHECK_FALSE(evolve(space, "runs: 200, generations: 2").of("cpu").contains("cost"));
+}
+
 TEST_CASE("a genetic algorithm's bad parameters are refused before anything runs") {
   const auto [parameters, cause] = GENERATE(table<std::string, std::string>(
       {{"elites: 201", "elites must be from 0 to 200"},

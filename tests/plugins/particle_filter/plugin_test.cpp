@@ -179,6 +179,11 @@ TEST_CASE("a batch has a result for each value, and an impossible one is minus i
                           mentions("\n  0                     -inf"));
 }
 
+TEST_CASE("a large cloud costs the bytes of its states and weights, read and written") {
+  const Outcome run = filter(Workspace(), "particles: 2^18, steps: 3");
+  CHECK(run.of("cpu")["cost"]["bytes"] == 3 * 262'144 * 16);
+}
+
 TEST_CASE("a filter's bad parameters and data are refused before anything runs") {
   const Workspace space;
   space.write("bad.csv", "day,cases\n1,3\n2,2.5\n3,many\n");
