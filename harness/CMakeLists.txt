@@ -9,7 +9,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # A stage is one library and one translation unit, since most of the compile time goes on headers.
 # No kernel lives here, so light optimisation saves build time and costs nothing that is measured.
-# HOT stages handle whole arrays, or hold the timing loop.
+# HOT stages handle whole arrays or every case of a plan, or hold the timing loop.
 function(add_stage name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "FOLDER" "USES")
   if(NOT arg_FOLDER)
@@ -30,11 +30,12 @@ target_compile_definitions(harness_base PRIVATE
   TWINBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 add_stage(spec
   USES harness_base $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-add_stage(worker USES harness_base nlohmann_json::nlohmann_json)
-add_stage(plan USES harness_spec harness_worker)
+add_stage(worker HOT USES harness_base Boost::headers nlohmann_json::nlohmann_json)
+add_stage(plan HOT USES harness_spec harness_worker)
 add_stage(analysis USES harness_base)
 add_stage(run USES harness_plan harness_analysis)
-add_stage(store USES harness_analysis nlohmann_json::nlohmann_json SQLite::SQLite3)
+add_stage(store USES harness_analysis nlohmann_json::nlohmann_json
+  $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
 add_stage(tracking HOT USES harness_spec harness_store Boost::headers)
 add_stage(report USES harness_run harness_tracking nlohmann_json::nlohmann_json)
 add_stage(cli USES harness_run harness_store harness_report Boost::program_options)

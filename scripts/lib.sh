@@ -29,6 +29,7 @@ install_packages() {
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
       say "packages are missing, and there is no sudo. As root: apt-get install ${missing[*]}"
+      say "if a conda environment or modules provide them, add --no-install"
       exit 3
     fi
     elevate=(sudo)

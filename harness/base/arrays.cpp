@@ -3,6 +3,7 @@
 #include <twinbench/sdk/element_types.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

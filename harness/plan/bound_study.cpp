@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/errors.hpp"
@@ -19,7 +20,8 @@ auto* look_up(const Node& name, const char* what, const LookUp& find) {
   try {
     return &find(text);
   } catch (const InputError& error) {
-    name.where.refuse(error.what());
+    const bool several = text.find(',') != std::string::npos;
+    name.where.refuse(error.what() + std::string(several ? "; a list takes brackets" : ""));
   }
 }
 
@@ -29,6 +31,23 @@ double grid_size(const Grid& grid) {
     size *= static_cast<double>(axis.values.size());
   }
   return size;
+}
+
+/// The bytes of text and vectors in a choice from `grid`, on average.
+double mean_bytes(const Grid& grid) {
+  double mean = 0;
+  for (const Axis& axis : grid) {
+    std::size_t bytes = 0;
+    for (const Value& value : axis.values) {
+      if (const auto* text = std::get_if<std::string>(&value)) {
+        bytes += text->size();
+      } else if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+        bytes += numbers->size() * sizeof(double);
+      }
+    }
+    mean += static_cast<double>(bytes) / static_cast<double>(axis.values.size());
+  }
+  return mean;
 }
 
 class Binder {
@@ -62,14 +81,17 @@ class Binder {
     bound.measure = study.measure;
     bind_implementations(study, bound);
     double cases_a_point = 0;
+    double setting_bytes = 0;
     for (const BoundImplementation& implementation : bound.implementations) {
       cases_a_point += grid_size(implementation.settings);
+      setting_bytes += grid_size(implementation.settings) * mean_bytes(implementation.settings);
     }
 
     check_parameter_names(study.parameters, bound);
     bound.parameters = bind_axes(study.parameters, bound.problem->parameters, true);
     const double cases_a_set =
         static_cast<double>(spec_.seeds.size()) * grid_size(bound.parameters) * cases_a_point;
+    const double bytes_a_case = mean_bytes(bound.parameters) + setting_bytes / cases_a_point;
     for (const NodePointer& point : study.points) {
       check_parameter_names(point->map("a point"), bound);
       for (const Entry& entry : point->entries) {
@@ -78,20 +100,29 @@ class Binder {
         }
       }
       bound.points.push_back(bind_axes(point->entries, bound.problem->parameters, false));
-      count_cases(cases_a_set * grid_size(bound.points.back()), point->where);
+      count_cases(cases_a_set * grid_size(bound.points.back()),
+                  bytes_a_case + mean_bytes(bound.points.back()), point->where);
     }
     if (study.points.empty()) {
       bound.points.emplace_back();
-      count_cases(cases_a_set, bound.where);
+      count_cases(cases_a_set, bytes_a_case, bound.where);
     }
     return bound;
   }
 
-  void count_cases(double more, const Location& where) {
+  void count_cases(double more, double bytes_each, const Location& where) {
     cases_ += more;
     if (cases_ > most_cases) {
       where.refuse(fmt::format("with this study the run has {} cases, and the limit is {}",
                                format_number(cases_), most_cases));
+    }
+    // Every case holds and records its own copy of its values.
+    constexpr double most_megabytes = 256;
+    value_bytes_ += more * bytes_each;
+    if (value_bytes_ > most_megabytes * 0x1p20) {
+      where.refuse(fmt::format(
+          "with this study the cases' vectors and texts come to {:.0f} MB, and the limit is {} MB",
+          std::ceil(value_bytes_ / 0x1p20), most_megabytes));
     }
   }
 
@@ -170,7 +201,8 @@ class Binder {
     Grid grid;
     const auto add = [&](const Entry& entry) {
       if (const Parameter* parameter = find_by_name(declared, entry.name)) {
-        grid.push_back({entry.name, read_axis(*entry.value, *parameter), entry.value->where});
+        grid.push_back(
+            {entry.name, read_axis(*entry.value, *parameter, range_values_), entry.value->where});
       }
     };
     for (const Entry& entry : entries) {
@@ -188,6 +220,8 @@ class Binder {
   const Catalog& catalog_;
   std::set<std::string> known_names_;
   double cases_ = 0;
+  double value_bytes_ = 0;
+  std::size_t range_values_ = 0;
 };
 
 }  // namespace

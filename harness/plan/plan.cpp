@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -38,6 +39,15 @@ bool is_selected(const std::string& name, const std::vector<std::string>& globs)
          });
 }
 
+std::string_view advice_on_path(std::string_view given) {
+  if (given.find('\\') != std::string_view::npos) {
+    return "; write paths with '/'";
+  }
+  return given.starts_with('~') || given.starts_with('$')
+             ? "; a spec expands neither ~ nor variables"
+             : "";
+}
+
 class Planner {
  public:
   Planner(const Spec& spec, const Catalog& catalog, const PlanOptions& options)
@@ -61,6 +71,12 @@ class Planner {
     const Grid* own_axes;
   };
 
+  /// An implementation with one choice of settings, which is the same at every point of a study.
+  struct Variant {
+    PlannedCase planned;  ///< named as far as the implementation
+    Values shown;
+  };
+
   static const Location& place_of(const std::string& name, const Draft& draft,
                                   const BoundStudy& study) {
     const Axis* axis = find_by_name(*draft.own_axes, name);
@@ -78,13 +94,15 @@ class Planner {
         }
       }
     }
-    const std::vector<Resolution> resolutions = resolve(drafts, study);
+    std::vector<Resolution> resolutions = resolve(drafts, study);
+    const std::vector<Variant> variants = variants_of(study);
     for (std::size_t index = 0; index < drafts.size(); ++index) {
-      const Resolution& resolution = resolutions.at(index);
+      const Resolution resolution = std::move(resolutions.at(index));
       if (!resolution.error.empty()) {
         place_of(resolution.blamed, drafts[index], study).refuse(resolution.error);
       }
-      add_points(drafts[index], resolution.defaults, study);
+      add_points(drafts[index], resolution.defaults, variants, study);
+      drafts[index].given.clear();
     }
   }
 
@@ -123,6 +141,7 @@ class Planner {
   std::vector<Argument> arguments(const Values& values, const Draft& draft,
                                   const BoundStudy& study) {
     std::vector<Argument> result;
+    result.reserve(values.size());
     for (const auto& [name, value] : values) {
       result.push_back({name, find_by_name(study.problem->parameters, name)->kind, value});
       if (result.back().kind == TWINBENCH_FILE) {
@@ -152,8 +171,9 @@ class Planner {
     constexpr std::uintmax_t largest_file = std::uintmax_t{256} << 20;
     const std::uintmax_t size = fs::file_size(path, error);
     if (error || access(path.c_str(), R_OK) != 0) {
-      where.refuse(fmt::format("cannot read {}: {}", path.string(),
-                               error ? error.message() : "Permission denied"));
+      where.refuse(fmt::format("cannot read {}: {}{}", path.string(),
+                               error ? error.message() : "Permission denied",
+                               advice_on_path(given)));
     }
     if (size > largest_file) {
       where.refuse(fmt::format("{} is larger than the limit of 256 MB", path.string()));
@@ -161,35 +181,67 @@ class Planner {
     return path;
   }
 
-  void add_points(const Draft& draft, const Values& dependent, const BoundStudy& study) {
+  void add_points(const Draft& draft, const Values& dependent, const std::vector<Variant>& variants,
+                  const BoundStudy& study) {
     const Problem& problem = *study.problem;
     const Values shown = without_defaults(draft.given, problem.parameters, dependent);
-    const std::vector<PlannedCase> cases = make_cases(shown, study);
-    const Values parameters = complete(draft, dependent, study);
-    const std::vector<Argument> given = arguments(parameters, draft, study);
+    const std::string label = format_values(shown);
+    std::vector<PlannedCase> cases = make_cases(shown, label, variants);
+    Values parameters = complete(draft, dependent, study);
+    std::vector<Argument> given = arguments(parameters, draft, study);
     if (cases.empty()) {
       return;
     }
-    for (const std::uint64_t seed : spec_.seeds) {
-      // Studies that reach the same point share its rounds, so their cases can be compared.
-      const auto [place, fresh] = places_.emplace(
-          std::tuple(problem.name + '/' + format_values(shown), seed, study.measure),
-          plan_.points.size());
-      if (fresh) {
-        plan_.points.push_back(
-            {&problem, parameters, {problem.name, given, seed}, study.measure, {}});
-      }
-      for (const PlannedCase& planned : cases) {
-        if (named_.emplace(place->second, planned.name).second) {
-          plan_.points[place->second].cases.push_back(planned);
-        }
+    PlannedPoint point{&problem,
+                       std::move(parameters),
+                       {problem.name, std::move(given)},
+                       study.measure,
+                       std::move(cases)};
+    const std::string name = problem.name + '/' + label;
+    for (std::size_t index = 0; index + 1 < spec_.seeds.size(); ++index) {
+      add_point(name, spec_.seeds[index], point);
+    }
+    add_point(name, spec_.seeds.back(), std::move(point));
+  }
+
+  /// Studies that reach the same point share its rounds, so their cases can be compared.
+  void add_point(const std::string& name, std::uint64_t seed, PlannedPoint point) {
+    const auto [place, fresh] =
+        places_.try_emplace({name, seed, point.measure}, plan_.points.size());
+    std::vector<PlannedCase> cases = std::exchange(point.cases, {});
+    if (fresh) {
+      point.point.seed = seed;
+      plan_.points.push_back(std::move(point));
+    }
+    for (PlannedCase& planned : cases) {
+      if (named_.emplace(place->second, planned.name).second) {
+        plan_.points[place->second].cases.push_back(std::move(planned));
       }
     }
   }
 
-  [[nodiscard]] std::vector<PlannedCase> make_cases(const Values& shown_parameters,
-                                                    const BoundStudy& study) const {
+  [[nodiscard]] std::vector<PlannedCase> make_cases(const Values& parameters,
+                                                    const std::string& label,
+                                                    const std::vector<Variant>& variants) const {
     std::vector<PlannedCase> cases;
+    for (const Variant& variant : variants) {
+      std::string values = label;
+      if (!variant.shown.empty()) {
+        Values shown = variant.shown;
+        shown.insert(parameters.begin(), parameters.end());
+        values = format_values(shown);
+      }
+      std::string name = variant.planned.name + (values.empty() ? "" : "/") + values;
+      if (is_selected(name, options_.only)) {
+        cases.push_back(variant.planned);
+        cases.back().name = std::move(name);
+      }
+    }
+    return cases;
+  }
+
+  [[nodiscard]] std::vector<Variant> variants_of(const BoundStudy& study) const {
+    std::vector<Variant> variants;
     for (const BoundImplementation& bound : study.implementations) {
       const Implementation& implementation = *bound.declared;
       for (const Parameter& setting : implementation.settings) {
@@ -203,18 +255,13 @@ class Planner {
         }
       }
       for (const Values& settings : combinations(bound.settings)) {
-        Values shown = without_defaults(settings, implementation.settings);
-        shown.insert(shown_parameters.begin(), shown_parameters.end());
-        std::string name = fmt::format("{}/{}{}{}", study.problem->name, implementation.name,
-                                       shown.empty() ? "" : "/", format_values(shown));
-        if (is_selected(name, options_.only)) {
-          cases.push_back({std::move(name), &implementation,
-                           settle_settings(implementation, settings, options_.all_threads),
-                           bound.tolerated});
-        }
+        variants.push_back(
+            {{study.problem->name + '/' + implementation.name, &implementation,
+              settle_settings(implementation, settings, options_.all_threads), bound.tolerated},
+             without_defaults(settings, implementation.settings)});
       }
     }
-    return cases;
+    return variants;
   }
 
   const Spec& spec_;

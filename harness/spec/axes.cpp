@@ -26,10 +26,31 @@ std::string read_choice(const Node& node, const Parameter& parameter) {
                                 suggest(given, parameter.choices)));
 }
 
+/// YAML reads [10,000] as 10 and 0. A group such as 000 or 048, hard against the comma after a
+/// number, is not how anyone writes a list.
+void refuse_grouped_thousands(const Node& list) {
+  const auto is_digits = [](const std::string& text) {
+    return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
+  };
+  for (std::size_t index = 1; index < list.items.size(); ++index) {
+    const Node& before = *list.items[index - 1];
+    const Node& group = *list.items[index];
+    const bool adjacent = group.where.line == before.where.line &&
+                          group.where.column == before.where.column + std::ssize(before.text) + 1;
+    if (adjacent && is_digits(before.text) && before.text[0] != '0' && is_digits(group.text) &&
+        group.text.size() == 3 && group.text[0] == '0') {
+      before.where.refuse(fmt::format(
+          "in a list, {0},{1} is two values; write {0}_{1} for one, or put a space after the comma",
+          before.text, group.text));
+    }
+  }
+}
+
 std::vector<double> read_numbers(const Node& node, const std::string& name) {
   if (node.kind != Node::Kind::list) {
     return {read_real(node, name)};
   }
+  refuse_grouped_thousands(node);
   std::vector<double> numbers;
   numbers.reserve(node.items.size());
   for (const NodePointer& item : node.items) {
@@ -54,7 +75,8 @@ double tidy(long double number) {
 }
 
 /// `whole` asks for whole numbers at the ends and for the step.
-std::vector<long double> expand_range(const Node& range, const std::string& name, bool whole) {
+std::vector<long double> expand_range(const Node& range, const std::string& name, bool whole,
+                                      std::size_t& range_values) {
   range.allow_keys("a range", {"from", "to", "step", "factor"});
   const bool geometric = range.find("factor") != nullptr;
   if (!range.find("from") || !range.find("to") || geometric == (range.find("step") != nullptr)) {
@@ -81,6 +103,11 @@ std::vector<long double> expand_range(const Node& range, const std::string& name
   }
   constexpr long double slack = 1e-9;  // so that rounding does not lose the last value
   std::vector<long double> values(static_cast<std::size_t>(steps + slack) + 1);
+  range_values += values.size();
+  if (range_values > most_range_values) {
+    range.where.refuse(fmt::format("with this one, the spec's ranges have more than {} values",
+                                   most_range_values));
+  }
   for (std::size_t index = 0; index < values.size(); ++index) {
     const auto place = static_cast<long double>(index);
     values[index] = geometric ? from * std::pow(stride, place) : from + place * stride;
@@ -91,27 +118,29 @@ std::vector<long double> expand_range(const Node& range, const std::string& name
   return values;
 }
 
-std::vector<double> real_range(const Node& range, const std::string& name) {
+std::vector<double> real_range(const Node& range, const std::string& name,
+                               std::size_t& range_values) {
   std::vector<double> numbers;
-  for (const long double number : expand_range(range, name, false)) {
+  for (const long double number : expand_range(range, name, false, range_values)) {
     numbers.push_back(tidy(number));
   }
   return numbers;
 }
 
-void append_range(const Node& range, const Parameter& parameter, std::vector<Value>& values) {
+void append_range(const Node& range, const Parameter& parameter, std::vector<Value>& values,
+                  std::size_t& range_values) {
   if (parameter.kind == TWINBENCH_INTEGER) {
-    for (const long double number : expand_range(range, parameter.name, true)) {
+    for (const long double number : expand_range(range, parameter.name, true, range_values)) {
       values.push_back(within_range(std::int64_t{std::llround(number)}, parameter, range.where));
     }
   } else {
-    for (const double number : real_range(range, parameter.name)) {
+    for (const double number : real_range(range, parameter.name, range_values)) {
       values.push_back(within_range(number, parameter, range.where));
     }
   }
 }
 
-Value typed_value(const Node& node, const Parameter& parameter) {
+Value typed_value(const Node& node, const Parameter& parameter, std::size_t& range_values) {
   switch (parameter.kind) {
     case TWINBENCH_BOOL:
       return read_bool(node, parameter.name);
@@ -122,21 +151,23 @@ Value typed_value(const Node& node, const Parameter& parameter) {
     case TWINBENCH_CHOICE:
       return read_choice(node, parameter);
     case TWINBENCH_VECTOR:
-      return node.kind == Node::Kind::map ? real_range(node, parameter.name)
+      return node.kind == Node::Kind::map ? real_range(node, parameter.name, range_values)
                                           : read_numbers(node, parameter.name);
     default:
       return node.scalar(parameter.name);
   }
 }
 
-void append_values(const Node& node, const Parameter& parameter, std::vector<Value>& values) {
+void append_values(const Node& node, const Parameter& parameter, std::vector<Value>& values,
+                   std::size_t& range_values) {
   const bool numeric = parameter.kind == TWINBENCH_INTEGER || parameter.kind == TWINBENCH_REAL;
   if (numeric && node.kind == Node::Kind::map) {
-    append_range(node, parameter, values);
+    append_range(node, parameter, values, range_values);
   } else if (parameter.is_threads() && lower_case(node.text) == "all") {
     values.emplace_back();
   } else {
-    values.push_back(read_value(node, parameter));
+    values.push_back(
+        within_range(typed_value(node, parameter, range_values), parameter, node.where));
   }
   if (values.size() > most_cases) {
     node.where.refuse(fmt::format("{} has more than {} values, the most cases that a run has",
@@ -147,10 +178,17 @@ void append_values(const Node& node, const Parameter& parameter, std::vector<Val
 }  // namespace
 
 Value read_value(const Node& node, const Parameter& parameter) {
-  return within_range(typed_value(node, parameter), parameter, node.where);
+  std::size_t range_values = 0;
+  return within_range(typed_value(node, parameter, range_values), parameter, node.where);
 }
 
 std::vector<Value> read_axis(const Node& node, const Parameter& parameter) {
+  std::size_t range_values = 0;
+  return read_axis(node, parameter, range_values);
+}
+
+std::vector<Value> read_axis(const Node& node, const Parameter& parameter,
+                             std::size_t& range_values) {
   if (node.kind == Node::Kind::list && node.items.empty()) {
     node.where.refuse(fmt::format("the list for {} is empty", parameter.name));
   }
@@ -159,10 +197,13 @@ std::vector<Value> read_axis(const Node& node, const Parameter& parameter) {
       parameter.kind == TWINBENCH_VECTOR && std::ranges::none_of(node.items, is_list);
   std::vector<Value> values;
   if (node.kind != Node::Kind::list || one_vector) {
-    append_values(node, parameter, values);
+    append_values(node, parameter, values, range_values);
   } else {
+    if (parameter.kind == TWINBENCH_INTEGER || parameter.kind == TWINBENCH_REAL) {
+      refuse_grouped_thousands(node);
+    }
     for (const NodePointer& item : node.items) {
-      append_values(*item, parameter, values);
+      append_values(*item, parameter, values, range_values);
     }
   }
   std::set<Value> seen;

@@ -66,10 +66,25 @@ std::optional<double> parse_quantity(std::string_view given,
   return static_cast<double>(*number) * unit->second;
 }
 
+std::string_view advice_on(std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (has("\u201c") || has("\u201d") || has("\u2018") || has("\u2019")) {
+    return "; remove the curly quotes";
+  }
+  if (has("\u2212") || has("\u2013")) {
+    return "; write the minus sign as '-'";
+  }
+  if (has("\u00a0")) {
+    return "; remove the no-break space";
+  }
+  return has(",")
+             ? "; decimals take a point, thousands take '_' or nothing, and lists take brackets"
+             : "";
+}
+
 [[noreturn]] void refuse_type(const Node& node, std::string_view what, std::string_view wanted) {
-  const bool comma = node.text.find(',') != std::string::npos;
-  node.where.refuse(fmt::format("{} must be {}, not {}{}", what, wanted, node.describe(),
-                                comma ? "; decimals take a point, and lists take brackets" : ""));
+  node.where.refuse(
+      fmt::format("{} must be {}, not {}{}", what, wanted, node.describe(), advice_on(node.text)));
 }
 
 }  // namespace
@@ -105,7 +120,8 @@ bool read_bool(const Node& node, std::string_view what) {
 double read_duration(const Node& node, std::string_view what) {
   const std::optional<double> seconds = parse_quantity(node.text, {{"ns", 1e-9},
                                                                    {"us", 1e-6},
-                                                                   {"µs", 1e-6},
+                                                                   {"\u00b5s", 1e-6},
+                                                                   {"\u03bcs", 1e-6},
                                                                    {"ms", 1e-3},
                                                                    {"s", 1},
                                                                    {"m", 60},

@@ -1,7 +1,8 @@
 #include "spec/yaml_tree.hpp"
 
+#include <twinbench/sdk/detail/csv_records.hpp>
+
 #include <fmt/format.h>
-#include <iconv.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
@@ -22,24 +23,6 @@ Location locate(std::string_view text, std::size_t offset, const std::string& so
   return {std::make_shared<std::string>(source),
           static_cast<int>(std::ranges::count(before, '\n')) + 1,
           static_cast<int>(before.size() - (before.rfind('\n') + 1)) + 1};
-}
-
-std::string from_utf16(std::string bytes, const std::string& source) {
-  std::string text(2 * bytes.size(), '\0');
-  char* input = bytes.data();
-  char* output = text.data();
-  std::size_t input_left = bytes.size();
-  std::size_t output_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) != -1) {
-    iconv(converter, &input, &input_left, &output, &output_left);
-    iconv_close(converter);
-  }
-  if (input_left != 0) {
-    throw InputError(source + ": its UTF-16 cannot be read; save it as UTF-8");
-  }
-  text.resize(text.size() - output_left);
-  return text;
 }
 
 /// Pairs up a map's nodes, and adds the entries that `<<` merges in and the map lacks.
@@ -187,6 +170,10 @@ class TreeBuilder : public YAML::EventHandler {
   if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR || error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) {
     where.refuse("a quote is still open here");
   }
+  if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE) ||
+      error.msg == YAML::ErrorMsg::INVALID_HEX) {
+    where.refuse("between double quotes a backslash starts an escape; write paths with '/'");
+  }
   // Two things that come with text copied from a web page, and are hard to see or to suspect.
   if (const std::size_t at = text.find("\xC2\xA0"); at != std::string::npos) {
     locate(text, at, *where.source).refuse("this is a no-break space; YAML needs an ordinary one");
@@ -261,12 +248,10 @@ std::vector<NodePointer> as_list(const NodePointer& node) {
 }
 
 std::string decode_text(std::string bytes, const std::string& source) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    bytes = from_utf16(std::move(bytes), source);
-  }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(byte_order_mark)) {
-    bytes.erase(0, byte_order_mark.size());
+  try {
+    bytes = sdk::detail::without_byte_order_mark(std::move(bytes));
+  } catch (const sdk::detail::CsvFault& fault) {
+    throw InputError(fmt::format("{}: {}; save it as UTF-8", source, fault.what()));
   }
   const std::size_t invalid = std::min(find_invalid_utf8(bytes), bytes.find('\0'));
   if (invalid != std::string::npos) {

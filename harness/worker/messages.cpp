@@ -1,50 +1,20 @@
 #include "worker/messages.hpp"
 
-#include <nlohmann/json.hpp>
+#include <boost/preprocessor/seq/for_each.hpp>
+#include <boost/preprocessor/variadic/to_seq.hpp>
 
-namespace nlohmann {
-
-template <class Type>
-struct adl_serializer<std::optional<Type>> {
-  static void to_json(json& node, const std::optional<Type>& value) {
-    node = value ? json(*value) : json();
-  }
-  static void from_json(const json& node, std::optional<Type>& value) {
-    value = node.is_null() ? std::nullopt : std::optional(node.get<Type>());
-  }
-};
-
-template <>
-struct adl_serializer<twinbench::sdk::Value> {
-  static void to_json(json& node, const twinbench::sdk::Value& value) {
-    std::visit(
-        [&]<class Type>(const Type& held) {
-          if constexpr (!std::is_same_v<Type, std::monostate>) {
-            node = held;
-          }
-        },
-        value);
-  }
-  static void from_json(const json& node, twinbench::sdk::Value& value) {
-    if (node.is_boolean()) {
-      value = node.get<bool>();
-    } else if (node.is_number_integer()) {
-      value = node.get<std::int64_t>();
-    } else if (node.is_number_float()) {
-      value = node.get<double>();
-    } else if (node.is_string()) {
-      value = node.get<std::string>();
-    } else if (node.is_array()) {
-      value = node.get<std::vector<double>>();
-    }
-  }
-};
-
-}  // namespace nlohmann
+#include "worker/wire.hpp"
 
 namespace twinbench::harness {
 
-#define TWINBENCH_FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and its members
+#define TWINBENCH_FIELD(unused, object, member) wire(object.member);
+#define TWINBENCH_FIELDS(Type, ...)                                                       \
+  void fields(auto& wire, Type& object) {                                                 \
+    BOOST_PP_SEQ_FOR_EACH(TWINBENCH_FIELD, object, BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)) \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
 TWINBENCH_FIELDS(Argument, name, kind, value)
 TWINBENCH_FIELDS(ArrayLayout, name, type, shape, offset)
 TWINBENCH_FIELDS(Check, name, value, limit, detail)
@@ -84,17 +54,22 @@ TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point,
 TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
 TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, outputs, converged, reference)
 #undef TWINBENCH_FIELDS
+#undef TWINBENCH_FIELD
 
 template <class Message>
 std::string Codec<Message>::encode(const Message& message) {
-  std::string bytes;
-  nlohmann::json::to_cbor(nlohmann::json(message), bytes);
-  return bytes;
+  WireWriter writer;
+  writer(message);
+  return std::move(writer.bytes);
 }
 
 template <class Message>
 Message Codec<Message>::decode(std::string_view bytes) {
-  return nlohmann::json::from_cbor(bytes).get<Message>();
+  Message message;
+  WireReader reader(bytes);
+  reader(message);
+  reader.finish();
+  return message;
 }
 
 template struct Codec<Stage>;

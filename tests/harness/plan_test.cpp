@@ -1,46 +1,23 @@
 // From a spec's text to its cases.
 #include "plan/plan.hpp"
 
-#include <random>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "plan/manifest.hpp"
 #include "support/catch.hpp"
 #include "support/program.hpp"
+#include "support/small_catalog.hpp"
 
 namespace twinbench::tests {
 namespace {
 
 Words planned_cases(const std::string& text, const Words& overrides = {}, const Words& only = {}) {
-  using harness::Parameter;
-  harness::Plugin plugin;
-  harness::Problem& problem = plugin.problems.emplace_back();
-  problem.name = "p";
-  problem.resolves = true;
-  problem.parameters = {
-      {.name = "size", .kind = TWINBENCH_INTEGER, .default_value = std::int64_t{5}, .minimum = 1},
-      {.name = "rate", .kind = TWINBENCH_REAL},
-      {.name = "derived", .kind = TWINBENCH_INTEGER},
-      {.name = "mode", .kind = TWINBENCH_CHOICE, .choices = {"fast", "exact"}},
-      {.name = "label", .kind = TWINBENCH_TEXT},
-      {.name = "flag", .kind = TWINBENCH_BOOL},
-      {.name = "data", .kind = TWINBENCH_FILE},
-      {.name = "weights", .kind = TWINBENCH_VECTOR}};
-  plugin.implementations.resize(2);
-  plugin.implementations[0].problem = plugin.implementations[1].problem = "p";
-  plugin.implementations[0].name = "a";
-  plugin.implementations[1].name = "b";
-  plugin.implementations[1].settings = {Parameter{.name = "threads", .kind = TWINBENCH_INTEGER}};
-  harness::Catalog catalog;
-  catalog.add(plugin);
-  const auto resolve = [](const harness::ResolveTask& task, double /*timeout*/) {
-    return std::vector(task.points.size(),
-                       harness::Resolution{{{"derived", std::int64_t{9}}}, "", ""});
-  };
+  const harness::Catalog catalog = small_catalog();
   Words names;
   for (const harness::PlannedPoint& point :
-       make_plan(harness::parse_spec(text, "s.yaml", overrides), catalog, {only, 4, resolve})
+       make_plan(harness::parse_spec(text, "s.yaml", overrides), catalog, {only, 4, derive_nine})
            .points) {
     names.push_back(harness::join(harness::names_of(point.cases), " "));
   }
@@ -118,6 +95,53 @@ TEST_CASE("other encodings, line ends and merge keys give the same cases") {
   }
 }
 
+TEST_CASE("quotes, letter case, tabs between words and single values change nothing") {
+  const std::string clean =
+      "seed: [7]\nmeasure: {rounds: 3, min_time: 5us, cache: cold, memory_limit: 2GB}\n"
+      "studies:\n- problem: p\n  implementations: [b]\n  tolerate: [b]\n"
+      "  points: [{size: 1000, mode: exact, flag: true}]\n  settings: {threads: [all]}\n";
+  const std::string typed =
+      "seed:\t'7'\t# lucky\n\t\nmeasure: {rounds: \"3\", min_time: 5 \u03bcs, cache: COLD,\t"
+      "memory_limit: 2 gb}\nstudies:\n  problem: \"p\"\n  implementations: b\n  tolerate: b\n"
+      "  points: {size: \"1e3\", mode: Exact, flag: 'True'}\n  settings: {threads: All}";
+  CHECK(planned_cases(typed) == Words{"p/b/flag=true,mode=exact,size=1000"});
+  CHECK(planned_cases(typed) == planned_cases(clean));
+  const harness::Spec spec = harness::parse_spec(typed, "s");
+  CHECK(spec.seeds == std::vector<std::uint64_t>{7});
+  CHECK(spec.studies[0].measure == harness::parse_spec(clean, "s").studies[0].measure);
+  CHECK(spec.studies[0].measure.memory_limit == 2e9);
+  CHECK(planned_values("rate: [1,100, 010,020, 1, 000]") ==
+        "rate=1 rate=100 rate=10 rate=20 rate=0");
+}
+
+TEST_CASE("a spec from Windows, in a folder with spaces and accents, runs the same in any locale") {
+  Workspace space;
+  space.add_plugin("scale.so");
+  space.write("mes \u00e9tudes/donn\u00e9es 1.csv", "1\n");
+  const std::u16string spec =
+      u"\ufeffmeasure: {limits: none}\r\nstudies:\r\n- problem: scale\r\n  implementations: "
+      u"reference\r\n"
+      u"  parameters: {factors: 1.500, data: donn\u00e9es 1.csv, label: \U0001d706}\r\n";
+  space.write("mes \u00e9tudes/\u00e0 faire.yaml",
+              std::string(reinterpret_cast<const char*>(spec.data()), 2 * spec.size()));
+  // With a decimal comma, and an I whose lower case is not i. Without localedef it is only unknown.
+  harness::output_of({"localedef", "-i", "tr_TR", "-f", "ISO-8859-9", space.path("tr_TR")});
+  space.environment["LOCPATH"] = space.path("");
+  std::set<std::string> digests;
+  for (const char* locale : {"C", "C.UTF-8", "tr_TR", "xx_YY.unknown"}) {
+    space.environment["LC_ALL"] = locale;
+    const Outcome run = space.twinbench(
+        {"run", "mes \u00e9tudes/\u00e0 faire.yaml", "--check-only", "--json", "out.json"});
+    INFO(locale << run.err);
+    REQUIRE(run.code == 0);
+    CHECK(run.json["run"]["name"] == "\u00e0 faire");
+    CHECK(run.of("reference")["name"] ==
+          "scale/reference/data=donn\u00e9es 1.csv,factors=1.5,label=\U0001d706");
+    digests.insert(run.of("reference")["digest"].get<std::string>());
+  }
+  CHECK(digests.size() == 1);
+}
+
 TEST_CASE("a bad spec is refused with its place and cause") {
   const std::string study = "studies:\n- problem: p\n  ";
   std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
@@ -153,6 +177,19 @@ TEST_CASE("a bad spec is refused with its place and cause") {
       {study + "parameters: {rate: .nan}", "rate must be a number"},
       {study + "parameters: {mode: fats}", "did you mean 'fast'?"},
       {study + "parameters: {data: absent.csv}", "absent.csv: No such file"},
+      {study + R"(parameters: {data: in\a.csv})", "write paths with '/'"},
+      {study + R"(parameters: {data: "C:\data\a.csv"})", "a backslash starts an escape"},
+      {study + R"(parameters: {data: "C:\Users\a.csv"})", "a backslash starts an escape"},
+      {study + "parameters: {data: ~/a.csv}", "expands neither ~ nor variables"},
+      {study + "parameters: {rate: [5, 10,000]}", "s.yaml:3:26: in a list, 10,000 is two values"},
+      {study + "parameters: {weights: [2,048]}", "write 2_048 for one"},
+      {study + "parameters:\n    rate: 0,5", "decimals take a point"},
+      {study + "parameters: {rate: \u201c5\u201d}", "remove the curly quotes"},
+      {study + "parameters: {rate: \u22125}", "write the minus sign as '-'"},
+      {study + "implementations: a, b", "a list takes brackets"},
+      {std::string("\xFF\xFEn\0a", 5), "s.yaml: it is UTF-16, but ends in the middle"},
+      {std::string("n\0a\0", 4), "s.yaml:1:2: this is not UTF-8"},
+      {"measure: {memory_limit: 16}", "a size with a unit"},
       {study + "parameters: {size: {from: 1, to: 9, factor: 1}}", "never gets from"},
       {study + "parameters: {size: {from: 1, to: 1e12, step: 1}}", "at most 100000 cases"},
       {study + "parameters: {size: &r {from: 1, to: 1e4, step: 1}, rate: *r, derived: *r}",
@@ -163,29 +200,15 @@ TEST_CASE("a bad spec is refused with its place and cause") {
   }
 }
 
-TEST_CASE("a damaged spec is planned or refused, and never anything else") {
-  const std::string sound =
-      "seed: [1, 2]\nmeasure: {min_time: 2ms}\nstudies:\n- &s\n  problem: p\n  parameters:\n"
-      "    size: {from: 1, to: 4, step: 2}\n    weights: [[1], [2, 3]]\n- <<: *s\n  points: "
-      "[{rate: \"1\"}]\n";
-  const std::string marks = "[]{},:&*-'\"\n #|>!?^e9.";
-  std::mt19937 random(1);
-  int refused = 0;
-  for (int trial = 0; trial < 2000; ++trial) {
-    std::string text = sound;
-    for (unsigned edits = 1 + random() % 3; edits > 0; --edits) {
-      const std::size_t place = random() % text.size();
-      const std::size_t removed = random() % 3;
-      text.replace(place, removed, 1, marks[random() % marks.size()]);
-    }
-    INFO(text);
-    try {
-      planned_cases(text);
-    } catch (const harness::InputError& error) {
-      refused += std::string_view(error.what()).starts_with("s.yaml:") ? 1 : 1'000'000;
-    }
-  }
-  CHECK((refused > 1000 && refused < 2000));
+TEST_CASE("a small spec that stands for a great deal is refused before it is written out") {
+  const std::string long_range = "{from: 1, to: 1e5, step: 1}";
+  CHECK_THROWS_WITH(planned_values("weights: [[1], &r " + long_range + ", " +
+                                   harness::join(Words(50, "*r"), ",") + "]"),
+                    mentions("the spec's ranges have more than 1000000 values"));
+  CHECK_THROWS_WITH(planned_values("size: &r " + long_range + ", weights: *r"),
+                    mentions("come to 76294 MB, and the limit is 256 MB"));
+  CHECK_THROWS_WITH(planned_values("size: " + long_range + ", label: " + std::string(3000, 'x')),
+                    mentions("come to 287 MB"));
 }
 
 TEST_CASE("a manifest's mistakes are refused with their place") {

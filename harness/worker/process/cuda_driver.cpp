@@ -1,6 +1,7 @@
 #include "worker/process/cuda_driver.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

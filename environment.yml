@@ -1,0 +1,27 @@
+# Everything that builds and tests twinbench, for a machine where you are not root.
+# See docs/clusters.md. CUDA is not here: load the cluster's own toolkit.
+name: twinbench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - binutils
+  - cmake >=3.25
+  - ninja
+  - benchmark >=1.7
+  - fmt >=9
+  - libboost-devel >=1.74
+  - libsqlite
+  - nlohmann_json >=3.11
+  - xxhash
+  - yaml-cpp >=0.7
+  # Peers
+  - libcuba
+  # Tests
+  - catch2
+  - git
+  - make
+  - numpy
+  - pytest
