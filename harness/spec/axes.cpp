@@ -27,7 +27,7 @@ std::string read_choice(const Node& node, const Parameter& parameter) {
 }
 
 /// YAML reads [10,000] as 10 and 0. A group such as 000 or 048, hard against the comma after a
-/// number, is not how anyone writes a list.
+/// number, is not how anyone writes a list, unless all is padded to one width: [100,050].
 void refuse_grouped_thousands(const Node& list) {
   const auto is_digits = [](const std::string& text) {
     return !text.empty() && text.find_first_not_of("0123456789") == std::string::npos;
@@ -37,8 +37,9 @@ void refuse_grouped_thousands(const Node& list) {
     const Node& group = *list.items[index];
     const bool adjacent = group.where.line == before.where.line &&
                           group.where.column == before.where.column + std::ssize(before.text) + 1;
-    if (adjacent && is_digits(before.text) && before.text[0] != '0' && is_digits(group.text) &&
-        group.text.size() == 3 && group.text[0] == '0') {
+    const bool padded = before.text.size() == 3 && group.text != "000";
+    if (adjacent && !padded && is_digits(before.text) && before.text[0] != '0' &&
+        is_digits(group.text) && group.text.size() == 3 && group.text[0] == '0') {
       before.where.refuse(fmt::format(
           "in a list, {0},{1} is two values; write {0}_{1} for one, or put a space after the comma",
           before.text, group.text));

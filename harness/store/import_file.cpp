@@ -64,7 +64,6 @@ RunRecord read_own_run(const std::string& path, const JsonOutline& outline) {
 
 ImportedFile read_import(const std::string& path, const ImportOptions& options) {
   constexpr std::size_t largest_file = std::size_t{256} << 20;
-  constexpr std::size_t deepest = 64;
   std::string text;
   try {
     text = sdk::detail::without_byte_order_mark(read_input_file(path, largest_file));
@@ -74,10 +73,10 @@ ImportedFile read_import(const std::string& path, const ImportOptions& options) 
   if (!trim(text).starts_with('{') && !lower_case(path).ends_with(".json")) {
     return read_history_csv(path, options);
   }
-  const JsonOutline outline = outline_json(text);
-  if (outline.depth > deepest) {
-    throw InputError(fmt::format("{}: it is nested more than {} deep", path, deepest));
+  if (is_nested_too_deep(text)) {
+    throw InputError(fmt::format("{}: it is nested more than {} deep", path, deepest_json));
   }
+  const JsonOutline outline = outline_json(text);
   if (outline.lists.contains("benchmarks") || outline.lists.contains("context")) {
     return read_google_benchmark(path, outline, options);
   }

@@ -152,15 +152,16 @@ ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& o
     std::set<std::string> names;
     for (std::size_t index = 0; index < rows.size(); ++index) {
       line = spans->second[index].line;
-      if (names.insert(text_member(rows[index], "name")).first->empty()) {
-        throw std::invalid_argument("the name is empty");
-      }
+      names.insert(text_member(rows[index], "name"));
     }
     std::map<std::string, Repetitions> benchmarks;
     for (std::size_t index = 0; index < rows.size(); ++index) {
       line = spans->second[index].line;
       const auto [name, aggregate] = identify(rows[index], names);
       if (aggregate.empty() || aggregate == "median" || aggregate == "mean") {
+        if (name.empty()) {
+          throw std::invalid_argument("the name is empty");
+        }
         take_row(rows[index], aggregate,
                  benchmarks.try_emplace(name, Repetitions{line}).first->second);
       }

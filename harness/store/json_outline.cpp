@@ -44,7 +44,6 @@ JsonOutline outline_json(std::string_view text) {
       list = &outline.lists[std::string(last_string)];
     } else if (letter == '{' || letter == '[') {
       open += letter;
-      outline.depth = std::max(outline.depth, open.size());
       if (open == "{[{" && list != nullptr) {
         list->push_back({line, outline.strict.size(), outline.strict.size()});
       }
@@ -62,6 +61,20 @@ JsonOutline outline_json(std::string_view text) {
     text.remove_prefix(length);
   }
   return outline;
+}
+
+bool is_nested_too_deep(std::string_view text) {
+  std::size_t depth = 0;
+  while (!text.empty() && depth <= deepest_json) {
+    const char letter = text[0];
+    if (letter == '{' || letter == '[') {
+      ++depth;
+    } else if ((letter == '}' || letter == ']') && depth > 0) {
+      --depth;
+    }
+    text.remove_prefix(letter == '"' ? string_length(text) : 1);
+  }
+  return depth > deepest_json;
 }
 
 }  // namespace twinbench::harness

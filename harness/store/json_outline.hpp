@@ -20,10 +20,15 @@ struct JsonOutline {
   std::string strict;
   /// For each key of the outermost object, the objects in its list.
   std::map<std::string, std::vector<JsonSpan>> lists;
-  std::size_t depth = 0;
 };
 
 /// It takes any text, and leaves finding mistakes to the parser.
 JsonOutline outline_json(std::string_view text);
+
+/// Copying a parsed value recurses, so depth without limit would overflow the stack.
+inline constexpr std::size_t deepest_json = 64;
+
+/// The parser can tell this through a callback, but then takes quadratic time over a long list.
+bool is_nested_too_deep(std::string_view text);
 
 }  // namespace twinbench::harness

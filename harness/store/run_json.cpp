@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/value_json.hpp"
+#include "store/json_outline.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -169,7 +171,8 @@ void fields(auto& field, Shard& shard) {
   field("count", shard.count);
   field.optional("submission", shard.submission);
   if (shard.index < 1 || shard.index > shard.count || shard.count > most_shards) {
-    throw std::invalid_argument(fmt::format("there is no shard {} of {}", shard.index, shard.count));
+    throw std::invalid_argument(
+        fmt::format("there is no shard {} of {}", shard.index, shard.count));
   }
 }
 
@@ -214,9 +217,6 @@ void fields(auto& field, RunRecord& run) {
 
 template <class Type>
 concept Plain = std::is_integral_v<Type> || std::is_same_v<Type, std::string>;
-
-template <class Type>
-constexpr double largest_whole = sizeof(Type) < sizeof(double) ? 0x1p31 - 1 : 0x1p53;
 
 class Writer {
  public:
@@ -265,6 +265,22 @@ void expect(bool holds, const char* wanted) {
   }
 }
 
+template <class Whole>
+Whole whole_number(const Json& node) {
+  const auto narrow = [](auto number) {
+    expect(std::in_range<Whole>(number), number < 1 ? "a larger number" : "a smaller number");
+    return static_cast<Whole>(number);
+  };
+  if (node.is_number_unsigned()) {
+    return narrow(node.get<std::uint64_t>());
+  }
+  // Other programs may write a whole number as 1.0.
+  const double real = node.is_number_float() ? node.get<double>() : 0;
+  expect(node.is_number() && real == std::floor(real) && std::abs(real) <= 0x1p53,
+         "a whole number");
+  return narrow(node.get<std::int64_t>());
+}
+
 class Reader {
  public:
   explicit Reader(const Json& object) : object_(object) { expect(object.is_object(), "an object"); }
@@ -276,11 +292,11 @@ class Reader {
   }
   template <Plain Type>
   static void read(const Json& node, Type& plain) {
-    // Other programs may write a whole number as 1.0.
-    const double number = node.is_number_float() ? node.get<double>() : 0;
-    expect(number == std::floor(number) && std::abs(number) <= largest_whole<Type>,
-           "a whole number");
-    node.get_to(plain);
+    if constexpr (std::is_same_v<Type, bool> || std::is_same_v<Type, std::string>) {
+      node.get_to(plain);
+    } else {
+      plain = whole_number<Type>(node);
+    }
   }
   static void read(const Json& node, double& number) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -302,7 +318,7 @@ class Reader {
       if (given.is_boolean()) {
         value = given.get<bool>();
       } else if (given.is_number_integer()) {
-        value = given.get<std::int64_t>();
+        read(given, value.emplace<std::int64_t>());
       } else if (given.is_array()) {
         read(given, value.emplace<std::vector<double>>());
       } else if (given.is_string() && given != "nan" && given != "inf" && given != "-inf") {
@@ -353,8 +369,11 @@ std::string to_text(const Struct& object, int indent) {
 template <class Struct>
 Struct from_text(std::string_view text, const std::string& source) {
   try {
+    if (is_nested_too_deep(text)) {
+      throw std::invalid_argument(fmt::format("it is nested more than {} deep", deepest_json));
+    }
     Struct object;
-    Reader::read(Json::parse(text, limit_json_depth), object);
+    Reader::read(Json::parse(text), object);
     return object;
   } catch (const std::exception& error) {
     throw InputError(

@@ -124,6 +124,9 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
     time = read_date(reader) * 86'400 * microseconds;
     time += reader.at_end() ? 0 : read_time_of_day(reader);
   }
+  // A zone can carry a date out of the years that are written and read back.
+  constexpr std::int64_t seconds_to_year_10000 = 253'402'300'800;
+  reader.require(time >= 0 && time < seconds_to_year_10000 * microseconds);
   return reader.succeeded() ? std::optional(time) : std::nullopt;
 }
 

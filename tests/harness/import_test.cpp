@@ -37,8 +37,9 @@ TEST_CASE("times are read as people and programs write them, and never guessed")
   }
   CHECK(format_timestamp(*parse_timestamp("2024-02-29 00:00:00.25")) ==
         "2024-02-29T00:00:00.250000Z");
-  for (const char* text : {"", "01/02/2026", "2026-02-30", "2026-01-31T25:00", "46053", "today",
-                           "2026-01-31 14:00 PST", "2026-01"}) {
+  for (const char* text :
+       {"", "01/02/2026", "2026-02-30", "2026-01-31T25:00", "46053", "today",
+        "2026-01-31 14:00 PST", "2026-01", "1970-01-01T00:00+14", "9999-12-31 23:59-14"}) {
     INFO(text);
     CHECK_FALSE(parse_timestamp(text));
   }
@@ -85,6 +86,8 @@ TEST_CASE("a bad file adds nothing, nor do those beside it, and its line is name
            {benchmark_json("2026-01-01", "{\"name\": \"a\", \"real_time\": 1},\n{\"name\": \"b\"}"),
             "bad:4: expected 'real_time'"},
            {benchmark_json("2026-01-01", "\n{\"name\" 1}"), "bad:4: it is not JSON"},
+           {benchmark_json("2026-01-01", R"({"name": "_mean", "run_type": "aggregate"})"),
+            "bad:3: the name is empty"},
            {benchmark_json("soon", ""), "bad:1: date: 'soon'"},
            {run_text, fmt::format("bad:{}: machine", case_line)},
            {misspelt, fmt::format("bad:{}: cannot be read", case_line)},

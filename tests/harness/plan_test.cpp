@@ -110,8 +110,8 @@ TEST_CASE("quotes, letter case, tabs between words and single values change noth
   CHECK(spec.seeds == std::vector<std::uint64_t>{7});
   CHECK(spec.studies[0].measure == harness::parse_spec(clean, "s").studies[0].measure);
   CHECK(spec.studies[0].measure.memory_limit == 2e9);
-  CHECK(planned_values("rate: [1,100, 010,020, 1, 000]") ==
-        "rate=1 rate=100 rate=10 rate=20 rate=0");
+  CHECK(planned_values("rate: [1,100,050, 010,020, 1, 000]") ==
+        "rate=1 rate=100 rate=50 rate=10 rate=20 rate=0");
 }
 
 TEST_CASE("a spec from Windows, in a folder with spaces and accents, runs the same in any locale") {

@@ -58,7 +58,13 @@ TEST_CASE("JSON that is no run is refused with the cause") {
   CHECK_THROWS_WITH(run_from_json(R"({"format": 1, "run": {"id": 5}})", "x"), mentions("run: id:"));
   CHECK_THROWS_WITH(run_from_json(R"({"format": 1.5})", "x"), mentions("format: expected a whole"));
   CHECK_THROWS_WITH(run_from_json(R"({"format": 1.0})", "x"), mentions("run: expected this key"));
-  CHECK_THROWS_AS(run_from_json(std::string(100'000, '['), "x"), InputError);
+  CHECK_THROWS_WITH(run_from_json(R"({"format": 4294967297})", "x"),
+                    mentions("format: expected a smaller number"));
+  CHECK_THROWS_WITH(run_from_json(R"({"format": -4294967295})", "x"),
+                    mentions("format: expected a larger number"));
+  CHECK_THROWS_WITH(run_from_json(std::string(100'000, '['), "x"), mentions("more than 64 deep"));
+  CHECK_THROWS_WITH(run_from_json(R"({"\"": ")" + std::string(100, '[') + "\"}", "x"),
+                    mentions("format: expected this key"));
 }
 
 }  // namespace twinbench::harness
