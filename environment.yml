@@ -1,12 +1,14 @@
 # Everything that builds and tests twinbench, for a machine where you are not root.
-# See docs/clusters.md. CUDA is not here: load the cluster's own toolkit.
+# See docs/building.md. CUDA is not here: load the cluster's own toolkit.
 name: twinbench
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - c-compiler
-  - cxx-compiler
+  # nvcc refuses a GCC that is newer than itself, and every CUDA that we support takes this one.
+  - gcc 12.*
+  - gxx 12.*
+  - conda-gcc-specs
   - binutils
   - cmake >=3.25
   - ninja
