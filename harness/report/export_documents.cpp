@@ -29,7 +29,7 @@ std::vector<std::string> texts_of(const DataRow& row) {
 
 std::string describe_run(const RunRecord& run) {
   std::vector<std::string> parts{"Run " + run.header.id +
-                                 (run.header.complete ? "" : " (did not finish)")};
+                                 state_note(run.header)};
   if (!run.header.commit.empty()) {
     parts.push_back("commit " + short_commit(run.header));
   }

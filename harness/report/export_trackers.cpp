@@ -92,6 +92,7 @@ std::string export_gbench(const RunRecord& run, Transfers transfers) {
       {"caches", Json::array()},
       {"library_build_type", "release"},
       {"twinbench_run", run.header.id},
+      {"twinbench_complete", run.header.complete},
       {"commit", run.header.commit}};
   return json_text({{"context", context}, {"benchmarks", rows}});
 }
@@ -119,8 +120,9 @@ std::string export_github(const RunRecord& run, Transfers transfers) {
     if (const auto interval = tracked.interval()) {
       row["range"] = fmt::format("± {:.4g}", (interval->second - interval->first) / 2);
     }
-    row["extra"] = fmt::format("{}, {}", full_case_label(*tracked.record),
-                               count_of(rounds_of(*tracked.timing).size(), "round"));
+    row["extra"] = fmt::format("{}, {}{}", full_case_label(*tracked.record),
+                               count_of(rounds_of(*tracked.timing).size(), "round"),
+                               run.header.complete ? "" : "; the run did not finish");
   }
   return json_text(rows);
 }

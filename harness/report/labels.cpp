@@ -52,6 +52,29 @@ std::string short_commit(const RunHeader& header) {
   return (hash ? header.commit.substr(0, shown) : header.commit) + (header.dirty ? " (dirty)" : "");
 }
 
+std::string shards_label(const std::vector<std::int64_t>& shards, std::int64_t count) {
+  return fmt::format("shard{} {} of {}", shards.size() == 1 ? "" : "s", format_ranges(shards), count);
+}
+
+std::string state_label(const RunHeader& header) {
+  std::vector<std::string> parts;
+  if (header.shard) {
+    parts.push_back("is " + shards_label({header.shard->index}, header.shard->count));
+  }
+  if (!header.complete) {
+    parts.emplace_back("did not finish");
+  }
+  if (header.join && !header.join->missing().empty()) {
+    parts.push_back("is missing " + shards_label(header.join->missing(), std::ssize(header.join->shards)));
+  }
+  return join(parts, " and ");
+}
+
+std::string state_note(const RunHeader& header) {
+  const std::string state = state_label(header);
+  return state.empty() ? "" : " (" + state + ')';
+}
+
 std::string format_statuses(const std::map<std::string, std::size_t>& statuses) {
   std::vector<std::string> parts;
   for (const std::string_view status : status_names) {

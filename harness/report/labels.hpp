@@ -27,6 +27,15 @@ std::string describe_flag(const Flag& flag, const CaseRecord& record);
 /// A hash is cut to 12 digits.
 std::string short_commit(const RunHeader& header);
 
+/// "shard 2 of 4", "shards 1,3-4 of 4"
+std::string shards_label(const std::vector<std::int64_t>& shards, std::int64_t count);
+
+/// Why a run is not a whole study, such as "did not finish"; empty if it is one.
+std::string state_label(const RunHeader& header);
+
+/// The same in brackets after a space, or empty.
+std::string state_note(const RunHeader& header);
+
 /// "7 passed, 1 wrong"
 std::string format_statuses(const std::map<std::string, std::size_t>& statuses);
 std::string format_statuses(const RunRecord& run);

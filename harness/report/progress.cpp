@@ -52,10 +52,15 @@ void Progress::visiting(const std::string& case_name, double share_of_point) con
   if (terminal_) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
     const double share =
-        (static_cast<double>(finished_) + share_of_point) / static_cast<double>(points_);
+        (static_cast<double>(finished_ - skipped_) + share_of_point) / static_cast<double>(points_ - skipped_);
     const std::string bar = format_bar(share, elapsed.count(), case_name, terminal_width() - 1);
     std::fputs((clear_line + bar).c_str(), stderr);
   }
+}
+
+void Progress::skip_point() {
+  ++finished_;
+  ++skipped_;
 }
 
 void Progress::finished_point(std::span<const CaseRecord> cases) {

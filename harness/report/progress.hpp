@@ -22,11 +22,14 @@ class Progress {
   ~Progress();
 
   void visiting(const std::string& case_name, double share_of_point) const;
+  /// Counts a point that an earlier process finished.
+  void skip_point();
   void finished_point(std::span<const CaseRecord> cases);
 
  private:
   std::size_t points_;
   std::size_t finished_ = 0;
+  std::size_t skipped_ = 0;
   bool terminal_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };

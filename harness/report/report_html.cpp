@@ -74,8 +74,8 @@ std::string alarms_html(const RunRecord& run) {
             html_around("ul", items) + R"(<a href="#checks">See all the checks</a>)");
   }
   std::vector<std::string> cautions = summarise_flags(run);
-  if (!run.header.complete) {
-    cautions.insert(cautions.begin(), "This run did not finish. It has only the points that did.");
+  if (const std::string state = state_label(run.header); !state.empty()) {
+    cautions.insert(cautions.begin(), "This run " + state + ". It has only some of the study's points.");
   }
   for (const std::string& caution : cautions) {
     html += html_text(R"(p class="caution")", caution);

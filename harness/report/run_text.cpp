@@ -22,7 +22,7 @@ namespace {
 std::string format_heading(const RunHeader& header, const Painter& paint) {
   std::string text = paint(header.name, Style::bold) + paint(", run " + header.id);
   text += header.commit.empty() ? "" : paint(", commit " + short_commit(header));
-  text += header.complete ? "" : paint(" (did not finish)", Style::warning);
+  text += state_label(header).empty() ? "" : paint(state_note(header), Style::warning);
   for (const Machine& machine : header.machines) {
     text += '\n' + paint(hardware_of(machine), Style::dim);
   }
@@ -185,7 +185,7 @@ std::string format_summaries(const std::vector<RunSummary>& runs, const Painter&
                     {run.header.name},
                     {short_commit(run.header)},
                     {format_statuses(run.statuses)},
-                    {run.header.complete ? "" : "did not finish", Style::warning}});
+                    {state_label(run.header), Style::warning}});
   }
   return runs.empty() ? "No runs yet.\n" : format_table(rows, paint);
 }

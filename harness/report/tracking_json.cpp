@@ -6,10 +6,6 @@
 namespace twinbench::harness {
 namespace {
 
-std::string tracking_document(const Json& object) {
-  return object.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 void add_moment(Json& object, const Occasion& before, const Occasion& after) {
   object["time"] = format_timestamp(after.time);
   object["commit"] = after.commit;
@@ -97,7 +93,7 @@ std::string assessments_to_json(std::span<const Assessment> assessments, double 
   for (const Assessment& assessment : assessments) {
     list.push_back(series_json(assessment, values));
   }
-  return tracking_document(object);
+  return json_text(object);
 }
 
 std::string comparison_to_json(const Comparison& comparison) {
@@ -120,7 +116,7 @@ std::string comparison_to_json(const Comparison& comparison) {
   }
   object["added"] = comparison.added;
   object["missing"] = comparison.missing;
-  return tracking_document(object);
+  return json_text(object);
 }
 
 std::string imports_to_json(std::span<const ImportedFile> files,
@@ -132,7 +128,11 @@ std::string imports_to_json(std::span<const ImportedFile> files,
     entry["added"] = counts[index].added;
     entry["known"] = counts[index].known;
   }
-  return tracking_document(object);
+  object["joined"] = Json::array();
+  for (const RunHeader* run : joined_runs(counts)) {
+    object["joined"].push_back({{"id", run->id}, {"shards", run->join->shards.size()}, {"missing", run->join->missing()}});
+  }
+  return json_text(object);
 }
 
 }  // namespace twinbench::harness

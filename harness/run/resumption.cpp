@@ -30,7 +30,7 @@ std::string shard_text(const RunHeader& header) {
 
 }  // namespace
 
-void require_same_study(const RunHeader& earlier, const RunHeader& now, const Plan& plan) {
+std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now, const Plan& plan) {
   std::vector<std::string> changes;
   const auto require = [&](bool same, const std::string& what) {
     if (!same) {
@@ -51,7 +51,11 @@ void require_same_study(const RunHeader& earlier, const RunHeader& now, const Pl
     const PluginRecord& plugin = now.plugins.at(index);
     require(std::ranges::count(earlier.plugins, plugin.hash, &PluginRecord::hash) > 0, "the plugin " + quote(plugin.name));
   }
-  if (!changes.empty()) {
+  return changes;
+}
+
+void require_same_study(const RunHeader& earlier, const RunHeader& now, const Plan& plan) {
+  if (const std::vector<std::string> changes = study_changes(earlier, now, plan); !changes.empty()) {
     throw InputError(fmt::format("run {} cannot be resumed, since this has changed: {}. Undo that, or start a new run",
                                  earlier.id, join(changes, ", ")));
   }

@@ -6,11 +6,16 @@
 #include "base/record.hpp"
 #include "plan/plan.hpp"
 #include "run/size_trend.hpp"
+#include <string>
+#include <vector>
 
 namespace twinbench::harness {
 
-/// Throws `InputError`, naming what changed, unless what `now` would run is what `earlier` began:
-/// the same spec, options, input files, method, and the plugins that the plan uses.
+/// What differs between what `now` would run and what `earlier` began: the spec, options, input
+/// files, method, or the plugins that the plan uses.
+std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now, const Plan& plan);
+
+/// Throws `InputError`, naming the changes, if there are any.
 void require_same_study(const RunHeader& earlier, const RunHeader& now, const Plan& plan);
 
 /// Whether `cases` are a whole result of the point. They are not if one of them was killed from

@@ -87,7 +87,17 @@ void Database::execute(const std::string& sql) const {
   check(sqlite3_exec(handle_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+void Database::refuse_as_damaged(const std::string& cause) const {
+  throw std::runtime_error(fmt::format(
+      "cannot use the store {}: {}. It is damaged or no store, and was left as it is; restore a "
+      "backup, or import your runs' JSON into a new --store",
+      path_.string(), cause));
+}
+
 void Database::check(int result) const {
+  if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB) {
+    refuse_as_damaged(sqlite3_errmsg(handle_.get()));
+  }
   if (result != SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE) {
     throw std::runtime_error(
         fmt::format("cannot use the store {}: {}", path_.string(), sqlite3_errmsg(handle_.get())));

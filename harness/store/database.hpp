@@ -60,6 +60,8 @@ class Database {
   /// From here on, works on a private copy, and leaves the file alone.
   void switch_to_copy();
 
+  [[noreturn]] void refuse_as_damaged(const std::string& cause) const;
+
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:

@@ -105,6 +105,12 @@ void HistoryTables::forget(const Occasion& occasion) {
   occasion_numbers_.erase(occasion.origin);
 }
 
+void HistoryTables::forget(const Occasion& occasion, std::size_t first, std::size_t end) {
+  Statement(database_, "DELETE FROM observations WHERE occasion = ? AND position >= ? AND position < ?",
+            {enter(occasion), static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)})
+      .next();
+}
+
 void HistoryTables::set_higher_is_better(std::int64_t subject, bool higher) const {
   Statement(database_, "UPDATE subjects SET higher_is_better = ? WHERE number = ?",
             {std::int64_t{higher}, subject})

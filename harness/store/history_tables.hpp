@@ -41,6 +41,9 @@ class HistoryTables {
   /// Removes an occasion, and all that was observed on it.
   void forget(const Occasion& occasion);
 
+  /// Removes what was observed on it at the positions from `first` up to `end`.
+  void forget(const Occasion& occasion, std::size_t first, std::size_t end);
+
   void set_higher_is_better(std::int64_t subject, bool higher) const;
 
   /// By their numbers.

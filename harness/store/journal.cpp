@@ -10,6 +10,8 @@
 #include "base/text.hpp"
 #include "base/value_json.hpp"
 #include "store/run_json.hpp"
+#include <sys/file.h>
+#include <cerrno>
 
 namespace twinbench::harness {
 namespace {
@@ -38,8 +40,15 @@ void apply_line(std::string_view line, const std::string& where, std::optional<R
 Journal::Journal(std::filesystem::path path) : path_(std::move(path)) {
   require_writable(path_);
   file_ = Descriptor(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-  if (file_.get() < 0 ||
-      ftruncate(file_.get(), static_cast<off_t>(read_whole(file_.get()).rfind('\n') + 1)) != 0) {
+  if (file_.get() < 0) {
+    throw_system_error("cannot write " + path_.string());
+  }
+  // A file system without locks gives another error.
+  if (flock(file_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw std::runtime_error("another process is adding to " + path_.string());
+  }
+  static_cast<void>(read_journal(path_));
+  if (ftruncate(file_.get(), static_cast<off_t>(read_whole(file_.get()).rfind('\n') + 1)) != 0) {
     throw_system_error("cannot write " + path_.string());
   }
 }

@@ -16,8 +16,8 @@ namespace twinbench::harness {
 /// Each function that writes is durable when it returns.
 class Journal {
  public:
-  /// Creates the file, or drops from it a last line that was cut short. It is one that
-  /// `read_journal` accepts.
+  /// Creates the file, or drops from it a last line that was cut short. Throws, and leaves it
+  /// untouched, if it is no journal or another process is seen to write it.
   explicit Journal(std::filesystem::path path);
 
   /// Replaces the header before it.

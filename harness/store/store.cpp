@@ -73,6 +73,9 @@ constexpr int history_version = 2;
 
 void observe_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
                    HistoryTables& history) {
+  if (header.shard) {
+    return;  // it enters the history when it is joined
+  }
   const std::int64_t occasion = history.enter(occasion_of(header));
   for (const CaseRecord& record : cases) {
     history.put(history.enter(subject_of(header, record)), occasion, first++,
@@ -95,7 +98,9 @@ std::filesystem::path with_folder(std::filesystem::path path, bool create) {
 
 Store::Store(const std::filesystem::path& path, bool create)
     : database_(with_folder(path, create), create) {
-  if (schema_version() == std::ssize(schema_steps)) {
+  const int version = schema_version();
+  require_sound();
+  if (version == std::ssize(schema_steps)) {
     return;
   }
   if (create) {
@@ -106,6 +111,13 @@ Store::Store(const std::filesystem::path& path, bool create)
   database_.switch_to_copy();
   migrate();
   database_.execute("PRAGMA query_only = ON");
+}
+
+void Store::require_sound() const {
+  Statement row(database_, "PRAGMA quick_check(1)");
+  if (row.next() && row.text(0) != "ok") {
+    database_.refuse_as_damaged(printable(row.text(0).substr(row.text(0).rfind('\n') + 1)));
+  }
 }
 
 void Store::migrate() const {
@@ -148,7 +160,9 @@ int Store::schema_version() const {
 
 void Store::insert_header(const RunHeader& header) const {
   Statement(database_,
-            "INSERT INTO runs (id, name, started, complete, record) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO runs (id, name, started, complete, record) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET complete = excluded.complete, record = excluded.record "
+            "WHERE excluded.complete >= complete",
             {header.id, header.name, header.started, std::int64_t{header.complete},
              header_to_json(header)})
       .next();
@@ -173,26 +187,38 @@ void Store::insert_cases(const RunHeader& header, std::size_t first,
   observe_cases(header, first, cases, history);
 }
 
-void Store::begin_run(const RunHeader& header) const {
-  insert_header(header);
+void Store::remove_run(const RunHeader& header, HistoryTables& history) const {
+  history.forget(occasion_of(header));
+  Statement(database_, "DELETE FROM cases WHERE run = ?", {header.id}).next();
+  Statement(database_, "DELETE FROM runs WHERE id = ?", {header.id}).next();
 }
 
-void Store::add_cases(const std::string& run, std::size_t first,
-                      std::span<const CaseRecord> cases) const {
+void Store::put_header(const RunHeader& header) const {
   database_.write([&] {
-    HistoryTables history(database_);
-    insert_cases(find_header(run).value(), first, cases, history);
+    insert_header(header);
+    if (header.complete && !header.shard) {
+      HistoryTables(database_).enter(occasion_of(header));
+    }
   });
 }
 
-void Store::complete_run(const std::string& run) const {
+void Store::add_cases(const std::string& run, std::size_t first, std::span<const CaseRecord> cases,
+                      bool again) const {
   database_.write([&] {
-    Statement(database_,
-              "UPDATE runs SET complete = 1, record = json_set(record, '$.complete', json('true')) "
-              "WHERE id = ?",
-              {run})
-        .next();
-    HistoryTables(database_).enter(occasion_of(find_header(run).value()));
+    const std::optional<RunHeader> header = find_header(run);
+    const std::size_t end = first + cases.size();
+    const bool taken =
+        Statement(database_, "DELETE FROM cases WHERE run = ? AND position >= ? AND position < ? RETURNING 1",
+                  {run, static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)})
+            .next();
+    if (!header || (taken && !again)) {
+      throw ContestedRun(fmt::format("another process is adding to run {}, so this one stops", run));
+    }
+    HistoryTables history(database_);
+    if (taken && !header->shard) {
+      history.forget(occasion_of(*header), first, end);
+    }
+    insert_cases(*header, first, cases, history);
   });
 }
 
@@ -218,10 +244,18 @@ std::vector<CaseRecord> Store::read_cases(const std::string& run) const {
   return cases;
 }
 
+std::vector<RunHeader> Store::headers() const {
+  std::vector<RunHeader> found;
+  for (Statement row(database_, "SELECT record FROM runs ORDER BY started, number"); row.next();) {
+    found.push_back(read_header(row));
+  }
+  return found;
+}
+
 std::vector<RunSummary> Store::runs() const {
   std::vector<RunSummary> summaries;
-  for (Statement row(database_, "SELECT record FROM runs ORDER BY started, number"); row.next();) {
-    RunSummary& summary = summaries.emplace_back(RunSummary{read_header(row), {}});
+  for (RunHeader& header : headers()) {
+    RunSummary& summary = summaries.emplace_back(RunSummary{std::move(header), {}});
     Statement counts(database_, "SELECT status, count(*) FROM cases WHERE run = ? GROUP BY status",
                      {summary.header.id});
     while (counts.next()) {

@@ -12,39 +12,55 @@
 #include "store/database.hpp"
 #include "store/history_tables.hpp"
 #include "store/import_file.hpp"
+#include <stdexcept>
 
 namespace twinbench::harness {
 
 struct ImportCount {
   std::size_t added = 0;  ///< cases of a run, or values
   std::size_t known = 0;  ///< those that the store had already
+  std::optional<RunHeader> joined{};  ///< for a shard, the run that it is now part of
+};
+
+/// The runs that shards were joined into, each once.
+std::vector<const RunHeader*> joined_runs(std::span<const ImportCount> counts);
+
+/// Two processes went on with one run, and the other got there first.
+class ContestedRun : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
 };
 
 /// Each function that writes is one transaction, durable when it returns.
 class Store {
  public:
-  /// With `create`, a missing file and its folder are made. A file that is no store, or is from a
+  /// With `create`, a missing file and its folder are made. A file that is no store, is damaged, or is from a
   /// later release, is refused untouched. A store of an earlier release is migrated; without
   /// `create` that is done to a private copy, which can only be read.
   Store(const std::filesystem::path& path, bool create);
 
-  void begin_run(const RunHeader& header) const;
+  /// Begins a run, or replaces its header. A run that is complete stays so.
+  void put_header(const RunHeader& header) const;
 
-  /// `first` is the place in the run of the first of `cases`.
-  void add_cases(const std::string& run, std::size_t first,
-                 std::span<const CaseRecord> cases) const;
+  /// `first` is the place in the run of the first of `cases`. Throws if a place is taken, unless
+  /// the cases were run `again`.
+  void add_cases(const std::string& run, std::size_t first, std::span<const CaseRecord> cases,
+                 bool again = false) const;
 
-  void complete_run(const std::string& run) const;
+  /// Takes in a run that is to go on here, and gives all that is known of it. A shard stays one.
+  [[nodiscard]] RunRecord adopt(const RunRecord& run, const std::string& source) const;
 
   /// Adds all that is new in the files, or throws and adds nothing. Throws `InputError` if a value
-  /// or a run differs from the one stored in its place, unless that is to be replaced.
+  /// or a run differs from the one stored in its place, unless that is to be replaced. Shards are
+  /// joined into one run.
   [[nodiscard]] std::vector<ImportCount> import(std::span<const ImportedFile> files,
                                                 bool replace) const;
 
   /// Calls `reader` while the store stays as it is.
   void read_history(const std::function<void(const HistoryTables&)>& reader) const;
 
-  /// Oldest first.
+  // Both give the oldest first.
+  [[nodiscard]] std::vector<RunHeader> headers() const;
   [[nodiscard]] std::vector<RunSummary> runs() const;
 
   /// The run whose id is or starts with `id`; the latest if `id` is empty. Throws `InputError` if
@@ -53,6 +69,7 @@ class Store {
 
  private:
   [[nodiscard]] int schema_version() const;
+  void require_sound() const;
   void migrate() const;
   [[nodiscard]] RunHeader read_header(const Statement& row) const;
   [[nodiscard]] std::optional<RunHeader> find_header(const std::string& id) const;
@@ -62,7 +79,11 @@ class Store {
   void insert_header(const RunHeader& header) const;
   void insert_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
                     HistoryTables& history) const;
+  void remove_run(const RunHeader& header, HistoryTables& history) const;
   ImportCount import_run(const ImportedFile& file, bool replace, HistoryTables& history) const;
+  [[nodiscard]] RunRecord run_to_join(std::span<const ImportedFile* const> shards) const;
+  std::vector<ImportCount> import_shards(std::span<const ImportedFile* const> shards, bool replace,
+                                         HistoryTables& history) const;
 
   Database database_;
 };

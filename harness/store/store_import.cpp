@@ -6,7 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "store/run_json.hpp"
+#include "store/run_parts.hpp"
 #include "store/store.hpp"
 
 namespace twinbench::harness {
@@ -56,18 +56,6 @@ ImportCount import_values(const ImportedFile& file, bool replace, HistoryTables&
   return count;
 }
 
-/// Whether `part` is `whole`, or what had been stored of it before it finished.
-bool is_start_of(const RunRecord& part, const RunRecord& whole) {
-  RunHeader header = part.header;
-  header.complete = whole.header.complete;
-  const bool fits = part.header.complete
-                        ? whole.header.complete && part.cases.size() == whole.cases.size()
-                        : part.cases.size() <= whole.cases.size();
-  return fits && header_to_json(header) == header_to_json(whole.header) &&
-         std::ranges::equal(part.cases, std::span(whole.cases).first(part.cases.size()), {},
-                            case_to_json, case_to_json);
-}
-
 }  // namespace
 
 ImportCount Store::import_run(const ImportedFile& file, bool replace,
@@ -87,22 +75,39 @@ ImportCount Store::import_run(const ImportedFile& file, bool replace,
           "{}: another run has the id {} already; import with --replace to keep this one instead",
           file.path, quote(id)));
     }
-    history.forget(occasion_of(stored.header));
-    Statement(database_, "DELETE FROM cases WHERE run = ?", {id}).next();
-    Statement(database_, "DELETE FROM runs WHERE id = ?", {id}).next();
+    remove_run(stored.header, history);
   }
   insert_header(run.header);
   insert_cases(run.header, 0, run.cases, history);
   return {run.cases.size() - known, known};
 }
 
-std::vector<ImportCount> Store::import(std::span<const ImportedFile> files, bool replace) const {
-  std::vector<ImportCount> counts;
+RunRecord Store::adopt(const RunRecord& run, const std::string& source) const {
   database_.write([&] {
     HistoryTables history(database_);
+    import_run({source, run}, false, history);
+  });
+  return load(run.header.id);
+}
+
+std::vector<ImportCount> Store::import(std::span<const ImportedFile> files, bool replace) const {
+  std::vector<ImportCount> counts(files.size());
+  database_.write([&] {
+    HistoryTables history(database_);
+    std::map<std::string, std::vector<const ImportedFile*>> by_submission;
     for (const ImportedFile& file : files) {
-      counts.push_back(file.run ? import_run(file, replace, history)
-                                : import_values(file, replace, history));
+      if (file.run && file.run->header.shard) {
+        by_submission[file.run->header.shard->submission].push_back(&file);
+      } else {
+        counts[&file - files.data()] = file.run ? import_run(file, replace, history)
+                                                : import_values(file, replace, history);
+      }
+    }
+    for (const auto& [submission, shards] : by_submission) {
+      const std::vector<ImportCount> joined = import_shards(shards, replace, history);
+      for (std::size_t index = 0; index < shards.size(); ++index) {
+        counts[shards[index] - files.data()] = joined[index];
+      }
     }
   });
   return counts;

@@ -209,7 +209,7 @@ TEST_CASE("a store of the first schema has its runs in the history, and only a w
   const auto before = imported_values(nights);
   CHECK(before.size() == 4);
   CHECK(before.at("echo/device").at(0) == Approx(0.0031515825));
-  CHECK_THROWS(Store(path, false).begin_run({}));
+  CHECK_THROWS(Store(path, false).put_header({}));
   CHECK(read_system_file(path) == released);
 
   CHECK(nights.ask({"import", tests::fixture("format_1.json")}).json["files"][0]["known"] == 4);

@@ -28,7 +28,7 @@ TEST_CASE("a point's cases are stored all together or not at all") {
   const Store store(space.path("store.db"), true);
   RunHeader header;
   header.id = "one";
-  store.begin_run(header);
+  store.put_header(header);
   store.add_cases("one", 1, std::vector<CaseRecord>(1));
   CHECK_THROWS(store.add_cases("one", 0, std::vector<CaseRecord>(2)));  // the second place is taken
   CHECK(store.load("").cases.size() == 1);
