@@ -145,8 +145,10 @@ void require_writable(const fs::path& path) {
 
 void write_file(const fs::path& path, std::string_view text) {
   const bool in_place = is_written_in_place(path);
-  const fs::path target =
-      in_place ? path : create_parent(path) / fmt::format(".twinbench-{}-{:x}.partial", getpid(), std::random_device()());
+  const fs::path target = in_place
+                              ? path
+                              : create_parent(path) / fmt::format(".twinbench-{}-{:x}.partial",
+                                                                  getpid(), std::random_device()());
   try {
     const Descriptor file(open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     if (file.get() < 0) {

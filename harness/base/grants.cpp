@@ -40,15 +40,19 @@ double granted_memory_bytes() {
   };
   constexpr double mebibyte = 0x1p20;
   lower_to(mebibyte * static_cast<double>(positive_variable("SLURM_MEM_PER_NODE").value_or(0)));
-  lower_to(mebibyte * static_cast<double>(positive_variable("SLURM_MEM_PER_CPU").value_or(0) * slurm_cores().value_or(0)));
+  lower_to(mebibyte * static_cast<double>(positive_variable("SLURM_MEM_PER_CPU").value_or(0) *
+                                          slurm_cores().value_or(0)));
   lower_to(std::atof(read_system_file("/sys/fs/cgroup/memory/memory.limit_in_bytes").c_str()));
 
   // The line "0::PATH" names the group in version 2, and each group above it may set a limit.
   const std::string groups = '\n' + read_system_file("/proc/self/cgroup");
   const std::size_t line = groups.find("\n0::");
-  std::filesystem::path group = line == std::string::npos ? "/" : groups.substr(line + 4, groups.find('\n', line + 1) - line - 4);
+  std::filesystem::path group =
+      line == std::string::npos ? "/"
+                                : groups.substr(line + 4, groups.find('\n', line + 1) - line - 4);
   for (bool last = false; !last; group = group.parent_path()) {
-    lower_to(std::atof(read_system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max").c_str()));
+    lower_to(std::atof(
+        read_system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max").c_str()));
     last = !group.has_relative_path();
   }
   return bytes;

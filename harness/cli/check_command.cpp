@@ -4,7 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "cli/tracking_commands.hpp"
+#include "cli/commands.hpp"
 #include "cli/tracking_options.hpp"
 #include "report/gate_bulletin.hpp"
 #include "report/tracking_json.hpp"

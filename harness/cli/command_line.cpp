@@ -10,9 +10,11 @@
 #include <cstdio>
 #include <sstream>
 
+#include <cerrno>
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "report/labels.hpp"
 #include "store/run_json.hpp"
 #include "store/store.hpp"
 
@@ -42,6 +44,14 @@ void CommandLine::add_option(const char* name, const char* placeholder, const ch
   options_.add_options()(name, options::value<Words>()->value_name(placeholder), help);
 }
 
+void CommandLine::pass_on_the_rest(std::string placeholder) {
+  rest_placeholder_ = std::move(placeholder);
+  if (const auto mark = std::ranges::find(words_, "--"); mark != words_.end()) {
+    rest_.assign(mark + 1, words_.end());
+    words_.erase(mark, words_.end());
+  }
+}
+
 void CommandLine::parse() {
   add_option("json", "FILE", "also write the result as JSON; - for standard output alone");
   add_option("store", "FILE", "the SQLite store (default results/twinbench.db)");
@@ -69,7 +79,8 @@ void CommandLine::parse() {
     throw InputError(error.what());
   }
   const std::string usage =
-      fmt::format("twinbench {}{}{} [OPTIONS]", command_, operand_.empty() ? "" : " ", operand_);
+      fmt::format("twinbench {}{}{} [OPTIONS]{}", command_, operand_.empty() ? "" : " ", operand_,
+                  rest_placeholder_.empty() ? "" : " [-- " + rest_placeholder_ + ']');
   if (flag("help")) {
     std::ostringstream listed;
     listed << options_;
@@ -105,6 +116,33 @@ Words CommandLine::operands() const {
 
 std::string CommandLine::store_path() const {
   return value("store").value_or("results/twinbench.db");
+}
+
+std::string CommandLine::command_to_resume(const std::string& id) const {
+  Words words{program_invocation_name, command_};
+  if (!id.empty()) {
+    words.insert(words.end(), {"--resume", id});
+  }
+  for (std::size_t place = 0; place < words_.size(); ++place) {
+    const std::string& word = words_[place];
+    if (word == "--resume") {
+      ++place;
+    } else if (word != "--fresh" && !word.starts_with("--resume=")) {
+      words.push_back(word);
+    }
+  }
+  if (!rest_.empty()) {
+    words.emplace_back("--");
+    words.insert(words.end(), rest_.begin(), rest_.end());
+  }
+  std::ranges::transform(words, words.begin(), shell_word);
+  return join(words, " ");
+}
+
+void CommandLine::require_writable_json() const {
+  if (const std::optional<std::string> json = value("json"); json && json != "-") {
+    require_writable(*json);
+  }
 }
 
 std::string CommandLine::output_path(const std::string& otherwise) const {
@@ -156,6 +194,12 @@ void CommandLine::answer(const std::function<std::string(const Painter&)>& text,
 
 void print_output(const std::string& text) {
   write_all(STDOUT_FILENO, text);
+}
+
+void warn_if_partial(const RunHeader& header) {
+  if (const std::string state = state_label(header); !state.empty()) {
+    print_message(fmt::format("twinbench: warning: run {} {}\n", header.id, state));
+  }
 }
 
 void print_message(const std::string& text) {

@@ -30,6 +30,9 @@ class CommandLine {
   /// Any option may be repeated: `values` gives all that were given, and `value` the last.
   void add_option(const char* name, const char* placeholder, const char* help);
 
+  /// Makes the words after `--` another program's, and not operands.
+  void pass_on_the_rest(std::string placeholder);
+
   /// Adds --store, --json and --plugin-path, which every command takes so that a script can pass
   /// them to all, and reads the words. Throws `InputError` or `HelpShown`.
   void parse();
@@ -39,7 +42,15 @@ class CommandLine {
   [[nodiscard]] std::vector<std::string> values(const char* name) const;
   [[nodiscard]] std::string operand() const;
   [[nodiscard]] std::vector<std::string> operands() const;
+  [[nodiscard]] const std::vector<std::string>& rest() const { return rest_; }
   [[nodiscard]] std::string store_path() const;
+
+  /// This command for a shell, with `--resume id` in place of any choice of where to start. An
+  /// empty id leaves the option out.
+  [[nodiscard]] std::string command_to_resume(const std::string& id) const;
+
+  /// Throws unless the file of --json can be written.
+  void require_writable_json() const;
 
   /// What --output gives, or `otherwise`. Throws `InputError` if that is the store or an operand,
   /// which writing would destroy.
@@ -61,6 +72,8 @@ class CommandLine {
   std::string operand_;
   std::string summary_;
   std::vector<std::string> words_;
+  std::string rest_placeholder_;
+  std::vector<std::string> rest_;
   boost::program_options::options_description options_;
   boost::program_options::variables_map given_;
 };
@@ -70,5 +83,8 @@ void print_output(const std::string& text);
 
 /// To standard error, made printable.
 void print_message(const std::string& text);
+
+/// Says so on standard error if the run is not a whole study.
+void warn_if_partial(const RunHeader& header);
 
 }  // namespace twinbench::harness

@@ -2,15 +2,23 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <csignal>
 
 #include "base/errors.hpp"
 #include "base/installation.hpp"
+#include "base/interruption.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 
 namespace twinbench::harness {
 namespace {
+
+struct Command {
+  std::string name;
+  const char* operand;
+  const char* summary;
+  int (*perform)(CommandLine&);
+};
 
 std::string overview(const std::vector<Command>& commands) {
   std::string text =
@@ -22,13 +30,14 @@ std::string overview(const std::vector<Command>& commands) {
   return text +
          "\n`twinbench COMMAND --help` lists a command's options, and `twinbench --version` gives\n"
          "the version.\n\n"
-         "Exit codes: 0 all is well; 1 a case is wrong or failed; 2 bad command line, spec or\n"
-         "input file; 3 could not do the job.\n";
+         "Exit codes: 0 all is well; 1 a case is wrong, failed or got slower; 2 bad command line,\n"
+         "spec or input file; 3 could not do the job; 130 stopped by Ctrl-C.\n";
 }
 
 int dispatch_command(const std::vector<std::string>& words) {
-  std::vector<Command> commands{
+  const std::vector<Command> commands{
       {"run", "SPEC", "Run a spec, check the answers and store the times", run_command},
+      {"submit", "SPEC", "Run a spec as a Slurm job array, and collect it", submit_command},
       {"list", "", "List the problems and their implementations", list_command},
       {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
       {"doctor", "", "Say what on this machine would spoil a measurement", doctor_command},
@@ -39,9 +48,13 @@ int dispatch_command(const std::vector<std::string>& words) {
        export_command},
       {"reproduce", "RUN", "Repeat a run from its record, and compare bits and times",
        reproduce_command},
+      {"history", "", "Show each case's times from run to run, and their changes", history_command},
+      {"check", "", "Fail if a case has got slower or has stopped passing", check_command},
+      {"compare", "A B", "Give the ratios of run B's times to run A's", compare_command},
+      {"import", "FILE...", "Add runs, shards, Google Benchmark's JSON or CSV to the store",
+       import_command},
       {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
-  std::ranges::copy(tracking_commands(), std::back_inserter(commands));
   if (words.empty()) {
     print_message(overview(commands));
     return exit_bad_input;
@@ -68,10 +81,13 @@ int dispatch_command(const std::vector<std::string>& words) {
 }  // namespace
 
 int run_program(const std::vector<std::string>& words) {
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on a file's size is then an error like a full disk
   try {
     return dispatch_command(words);
   } catch (const HelpShown&) {
     return exit_ok;
+  } catch (const Interrupted& interrupted) {
+    return interrupted.exit_code();
   } catch (const InputError& error) {
     print_message(fmt::format("twinbench: {}\n", error.what()));
     return exit_bad_input;

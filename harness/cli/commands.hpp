@@ -8,18 +8,9 @@ namespace twinbench::harness {
 
 class CommandLine;
 
-struct Command {
-  std::string name;
-  const char* operand;
-  const char* summary;
-  int (*perform)(CommandLine&);
-};
-
-/// Those that follow results over time.
-std::vector<Command> tracking_commands();
-
 // Each declares its options, parses them, and returns the exit code.
 int run_command(CommandLine& line);
+int submit_command(CommandLine& line);
 int list_command(CommandLine& line);
 int describe_command(CommandLine& line);
 int runs_command(CommandLine& line);
@@ -27,6 +18,10 @@ int show_command(CommandLine& line);
 int report_command(CommandLine& line);
 int export_command(CommandLine& line);
 int reproduce_command(CommandLine& line);
+int history_command(CommandLine& line);
+int check_command(CommandLine& line);
+int compare_command(CommandLine& line);
+int import_command(CommandLine& line);
 int doctor_command(CommandLine& line);
 int new_plugin_command(CommandLine& line);
 int check_plugin_command(CommandLine& line);

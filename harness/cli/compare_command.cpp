@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "cli/tracking_commands.hpp"
+#include "cli/commands.hpp"
 #include "cli/tracking_options.hpp"
 #include "report/comparison_bulletin.hpp"
 #include "report/tracking_json.hpp"
@@ -36,11 +36,8 @@ int compare_command(CommandLine& line) {
     throw InputError(fmt::format("no case can be compared; for {}, {}",
                                  quote(comparison.cases[0].name), comparison.cases[0].reason));
   }
-  for (const RunRecord* run : {&before, &after}) {
-    if (!run->header.complete) {
-      print_message(fmt::format("twinbench: warning: run {} did not finish\n", run->header.id));
-    }
-  }
+  warn_if_partial(before.header);
+  warn_if_partial(after.header);
   answer_with_bulletin(line, comparison_bulletin(comparison),
                        [&] { return comparison_to_json(comparison); });
   return comparison.has_finding() ? exit_finding : exit_ok;

@@ -63,9 +63,7 @@ int export_command(CommandLine& line) {
   const std::string output = line.output_path("-");
 
   const RunRecord run = line.find_run(line.operand());
-  if (!run.header.complete) {
-    print_message("twinbench: warning: this run did not finish\n");
-  }
+  warn_if_partial(run.header);
   const auto write = metrics ? export_metrics_csv : format->write;
   const std::string text =
       one_time ? format->write_one_time(run, total ? Transfers::with : Transfers::without)

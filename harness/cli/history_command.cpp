@@ -1,5 +1,5 @@
 #include "base/errors.hpp"
-#include "cli/tracking_commands.hpp"
+#include "cli/commands.hpp"
 #include "cli/tracking_options.hpp"
 #include "report/history_text.hpp"
 #include "report/tracking_json.hpp"

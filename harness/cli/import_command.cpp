@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
-#include "cli/tracking_commands.hpp"
+#include "cli/commands.hpp"
+#include "report/labels.hpp"
 #include "report/tracking_json.hpp"
 #include "store/store.hpp"
 
@@ -16,9 +16,7 @@ int import_command(CommandLine& line) {
   line.add_option("commit", "ID", "the commit for other tools' values that name none");
   line.add_flag("replace", "where a file and the store disagree, take the file's value");
   line.parse();
-  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
-    require_writable(*json);
-  }
+  line.require_writable_json();
   const ImportOptions options{line.value("machine"), line.value("commit").value_or(""),
                               line.flag("higher-is-better")};
   std::vector<ImportedFile> files;
@@ -34,10 +32,14 @@ int import_command(CommandLine& line) {
   const auto text = [&](const Painter& paint) {
     std::string lines;
     for (std::size_t index = 0; index < files.size(); ++index) {
-      const auto [added, known] = counts[index];
+      const auto& [added, known, joined] = counts[index];
       lines += fmt::format("{}: added {}{}\n", paint(files[index].path),
                            count_of(added, files[index].run ? "case" : "value"),
                            known > 0 ? fmt::format("; {} already there", known) : "");
+    }
+    for (const RunHeader* run : joined_runs(counts)) {
+      lines += paint(fmt::format("The shards are joined as run {}{}.", run->id, state_note(*run))) +
+               '\n';
     }
     return lines;
   };

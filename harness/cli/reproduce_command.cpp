@@ -15,9 +15,7 @@ int reproduce_command(CommandLine& line) {
   line.add_flag("check-only", "make one call a case, and compare only the bits");
   line.add_option("files", "DIR", "also look here for the run's input files; may be repeated");
   line.parse();
-  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
-    require_writable(*json);
-  }
+  line.require_writable_json();
   const RunRecord recorded = line.find_run(line.operand());
   const Bench bench = line.open_bench();
   const std::vector<std::string> given = line.values("files");
@@ -31,8 +29,11 @@ int reproduce_command(CommandLine& line) {
   header.only = only.empty() ? recorded.header.only : only;
   header.check_only = recorded.header.check_only || line.flag("check-only");
   header.reproduces = recorded.header.id;
-  const RunRecord run = run_and_store(bench, replay.plan(), header,
-                                      {.check_only = header.check_only}, line.store_path());
+  RunRecord run{header, {}};
+  const Ledger ledger(Store(line.store_path(), true));
+  open_run(bench, replay.plan(), run, ledger);
+  complete_run(bench, replay.plan(), header.plugins, run, {.check_only = header.check_only},
+               ledger);
 
   Reproduction reproduction = compare_repetition(recorded, run, bench.catalog(), !only.empty());
   std::ranges::copy(replay.restored(), std::back_inserter(reproduction.differences));

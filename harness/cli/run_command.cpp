@@ -1,67 +1,28 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/interruption.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/resumed_run.hpp"
 #include "cli/run_against.hpp"
+#include "cli/run_outcome.hpp"
 #include "cli/stored_run.hpp"
+#include "cli/study_choices.hpp"
 #include "cli/tracking_options.hpp"
 #include "report/comparison_bulletin.hpp"
 #include "report/listing_json.hpp"
-#include "report/run_text.hpp"
 #include "report/tracking_json.hpp"
 #include "run/point_run.hpp"
 #include "run/prepared_point.hpp"
-#include "run/provenance.hpp"
+#include "run/resumption.hpp"
+#include "run/shards.hpp"
 #include "store/run_json.hpp"
 
 namespace twinbench::harness {
 namespace {
-
-/// Refuses, before anything runs, a --require that this machine or this plan cannot meet.
-void check_requirement(const std::string& name, const Bench& bench, const Plan& plan) {
-  std::vector<std::string> known{cpu_device, cuda_device};
-  for (const Plugin& plugin : bench.catalog().plugins) {
-    std::ranges::copy(names_of(plugin.implementations), std::back_inserter(known));
-  }
-  if (std::ranges::count(known, name) == 0) {
-    throw InputError(fmt::format("--require: there is no device or implementation {}{}",
-                                 quote(name), suggest(name, known)));
-  }
-  const bool is_device = name == cpu_device || name == cuda_device;
-  std::string obstacle = is_device ? bench.why_missing(name) : "no case of this run uses it";
-  for (const PlannedPoint& point : plan.points) {
-    for (const PlannedCase& planned : point.cases) {
-      if (!is_device && planned.implementation->name == name) {
-        obstacle = bench.why_unavailable(*planned.implementation);
-      }
-    }
-  }
-  if (!obstacle.empty()) {
-    throw std::runtime_error(fmt::format("{} is required, but {}", name, obstacle));
-  }
-}
-
-/// Why the run did not do its job; empty if it did.
-std::string shortfall(const RunRecord& run, const std::vector<std::string>& required) {
-  const auto skipped = [](const CaseRecord& record) { return record.status == Status::skipped; };
-  for (const std::string& name : required) {
-    const auto uses = [&](const CaseRecord& record) {
-      return record.device == name || record.implementation == name;
-    };
-    const auto first = std::ranges::find_if(run.cases, uses);
-    const auto ran = [&](const CaseRecord& record) { return uses(record) && !skipped(record); };
-    if (first != run.cases.end() && std::ranges::none_of(run.cases, ran)) {
-      return fmt::format("{} is required, but its cases were skipped: {}", name, first->reason);
-    }
-  }
-  return std::ranges::all_of(run.cases, skipped) ? "every case was skipped" : "";
-}
 
 std::string format_plan(const Plan& plan, bool several_seeds) {
   std::string text;
@@ -93,39 +54,104 @@ int profile_case(const Bench& bench, const Plan& plan) {
   }
 }
 
-RunRecord run_plan(const CommandLine& line, const Bench& bench, const Spec& spec,
-                   const Plan& plan) {
-  const PointOptions options{.check_only = line.flag("check-only"),
-                             .save_outputs = line.value("save-outputs").value_or("")};
-  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
-    require_writable(*json);
-  }
-  if (!options.save_outputs.empty()) {
-    require_writable(options.save_outputs / "0.npy");
-  }
-  RunHeader header = make_header(bench, spec, plan, line.value("commit"));
-  header.overrides = line.values("set");
-  header.only = line.values("only");
-  header.check_only = options.check_only;
-  return run_and_store(bench, plan, std::move(header), options, line.store_path());
+/// The last line of a run that stops early is the command that goes on.
+std::string way_to_go_on(const CommandLine& line, const RunRecord& run) {
+  return line.command_to_resume(line.flag("journal") ? "" : run.header.id);
 }
 
-void refuse_mixed_options(const CommandLine& line) {
-  const bool against = line.flag("against");
-  for (const char* option : against ? std::array{"check-only", "profile", "save-outputs"}
-                                    : std::array{"threshold", "total", "markdown"}) {
-    if (line.flag(option)) {
-      throw InputError(
-          fmt::format("--{} {} --against", option, against ? "does not go with" : "needs"));
+void save_unfinished(const CommandLine& line, const RunRecord& run) {
+  if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
+    try {
+      write_file(*json, run_to_json(run));
+    } catch (const std::system_error& error) {
+      print_message(fmt::format("twinbench: {}\n", error.what()));
     }
   }
 }
 
-int exit_code_of(const RunRecord& run, const CommandLine& line) {
-  if (const std::string reason = shortfall(run, line.values("require")); !reason.empty()) {
-    throw std::runtime_error(reason);
+/// The run to add to: a new one, or all that is known of the `earlier` one.
+std::pair<Ledger, RunRecord> open_ledger(const CommandLine& line, const RunHeader& now,
+                                         const std::optional<RunRecord>& earlier) {
+  if (const std::optional<std::string> path = line.value("journal")) {
+    Ledger ledger{Journal(*path)};
+    return {std::move(ledger), read_journal(*path).value_or(RunRecord{now, {}})};
   }
-  return std::ranges::any_of(run.cases, &CaseRecord::is_finding) ? exit_finding : exit_ok;
+  Store store(line.store_path(), true);
+  RunRecord run = earlier ? store.adopt(*earlier, *line.value("resume")) : RunRecord{now, {}};
+  return {Ledger(std::move(store)), std::move(run)};
+}
+
+int run_plan(const CommandLine& line, const Bench& bench, const Plan& plan, const RunHeader& now,
+             const std::optional<RunRecord>& earlier) {
+  const PointOptions options{.check_only = now.check_only,
+                             .save_outputs = line.value("save-outputs").value_or("")};
+  line.require_writable_json();
+  if (!options.save_outputs.empty()) {
+    require_writable(options.save_outputs / "0.npy");
+  }
+  if (earlier) {
+    require_same_study(earlier->header, now, plan);
+  }
+  auto [ledger, run] = open_ledger(line, now, earlier);
+  const std::size_t points = points_of(plan, now.shard).size();
+  if (earlier) {
+    print_message(fmt::format("Run {} has {} of its {}.\n", run.header.id,
+                              count_finished_points(plan, run), count_of(points, "point")));
+  }
+  open_run(bench, plan, run, ledger);
+  try {
+    complete_run(bench, plan, now.plugins, run, options, ledger);
+  } catch (const Interrupted&) {
+    save_unfinished(line, run);
+    print_message(fmt::format("\nStopped, with {} of {} kept. To go on:\n  {}\n",
+                              count_finished_points(plan, run), count_of(points, "point"),
+                              way_to_go_on(line, run)));
+    throw;
+  } catch (const ContestedRun&) {
+    throw;
+  } catch (const std::exception& error) {
+    save_unfinished(line, run);
+    throw std::runtime_error(fmt::format("{}\nThe points that finished are kept. To go on:\n  {}",
+                                         error.what(), way_to_go_on(line, run)));
+  }
+  present_run(run, line);
+  if (const std::size_t spoilt = points - count_finished_points(plan, run); spoilt > 0) {
+    print_message(fmt::format("Something killed a worker at {}. To try again there:\n  {}\n",
+                              count_of(spoilt, "point"), way_to_go_on(line, run)));
+  }
+  return exit_code_of(run, line);
+}
+
+void refuse_mixed_options(const CommandLine& line) {
+  const auto exclude = [&](const char* option, std::initializer_list<const char*> others) {
+    for (const char* other : others) {
+      if (line.flag(option) && line.flag(other)) {
+        throw InputError(fmt::format("--{} does not go with --{}", other, option));
+      }
+    }
+  };
+  exclude("against", {"check-only", "profile", "save-outputs", "resume", "shard", "journal"});
+  exclude("profile", {"resume", "shard", "journal"});
+  exclude("journal", {"resume"});
+  for (const char* option : {"threshold", "total", "markdown"}) {
+    if (line.flag(option) && !line.flag("against")) {
+      throw InputError(fmt::format("--{} needs --against", option));
+    }
+  }
+}
+
+int list_cases(const CommandLine& line, const Spec& spec, const Plan& whole,
+               const std::optional<Shard>& shard) {
+  Plan share{{}, whole.files};
+  for (const std::size_t place : shard ? points_of(whole, shard) : std::vector<std::size_t>{}) {
+    share.points.push_back(whole.points[place]);
+  }
+  const Plan& plan = shard ? share : whole;
+  line.answer([&](const Painter&) { return format_plan(plan, spec.seeds.size() > 1); },
+              [&] { return plan_to_json(plan); });
+  print_message(fmt::format("{} at {}; nothing was run.\n", count_of(plan.case_count(), "case"),
+                            count_of(plan.points.size(), "point")));
+  return exit_ok;
 }
 
 int compare_builds(const CommandLine& line, const Bench& bench, const Spec& spec,
@@ -146,13 +172,13 @@ int compare_builds(const CommandLine& line, const Bench& bench, const Spec& spec
 }  // namespace
 
 int run_command(CommandLine& line) {
-  line.add_option("only", "GLOB", "run only the cases whose names match; may be repeated");
-  line.add_option("set", "KEY=VALUE", "override seed, measure.KEY, a parameter or a setting");
+  add_study_options(line);
   line.add_flag("dry-run", "validate the spec and list its cases; run nothing");
-  line.add_flag("check-only", "make one call a case, check it, and report no times");
+  line.add_option("resume", "RUN", "do only what this run lacks: an id, a JSON file, or latest");
+  line.add_option("shard", "I/N", "run the I-th of N shares of the points, with I from 1");
+  line.add_option("journal", "FILE",
+                  "keep the run in this file, not the store; go on if it exists");
   line.add_flag("profile", "run one case once in the foreground, for a profiler or debugger");
-  line.add_option("require", "NAME", "exit with 3 if this device or implementation is missing");
-  line.add_option("commit", "ID", "record this in place of the commit of the spec's repository");
   line.add_option("save-outputs", "DIR", "write DIR/N/NAME.npy for each output of the N-th case");
   line.add_option("against", "DIR",
                   "compare with the plugins of this build, in turns; store nothing");
@@ -161,18 +187,14 @@ int run_command(CommandLine& line) {
   line.parse();
   refuse_mixed_options(line);
 
-  const Spec spec = read_spec(line.operand(), line.values("set"));
+  const std::optional<RunRecord> earlier = find_resumed_run(line);
+  const StudyChoices choices(line, earlier ? &earlier->header : nullptr);
+  const Spec spec = read_spec(line.operand(), choices.overrides);
   const Bench bench = line.open_bench();
-  const Plan plan = bench.plan(spec, line.values("only"));
-  for (const std::string& name : line.values("require")) {
-    check_requirement(name, bench, plan);
-  }
+  const Plan plan = bench.plan(spec, choices.only);
+  check_requirements(line, bench, plan);
   if (line.flag("dry-run")) {
-    line.answer([&](const Painter&) { return format_plan(plan, spec.seeds.size() > 1); },
-                [&] { return plan_to_json(plan); });
-    print_message(fmt::format("{} at {}; nothing was run.\n", count_of(plan.case_count(), "case"),
-                              count_of(plan.points.size(), "point")));
-    return exit_ok;
+    return list_cases(line, spec, plan, choices.shard);
   }
   if (line.flag("profile")) {
     return profile_case(bench, plan);
@@ -180,11 +202,7 @@ int run_command(CommandLine& line) {
   if (line.flag("against")) {
     return compare_builds(line, bench, spec, plan);
   }
-
-  const RunRecord run = run_plan(line, bench, spec, plan);
-  line.answer([&](const Painter& paint) { return format_run(run, paint); },
-              [&] { return run_to_json(run); });
-  return exit_code_of(run, line);
+  return run_plan(line, bench, plan, choices.header(bench, spec, plan), earlier);
 }
 
 }  // namespace twinbench::harness

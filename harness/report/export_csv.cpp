@@ -32,7 +32,8 @@ std::string optional_cell(const std::optional<Number>& number) {
 class CaseSheet {
  public:
   CaseSheet(const RunRecord& run, const Cells& own_headings) : run_(run) {
-    Cells headings{"run", "case", "problem", "implementation", "device", "seed", "status", "complete"};
+    Cells headings{"run",    "case", "problem", "implementation",
+                   "device", "seed", "status",  "complete"};
     for (const CaseRecord& record : run.cases) {
       for (const auto& [name, value] : keys_of(record)) {
         keys_[name] = std::monostate();
@@ -55,7 +56,7 @@ class CaseSheet {
                 csv_text(record.device),
                 std::to_string(record.seed),
                 std::string(status_name(record.status)),
- run_.header.complete ? "true" : "false"};
+                run_.header.complete ? "true" : "false"};
     Values values = keys_of(record);
     values.insert(keys_.begin(), keys_.end());
     for (const auto& [name, value] : values) {

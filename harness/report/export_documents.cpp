@@ -28,8 +28,7 @@ std::vector<std::string> texts_of(const DataRow& row) {
 }
 
 std::string describe_run(const RunRecord& run) {
-  std::vector<std::string> parts{"Run " + run.header.id +
-                                 state_note(run.header)};
+  std::vector<std::string> parts{"Run " + run.header.id + state_note(run.header)};
   if (!run.header.commit.empty()) {
     parts.push_back("commit " + short_commit(run.header));
   }

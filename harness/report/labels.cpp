@@ -53,7 +53,8 @@ std::string short_commit(const RunHeader& header) {
 }
 
 std::string shards_label(const std::vector<std::int64_t>& shards, std::int64_t count) {
-  return fmt::format("shard{} {} of {}", shards.size() == 1 ? "" : "s", format_ranges(shards), count);
+  return fmt::format("shard{} {} of {}", shards.size() == 1 ? "" : "s", format_ranges(shards),
+                     count);
 }
 
 std::string state_label(const RunHeader& header) {
@@ -65,7 +66,8 @@ std::string state_label(const RunHeader& header) {
     parts.emplace_back("did not finish");
   }
   if (header.join && !header.join->missing().empty()) {
-    parts.push_back("is missing " + shards_label(header.join->missing(), std::ssize(header.join->shards)));
+    parts.push_back("is missing " +
+                    shards_label(header.join->missing(), std::ssize(header.join->shards)));
   }
   return join(parts, " and ");
 }

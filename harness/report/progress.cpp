@@ -51,8 +51,8 @@ Progress::~Progress() {
 void Progress::visiting(const std::string& case_name, double share_of_point) const {
   if (terminal_) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    const double share =
-        (static_cast<double>(finished_ - skipped_) + share_of_point) / static_cast<double>(points_ - skipped_);
+    const double share = (static_cast<double>(finished_ - skipped_) + share_of_point) /
+                         static_cast<double>(points_ - skipped_);
     const std::string bar = format_bar(share, elapsed.count(), case_name, terminal_width() - 1);
     std::fputs((clear_line + bar).c_str(), stderr);
   }

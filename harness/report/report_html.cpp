@@ -75,7 +75,8 @@ std::string alarms_html(const RunRecord& run) {
   }
   std::vector<std::string> cautions = summarise_flags(run);
   if (const std::string state = state_label(run.header); !state.empty()) {
-    cautions.insert(cautions.begin(), "This run " + state + ". It has only some of the study's points.");
+    cautions.insert(cautions.begin(),
+                    "This run " + state + ". It has only some of the study's points.");
   }
   for (const std::string& caution : cautions) {
     html += html_text(R"(p class="caution")", caution);

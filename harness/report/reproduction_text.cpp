@@ -102,8 +102,7 @@ std::string format_reproduction(const Reproduction& reproduction, const Painter&
   }
   return fmt::format("{}{}\n\n{}\n{}\n{}.\n", paint(reproduction.recorded->name, Style::bold),
                      paint(fmt::format(", run {}{}, repeated as {}", reproduction.recorded->id,
-                                       state_note(*reproduction.recorded),
-                                       reproduction.now->id)),
+                                       state_note(*reproduction.recorded), reproduction.now->id)),
                      format_repetitions(reproduction.cases, paint),
                      format_differences(reproduction.differences, paint), join(counts, "; "));
 }

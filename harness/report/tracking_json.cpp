@@ -130,7 +130,8 @@ std::string imports_to_json(std::span<const ImportedFile> files,
   }
   object["joined"] = Json::array();
   for (const RunHeader* run : joined_runs(counts)) {
-    object["joined"].push_back({{"id", run->id}, {"shards", run->join->shards.size()}, {"missing", run->join->missing()}});
+    object["joined"].push_back(
+        {{"id", run->id}, {"shards", run->join->shards.size()}, {"missing", run->join->missing()}});
   }
   return json_text(object);
 }

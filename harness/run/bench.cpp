@@ -43,7 +43,8 @@ Bench::Bench(const Installation& installation, const std::vector<std::string>& p
       catalog_(load_catalog(find_plugins(installation, plugin_paths), workers_)),
       machine_(describe_machine()) {
   if (slurm_withholds_gpus()) {
-    no_gpu_ = "Slurm granted this job no GPU; ask for one with --gpus=1, or set CUDA_VISIBLE_DEVICES";
+    no_gpu_ =
+        "Slurm granted this job no GPU; ask for one with --gpus=1, or set CUDA_VISIBLE_DEVICES";
     return;
   }
   try {

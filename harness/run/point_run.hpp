@@ -17,7 +17,7 @@ namespace twinbench::harness {
 struct PointOptions {
   std::size_t point_index = 0;
   std::size_t first_case = 0;  ///< the place of the point's first case in the run
-  std::size_t machine = 0;  ///< this one's place in the run
+  std::size_t machine = 0;     ///< this one's place in the run
   bool check_only = false;
   bool one_visit = false;                ///< a case's pilot and its only round share a process
   std::filesystem::path save_outputs{};  ///< empty: do not save them

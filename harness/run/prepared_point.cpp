@@ -26,8 +26,10 @@ void require_room_for_arrays(const Prepared& prepared, double limit) {
     }
   }
   if (2 * static_cast<double>(bytes) > limit) {
-    throw WorkerFailure(fmt::format("out of memory: it needs {} bytes for its arrays, and as many for "
-                                    "the copies that are checked; the memory_limit is {:.0f} bytes", bytes, limit));
+    throw WorkerFailure(
+        fmt::format("out of memory: it needs {} bytes for its arrays, and as many for "
+                    "the copies that are checked; the memory_limit is {:.0f} bytes",
+                    bytes, limit));
   }
 }
 
@@ -85,7 +87,8 @@ Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const 
   Visit visit;
   const bool overlapped = bench_.turns().take([&] {
     const CpuWatch watch;
-    visit = bench_.workers().perform(task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit_}, packs);
+    visit = bench_.workers().perform(
+        task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit_}, packs);
     if (watch.load().busy) {
       visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
     }
@@ -94,7 +97,8 @@ Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const 
     visit.flags.push_back({"other_run", "another twinbench run was using the machine"});
   }
   // A brief peak may fall between the host's looks at it.
-  if (const auto peak = static_cast<double>(visit.memory.host_bytes.value_or(0)); peak > memory_limit_) {
+  if (const auto peak = static_cast<double>(visit.memory.host_bytes.value_or(0));
+      peak > memory_limit_) {
     throw WorkerFailure(describe_excess(peak, memory_limit_));
   }
   return visit;
@@ -112,14 +116,16 @@ Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool conv
     run_reference();
   }
   Judgement judgement;
-  bench_.turns().take([&] { judgement = bench_.workers().perform(
-      CheckTask{bench_.catalog().plugins[point_.problem->plugin].path, point_.point, prepared_,
-                arrays, converged, reference_arrays_},
-      {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
-      {{inputs_descriptor, inputs_.get()},
-       {oracle_descriptor, oracle_.get()},
-       {outputs_descriptor, outputs.get()},
-       {reference_descriptor, reference_.get()}}); });
+  bench_.turns().take([&] {
+    judgement = bench_.workers().perform(
+        CheckTask{bench_.catalog().plugins[point_.problem->plugin].path, point_.point, prepared_,
+                  arrays, converged, reference_arrays_},
+        {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
+        {{inputs_descriptor, inputs_.get()},
+         {oracle_descriptor, oracle_.get()},
+         {outputs_descriptor, outputs.get()},
+         {reference_descriptor, reference_.get()}});
+  });
   if (!why_no_reference_.empty()) {
     // The checks that remain may convict, but are not all that the problem asks for.
     std::erase_if(judgement.checks, [](const Check& check) { return check.passed(); });

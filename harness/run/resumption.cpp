@@ -30,7 +30,8 @@ std::string shard_text(const RunHeader& header) {
 
 }  // namespace
 
-std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now, const Plan& plan) {
+std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now,
+                                       const Plan& plan) {
   std::vector<std::string> changes;
   const auto require = [&](bool same, const std::string& what) {
     if (!same) {
@@ -45,19 +46,23 @@ std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader
   require(earlier.method == now.method, "the measuring method");
   for (const FileRecord& file : now.files) {
     const auto known = std::ranges::find(earlier.files, file.path, &FileRecord::path);
-    require(known == earlier.files.end() || known->hash == file.hash, "the file " + quote(file.path));
+    require(known == earlier.files.end() || known->hash == file.hash,
+            "the file " + quote(file.path));
   }
   for (const std::size_t index : plugins_used(plan)) {
     const PluginRecord& plugin = now.plugins.at(index);
-    require(std::ranges::count(earlier.plugins, plugin.hash, &PluginRecord::hash) > 0, "the plugin " + quote(plugin.name));
+    require(std::ranges::count(earlier.plugins, plugin.hash, &PluginRecord::hash) > 0,
+            "the plugin " + quote(plugin.name));
   }
   return changes;
 }
 
 void require_same_study(const RunHeader& earlier, const RunHeader& now, const Plan& plan) {
-  if (const std::vector<std::string> changes = study_changes(earlier, now, plan); !changes.empty()) {
-    throw InputError(fmt::format("run {} cannot be resumed, since this has changed: {}. Undo that, or start a new run",
-                                 earlier.id, join(changes, ", ")));
+  if (const std::vector<std::string> changes = study_changes(earlier, now, plan);
+      !changes.empty()) {
+    throw InputError(fmt::format(
+        "run {} cannot be resumed, since this has changed: {}. Undo that, or start a new run",
+        earlier.id, join(changes, ", ")));
   }
 }
 

@@ -3,17 +3,18 @@
 
 #include <span>
 
+#include <string>
+#include <vector>
 #include "base/record.hpp"
 #include "plan/plan.hpp"
 #include "run/size_trend.hpp"
-#include <string>
-#include <vector>
 
 namespace twinbench::harness {
 
 /// What differs between what `now` would run and what `earlier` began: the spec, options, input
 /// files, method, or the plugins that the plan uses.
-std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now, const Plan& plan);
+std::vector<std::string> study_changes(const RunHeader& earlier, const RunHeader& now,
+                                       const Plan& plan);
 
 /// Throws `InputError`, naming the changes, if there are any.
 void require_same_study(const RunHeader& earlier, const RunHeader& now, const Plan& plan);

@@ -37,10 +37,12 @@ double weight_of(const PlannedPoint& point) {
 
 Shard parse_shard(const std::string& text) {
   const std::size_t slash = text.find('/');
-  const std::int64_t count = slash == std::string::npos ? 0 : number_up_to(text.substr(slash + 1), most_shards);
+  const std::int64_t count =
+      slash == std::string::npos ? 0 : number_up_to(text.substr(slash + 1), most_shards);
   const std::int64_t index = number_up_to(text.substr(0, slash), count);
   if (index == 0) {
-    throw InputError(fmt::format("--shard takes I/N, with I from 1 to N and N at most {}, not {}", most_shards, quote(text)));
+    throw InputError(fmt::format("--shard takes I/N, with I from 1 to N and N at most {}, not {}",
+                                 most_shards, quote(text)));
   }
   return {index, count};
 }
@@ -48,7 +50,8 @@ Shard parse_shard(const std::string& text) {
 std::int64_t parse_shard_count(const std::string& text) {
   const std::int64_t count = number_up_to(text, most_shards);
   if (count == 0) {
-    throw InputError(fmt::format("--shards takes a number from 1 to {}, not {}", most_shards, quote(text)));
+    throw InputError(
+        fmt::format("--shards takes a number from 1 to {}, not {}", most_shards, quote(text)));
   }
   return count;
 }
@@ -56,10 +59,12 @@ std::int64_t parse_shard_count(const std::string& text) {
 std::vector<std::vector<std::size_t>> divide_points(const Plan& plan, std::int64_t count) {
   // They are dealt out by size, so that each shard gets its share of the large ones. Points that
   // differ only in their `measure` stay together, since their cases may be compared.
-  std::map<std::tuple<std::string, double, std::string, std::uint64_t>, std::vector<std::size_t>> deck;
+  std::map<std::tuple<std::string, double, std::string, std::uint64_t>, std::vector<std::size_t>>
+      deck;
   for (std::size_t place = 0; place < plan.points.size(); ++place) {
     const PlannedPoint& point = plan.points[place];
-    deck[{point.problem->name, weight_of(point), format_values(point.parameters), point.point.seed}].push_back(place);
+    deck[{point.problem->name, weight_of(point), format_values(point.parameters), point.point.seed}]
+        .push_back(place);
   }
   std::vector<std::vector<std::size_t>> shares(count);
   std::size_t dealt = 0;

@@ -25,12 +25,14 @@ std::string ask_slurm(const std::vector<std::string>& command) {
     constexpr double patience = 300;
     answer = capture(launch, patience);
   } catch (const std::system_error& error) {
-    throw std::runtime_error(fmt::format(
-        "submit needs Slurm's commands, and cannot start {}: {}. Elsewhere, use `run --shard I/N` and `import`",
-        command.front(), error.code().message()));
+    throw std::runtime_error(
+        fmt::format("submit needs Slurm's commands, and cannot start {}: {}. Elsewhere, use `run "
+                    "--shard I/N` and `import`",
+                    command.front(), error.code().message()));
   }
   if (answer.status != 0) {
-    throw std::runtime_error(fmt::format("{} {}: {}", command.front(), describe_end(answer.status), trim(answer.err)));
+    throw std::runtime_error(
+        fmt::format("{} {}: {}", command.front(), describe_end(answer.status), trim(answer.err)));
   }
   return answer.out;
 }
@@ -53,11 +55,14 @@ bool has_ended(std::string_view state) {
 }  // namespace
 
 void check_sbatch_options(const std::vector<std::string>& options) {
-  constexpr std::array reserved{"--array", "-a", "--wrap", "--wait", "-W", "--clusters", "-M", "--test-only"};
+  constexpr std::array reserved{"--array", "-a",         "--wrap", "--wait",
+                                "-W",      "--clusters", "-M",     "--test-only"};
   for (const std::string& option : options) {
     const std::string name = option.substr(0, option.starts_with("--") ? option.find('=') : 2);
     if (std::ranges::count(reserved, name) > 0) {
-      throw InputError(fmt::format("sbatch's {} cannot be given, since submit makes and follows the job array itself", name));
+      throw InputError(fmt::format(
+          "sbatch's {} cannot be given, since submit makes and follows the job array itself",
+          name));
     }
   }
 }
@@ -66,7 +71,8 @@ std::string submit_array(const JobArray& array) {
   std::vector<std::string> command{"sbatch", "--job-name=" + array.name,
                                    "--output=" + log_pattern(array.folder), "--open-mode=append"};
   command.insert(command.end(), array.options.begin(), array.options.end());
-  command.insert(command.end(), {"--parsable", "--array=" + format_ranges(array.tasks), array.script});
+  command.insert(command.end(),
+                 {"--parsable", "--array=" + format_ranges(array.tasks), array.script});
   // The last line is "ID" or "ID;CLUSTER". A site's own lines may come before it.
   const std::string answer(trim(ask_slurm(command)));
   const std::string line = answer.substr(answer.rfind('\n') + 1);
@@ -83,7 +89,8 @@ std::map<std::int64_t, TaskState> live_tasks(const std::vector<std::string>& job
     return tasks;
   }
   // Asking by id is an error once Slurm has forgotten the job.
-  std::istringstream lines(ask_slurm({"squeue", "--me", "--all", "--array", "--states=all", "--noheader", "--format=%F %K %T"}));
+  std::istringstream lines(ask_slurm(
+      {"squeue", "--me", "--all", "--array", "--states=all", "--noheader", "--format=%F %K %T"}));
   for (std::string line; std::getline(lines, line);) {
     std::string job;
     std::int64_t task = 0;

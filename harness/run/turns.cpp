@@ -69,8 +69,10 @@ void Turns::wait_for(int place) {
   for (int naps = 0; waits_ && !set_lock(place, F_WRLCK); ++naps) {
     if ((errno != EAGAIN && errno != EACCES) || naps == most_naps) {
       waits_ = false;
-      std::fputs("twinbench: warning: this run cannot take turns with others on this machine; "
-                 "TWINBENCH_LOCK_FILE may name a file that all can lock\n", stderr);
+      std::fputs(
+          "twinbench: warning: this run cannot take turns with others on this machine; "
+          "TWINBENCH_LOCK_FILE may name a file that all can lock\n",
+          stderr);
     } else {
       say_once(said_waiting_, "another run is using this machine; the two will take turns");
       pause_for(nap);
@@ -93,7 +95,8 @@ bool Turns::take(const std::function<void()>& work) {
   work();
   overlapped = overlapped || others_are_working();
   if (overlapped) {
-    say_once(said_overlap_, "another run is using this machine at the same time; rounds that overlap are flagged");
+    say_once(said_overlap_,
+             "another run is using this machine at the same time; rounds that overlap are flagged");
   }
   return overlapped;
 }

@@ -106,7 +106,8 @@ void HistoryTables::forget(const Occasion& occasion) {
 }
 
 void HistoryTables::forget(const Occasion& occasion, std::size_t first, std::size_t end) {
-  Statement(database_, "DELETE FROM observations WHERE occasion = ? AND position >= ? AND position < ?",
+  Statement(database_,
+            "DELETE FROM observations WHERE occasion = ? AND position >= ? AND position < ?",
             {enter(occasion), static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)})
       .next();
 }

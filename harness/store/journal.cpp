@@ -6,12 +6,12 @@
 
 #include <algorithm>
 
+#include <sys/file.h>
+#include <cerrno>
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/value_json.hpp"
 #include "store/run_json.hpp"
-#include <sys/file.h>
-#include <cerrno>
 
 namespace twinbench::harness {
 namespace {
@@ -81,7 +81,8 @@ std::optional<RunRecord> read_journal(const std::filesystem::path& path) {
     throw InputError(path.string() + " is not a twinbench journal");
   }
   std::size_t number = 1;
-  for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
+  for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string::npos;
+       start = end + 1) {
     const std::string where = fmt::format("{}:{}", path.string(), number++);
     try {
       apply_line(std::string_view(text).substr(start, end - start), where, run);

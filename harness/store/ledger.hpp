@@ -20,7 +20,8 @@ class Ledger {
     std::visit([&](const auto& keeper) { keeper.put_header(header); }, keeper_);
   }
 
-  void put_cases(const std::string& run, std::size_t first, std::span<const CaseRecord> cases, bool again) const {
+  void put_cases(const std::string& run, std::size_t first, std::span<const CaseRecord> cases,
+                 bool again) const {
     if (const auto* store = std::get_if<Store>(&keeper_)) {
       store->add_cases(run, first, cases, again);
     } else {

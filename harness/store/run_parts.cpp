@@ -10,7 +10,8 @@ namespace twinbench::harness {
 
 bool is_start_of(const RunRecord& part, const RunRecord& whole) {
   if (part.cases.size() > whole.cases.size() ||
-      (part.header.complete && (!whole.header.complete || part.cases.size() < whole.cases.size()))) {
+      (part.header.complete &&
+       (!whole.header.complete || part.cases.size() < whole.cases.size()))) {
     return false;
   }
   std::set<std::size_t> run_again;

@@ -58,7 +58,8 @@ std::size_t join_shard(RunRecord& joined, const RunRecord& shard) {
   for (const CaseRecord& record : shard.cases) {
     points.insert(record.point);
   }
-  std::erase_if(joined.cases, [&](const CaseRecord& record) { return points.contains(record.point); });
+  std::erase_if(joined.cases,
+                [&](const CaseRecord& record) { return points.contains(record.point); });
   const std::ptrdiff_t kept = std::ssize(joined.cases);
   for (CaseRecord record : shard.cases) {
     record.machine = enter_machine(header.machines, shard.header.machines.at(record.machine));

@@ -208,11 +208,13 @@ void Store::add_cases(const std::string& run, std::size_t first, std::span<const
     const std::optional<RunHeader> header = find_header(run);
     const std::size_t end = first + cases.size();
     const bool taken =
-        Statement(database_, "DELETE FROM cases WHERE run = ? AND position >= ? AND position < ? RETURNING 1",
+        Statement(database_,
+                  "DELETE FROM cases WHERE run = ? AND position >= ? AND position < ? RETURNING 1",
                   {run, static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)})
             .next();
     if (!header || (taken && !again)) {
-      throw ContestedRun(fmt::format("another process is adding to run {}, so this one stops", run));
+      throw ContestedRun(
+          fmt::format("another process is adding to run {}, so this one stops", run));
     }
     HistoryTables history(database_);
     if (taken && !header->shard) {

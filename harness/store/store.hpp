@@ -8,17 +8,17 @@
 #include <string>
 #include <vector>
 
+#include <stdexcept>
 #include "base/record.hpp"
 #include "store/database.hpp"
 #include "store/history_tables.hpp"
 #include "store/import_file.hpp"
-#include <stdexcept>
 
 namespace twinbench::harness {
 
 struct ImportCount {
-  std::size_t added = 0;  ///< cases of a run, or values
-  std::size_t known = 0;  ///< those that the store had already
+  std::size_t added = 0;              ///< cases of a run, or values
+  std::size_t known = 0;              ///< those that the store had already
   std::optional<RunHeader> joined{};  ///< for a shard, the run that it is now part of
 };
 
@@ -34,9 +34,9 @@ class ContestedRun : public std::runtime_error {
 /// Each function that writes is one transaction, durable when it returns.
 class Store {
  public:
-  /// With `create`, a missing file and its folder are made. A file that is no store, is damaged, or is from a
-  /// later release, is refused untouched. A store of an earlier release is migrated; without
-  /// `create` that is done to a private copy, which can only be read.
+  /// With `create`, a missing file and its folder are made. A file that is no store, is damaged, or
+  /// is from a later release, is refused untouched. A store of an earlier release is migrated;
+  /// without `create` that is done to a private copy, which can only be read.
   Store(const std::filesystem::path& path, bool create);
 
   /// Begins a run, or replaces its header. A run that is complete stays so.

@@ -99,8 +99,8 @@ std::vector<ImportCount> Store::import(std::span<const ImportedFile> files, bool
       if (file.run && file.run->header.shard) {
         by_submission[file.run->header.shard->submission].push_back(&file);
       } else {
-        counts[&file - files.data()] = file.run ? import_run(file, replace, history)
-                                                : import_values(file, replace, history);
+        counts[&file - files.data()] =
+            file.run ? import_run(file, replace, history) : import_values(file, replace, history);
       }
     }
     for (const auto& [submission, shards] : by_submission) {

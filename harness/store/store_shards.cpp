@@ -21,14 +21,16 @@ void require_one_study(ShardFiles shards) {
   for (const ImportedFile* file : shards) {
     const RunHeader& header = file->run->header;
     if (const std::string obstacle = join_obstacle(study, header); !obstacle.empty()) {
-      throw InputError(fmt::format(
-          "{} and {} are not shards of one study, since they differ in {}; import each study's by themselves",
-          shards.front()->path, file->path, obstacle));
+      throw InputError(
+          fmt::format("{} and {} are not shards of one study, since they differ in {}; import each "
+                      "study's by themselves",
+                      shards.front()->path, file->path, obstacle));
     }
     const ImportedFile* first = by_index.try_emplace(header.shard->index, file).first->second;
     if (first->run->header.id != header.id) {
       throw InputError(fmt::format("shard {} of {} is given twice, as {} and as {}",
-                                   header.shard->index, header.shard->count, first->path, file->path));
+                                   header.shard->index, header.shard->count, first->path,
+                                   file->path));
     }
   }
 }
@@ -89,8 +91,9 @@ std::vector<ImportCount> Store::import_shards(ShardFiles shards, bool replace,
       holder.clear();
     }
     if (!holder.empty() && holder != shard.header.id) {
-      throw InputError(fmt::format("{}: run {} has another shard {} already; import with --replace to keep this one instead",
-                                   file->path, joined.header.id, shard.header.shard->index));
+      throw InputError(fmt::format(
+          "{}: run {} has another shard {} already; import with --replace to keep this one instead",
+          file->path, joined.header.id, shard.header.shard->index));
     }
     const std::size_t added = join_shard(joined, shard);
     counts.push_back({added, shard.cases.size() - added});

@@ -75,8 +75,9 @@ RunRecord Submission::join() const {
     }
     if (!shard->header.shard || shard->header.shard->index != index ||
         !join_obstacle(joined.header, shard->header).empty()) {
-      throw InputError(fmt::format("{} is not shard {} of this submission; remove it, and submit again",
-                                   journal(index).string(), index));
+      throw InputError(
+          fmt::format("{} is not shard {} of this submission; remove it, and submit again",
+                      journal(index).string(), index));
     }
     join_shard(joined, *shard);
   }

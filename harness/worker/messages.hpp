@@ -31,7 +31,7 @@ enum class Frame : char { stage = 's', reply = 'r', error = 'e' };
 struct Stage {
   std::string activity;  ///< reads well after "while"
   double timeout = 0;
-  double grace = 0;  ///< more time, for a batch of many calls
+  double grace = 0;         ///< more time, for a batch of many calls
   double memory_limit = 0;  ///< in bytes, or 0. That of a task's first stage holds throughout
 };
 

@@ -33,7 +33,10 @@ class Watch {
       const bool spoke = read_once(tick_milliseconds);
       throw_if_interrupted();
       if (!answer_ && Clock::now() > deadline_) {
-        end(process, fmt::format("timed out after {} s while {}", format_number(stage_.timeout), stage_.activity), true);
+        end(process,
+            fmt::format("timed out after {} s while {}", format_number(stage_.timeout),
+                        stage_.activity),
+            true);
       }
       // A worker speaks just before it starts its clock, and is left alone then.
       if (memory_limit_ > 0 && (!spoke || Clock::now() > next_weighing_)) {
@@ -145,7 +148,8 @@ class Watch {
 }  // namespace
 
 std::string describe_excess(double bytes, double limit) {
-  return fmt::format("out of memory: it held {:.0f} MB, over the memory_limit of {:.0f} MB", bytes / 1e6, limit / 1e6);
+  return fmt::format("out of memory: it held {:.0f} MB, over the memory_limit of {:.0f} MB",
+                     bytes / 1e6, limit / 1e6);
 }
 
 Workers::Workers(std::filesystem::path program)
@@ -156,7 +160,8 @@ Workers::Workers(std::filesystem::path program)
 Launch Workers::launch(std::string_view task, const PackDescriptors& packs) const {
   Launch result{.command = {program_.string(), std::string(task)}, .descriptors = packs};
   // Libraries that start threads by themselves would take every core of a shared node.
-  if (const std::optional<std::int64_t> cores = slurm_cores(); cores && std::getenv("OMP_NUM_THREADS") == nullptr) {
+  if (const std::optional<std::int64_t> cores = slurm_cores();
+      cores && std::getenv("OMP_NUM_THREADS") == nullptr) {
     result.environment["OMP_NUM_THREADS"] = std::to_string(*cores);
   }
   // Google Benchmark reads these as it loads, and some of them would make it skip the timing.
@@ -189,8 +194,8 @@ std::string Workers::exchange(std::string_view task, const std::string& request,
   return exchange_once(task, request, start, packs);
 }
 
-std::string Workers::exchange_once(std::string_view task, const std::string& request, const Stage& start,
-                              const PackDescriptors& packs) const {
+std::string Workers::exchange_once(std::string_view task, const std::string& request,
+                                   const Stage& start, const PackDescriptors& packs) const {
   const Descriptor request_file = memory_file();
   write_all(request_file.get(), request);
   Pipe frames;

@@ -55,7 +55,7 @@ class Workers {
   [[nodiscard]] std::string exchange(std::string_view task, const std::string& request,
                                      const Stage& start, const PackDescriptors& packs) const;
   [[nodiscard]] std::string exchange_once(std::string_view task, const std::string& request,
-                                     const Stage& start, const PackDescriptors& packs) const;
+                                          const Stage& start, const PackDescriptors& packs) const;
   [[nodiscard]] Launch launch(std::string_view task, const PackDescriptors& packs) const;
 
   std::filesystem::path program_;

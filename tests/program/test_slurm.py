@@ -1,5 +1,6 @@
 """`submit`, against Slurm's own daemons."""
 
+import json
 import os
 import re
 import shlex
@@ -36,7 +37,7 @@ def test_four_shards_with_one_cancelled_and_resubmitted_give_a_local_runs_cases(
     state = eventually(lambda: (now := twinbench.json("submit", "spec.yaml", "--status"))["finished"] == [3, 4] and now)
     assert state["running"] == [1, 2]
     folder = twinbench.folder / "results/submissions" / state["submission"]
-    job = (folder / "jobs").read_text().strip("\0")
+    (job,) = json.loads((folder / "submission.json").read_text())["jobs"]
     subprocess.run(["scancel", f"{job}_2"], env=slurm, check=True)
     eventually(lambda: twinbench.json("submit", "spec.yaml", "--status")["missing"] == [2])
     (twinbench.folder / "hold").unlink()
@@ -78,7 +79,7 @@ def test_what_slurm_refuses_is_told_and_can_be_submitted_again(twinbench, slurm)
     submit = ("submit", "spec.yaml", "--shards", "2")
     assert "--array" in twinbench(*submit, "--", "--array=1-9", code=2)
     assert "partition" in twinbench(*submit, "--require", "cuda", "--", "--partition=none", code=3)
-    assert "granted this job no GPU" in twinbench(*submit, code=3)
+    assert "granted this job no GPU" in twinbench(*submit, "--require", "cuda", code=3)
     twinbench.write("spec.yaml", echo_spec(lengths="1"))
     assert "changed: the spec" in twinbench("submit", "spec.yaml", "--resume", "latest", code=2)
     twinbench.environment["PATH"] = "/nonexistent"

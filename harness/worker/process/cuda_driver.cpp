@@ -102,12 +102,14 @@ void CudaDriver::start() {
 
 Mapping CudaDriver::allocate(std::size_t bytes) const {
   void* data = nullptr;
-  const int result = library_.get<int(void**, std::size_t)>("cuMemAlloc_v2")(&data, std::max<std::size_t>(bytes, 1));
+  const int result = library_.get<int(void**, std::size_t)>("cuMemAlloc_v2")(
+      &data, std::max<std::size_t>(bytes, 1));
   if (result != 0) {
     std::size_t free = 0;
     std::size_t total = 0;
     library_.get<int(std::size_t*, std::size_t*)>("cuMemGetInfo_v2")(&free, &total);
-    check(result, fmt::format("with {} of {} bytes free, allocating {} bytes on the GPU", free, total, bytes));
+    check(result, fmt::format("with {} of {} bytes free, allocating {} bytes on the GPU", free,
+                              total, bytes));
   }
   return {static_cast<std::byte*>(data), &library_.get<int(void*)>("cuMemFree_v2")};
 }

@@ -45,7 +45,8 @@ void end_with_host() {
   if (getpgrp() != getpid()) {
     return;
   }
-  std::snprintf(children_path.data(), children_path.size(), "/proc/self/task/%d/children", getpid());
+  std::snprintf(children_path.data(), children_path.size(), "/proc/self/task/%d/children",
+                getpid());
   adopt_orphans();
   const int signal = SIGRTMAX - 3;  // which a plugin, unlike SIGTERM, is unlikely to take over
   std::signal(signal, end_all);

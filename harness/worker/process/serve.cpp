@@ -32,8 +32,8 @@ bool answer_if(std::string_view name) {
   if (name != Task::name) {
     return false;
   }
-  const auto reply =
-      Codec<typename Task::Reply>::encode(perform(Codec<Task>::decode(read_whole(request_descriptor))));
+  const auto reply = Codec<typename Task::Reply>::encode(
+      perform(Codec<Task>::decode(read_whole(request_descriptor))));
   std::fflush(nullptr);
   send(Frame::reply, reply);
   return true;
@@ -60,7 +60,8 @@ int answer(std::string_view task) {
 
 int run_in_foreground() {
   try {
-    const Visit visit = visit_case(Codec<VisitTask>::decode(read_whole(request_descriptor)), [](const Stage&) {});
+    const Visit visit =
+        visit_case(Codec<VisitTask>::decode(read_whole(request_descriptor)), [](const Stage&) {});
     if (visit.declined) {
       std::fprintf(stderr, "twinbench: skipped: %s\n", printable(*visit.declined).c_str());
       return exit_could_not;
