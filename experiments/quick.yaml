@@ -9,11 +9,6 @@ studies:
     parameters:
       rate: 30
       samples: [1e4, 4e6]
-  - problem: poisson
-    parameters:
-      rate: 0.1
-      rate_max: 1e4  # every sample has its own rate
-      samples: 2e5
   - problem: particle_filter
     implementations: [cpu, cuda]
     parameters:

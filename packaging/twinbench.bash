@@ -9,7 +9,7 @@ _twinbench() {
       grep -o -- '--.*')
   elif [[ $previous == describe || $previous == --problem ]]; then
     words=$("$program" list --json - 2>/dev/null | sed -n 's/^   "name": "\(\w*\)",$/\1/p')
-  elif [[ $previous =~ ^(show|report|export|reproduce)$ ]]; then
+  elif [[ $previous =~ ^(show|report|export|reproduce|compare|--resume)$ ]]; then
     words=$("$program" runs 2>/dev/null | sed -n 's/^  \([0-9][0-9a-f-]*\) .*/\1/p')
   elif [[ $previous == --require ]]; then
     words="cpu cuda"

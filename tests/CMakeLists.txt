@@ -56,12 +56,6 @@ function(ship_test_file file)
 endfunction()
 
 add_subdirectory(harness)
-add_library(mock_nvml MODULE harness/fixtures/mock_nvml.cpp)
-set_target_properties(mock_nvml PROPERTIES
-  OUTPUT_NAME nvidia-ml SUFFIX .so.1 CXX_VISIBILITY_PRESET default)
-target_link_libraries(mock_nvml PRIVATE ${CMAKE_DL_LIBS})
-twinbench_place(mock_nvml ${test_dir}/mock_driver ${test_placement})
-add_dependencies(harness_tests mock_nvml)
 add_subdirectory(program)
 twinbench_add_subdirectories(problems)
 twinbench_add_subdirectories(plugins)

@@ -22,6 +22,13 @@ set_target_properties(mock_driver PROPERTIES
 twinbench_place(mock_driver ${test_dir}/mock_driver ${test_placement})
 add_dependencies(harness_tests mock_driver)
 
+add_library(mock_nvml MODULE fixtures/mock_nvml.cpp)
+set_target_properties(mock_nvml PROPERTIES
+  OUTPUT_NAME nvidia-ml SUFFIX .so.1 CXX_VISIBILITY_PRESET default)
+target_link_libraries(mock_nvml PRIVATE ${CMAKE_DL_LIBS})
+twinbench_place(mock_nvml ${test_dir}/mock_driver ${test_placement})
+add_dependencies(harness_tests mock_nvml)
+
 # What the first release stored. These files never change.
 foreach(file format_1.json schema_1.sql)
   ship_test_file(fixtures/${file})
