@@ -63,10 +63,9 @@ RunRecord read_own_run(const std::string& path, const JsonOutline& outline) {
 }  // namespace
 
 ImportedFile read_import(const std::string& path, const ImportOptions& options) {
-  constexpr std::size_t largest_file = std::size_t{256} << 20;
   std::string text;
   try {
-    text = sdk::detail::without_byte_order_mark(read_input_file(path, largest_file));
+    text = sdk::detail::without_byte_order_mark(read_input_file(path, largest_run_bytes));
   } catch (const sdk::detail::CsvFault& fault) {
     throw InputError(fmt::format("{}: {}", path, fault.what()));
   }
