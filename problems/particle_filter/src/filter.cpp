@@ -1,3 +1,4 @@
+#include <twinbench/common/detail/balanced_ranges.hpp>
 #include <twinbench/particle_filter/detail/trajectories.hpp>
 #include <twinbench/particle_filter/filter.hpp>
 
@@ -35,12 +36,12 @@ class BasicFilter<Real>::Batch {
     const auto threads = static_cast<std::size_t>(threads_);
     const std::size_t useful = std::min<std::size_t>(threads, layout_.tiles / tiles_worth_a_thread);
     const bool whole_filters = (filters_ + threads - 1) / threads * useful <= filters_ * 3 / 2;
-    parallel_ranges(filters_, 1, whole_filters ? threads_ : 1,
-                    [&](std::size_t begin, std::size_t end) {
-                      for (std::size_t filter = begin; filter < end; ++filter) {
-                        run_filter(call, filter, whole_filters ? 1 : threads_);
-                      }
-                    });
+    const auto run_filters = [&](std::size_t begin, std::size_t end) {
+      for (std::size_t filter = begin; filter < end; ++filter) {
+        run_filter(call, filter, whole_filters ? 1 : threads_);
+      }
+    };
+    twinbench::detail::balanced_ranges(filters_, 1, whole_filters ? threads_ : 1, run_filters);
     steps += observations.size();
   }
 

@@ -1,3 +1,4 @@
+#include <twinbench/common/detail/balanced_ranges.hpp>
 #include <twinbench/poisson/sample.hpp>
 
 #include "kernels.hpp"
@@ -11,9 +12,10 @@ void sample_rates(Rates<Real> rates, RandomStream stream, std::span<std::int32_t
   constexpr std::size_t grain = 2048;
   rates.require_size(counts.size());
   dispatch(options.instruction_set, [&](auto set) {
-    parallel_ranges(counts.size(), grain, options.threads, [&](std::size_t begin, std::size_t end) {
+    const auto draw = [&](std::size_t begin, std::size_t end) {
       detail::sample_range<set()>(rates, method, stream, counts.data(), begin, end);
-    });
+    };
+    twinbench::detail::balanced_ranges(counts.size(), grain, options.threads, draw);
   });
 }
 

@@ -1,3 +1,4 @@
+#include <twinbench/common/detail/balanced_ranges.hpp>
 #include <twinbench/poisson/table.hpp>
 
 #include <algorithm>
@@ -105,9 +106,10 @@ void sample(const Table& table, RandomStream stream, std::span<std::int32_t> cou
   constexpr std::size_t grain = 8192;
   const detail::CountArray target = detail::count_array(counts);
   dispatch(options.instruction_set, [&](auto set) {
-    parallel_ranges(counts.size(), grain, options.threads, [&](std::size_t begin, std::size_t end) {
+    const auto draw = [&](std::size_t begin, std::size_t end) {
       detail::sample_table<set()>(table.view(), stream, target, begin, end);
-    });
+    };
+    twinbench::detail::balanced_ranges(counts.size(), grain, options.threads, draw);
   });
 }
 

@@ -1,0 +1,44 @@
+// Sharing even work among threads whose speeds differ.
+#pragma once
+
+#include <twinbench/common/cpu.hpp>
+
+#include <atomic>
+#include <vector>
+
+namespace twinbench::detail {
+
+/// As `parallel_ranges`, for a `body` that is cheap to enter. A thread takes its own share piece by
+/// piece, so that a repeated call finds it in that thread's cache, and then what is left of the
+/// others'. Without that, a core that is shared or interrupted holds up all the rest.
+template <class Body>
+void balanced_ranges(std::size_t count, std::size_t grain, int threads, const Body& body) {
+  const std::size_t grains = (count + grain - 1) / grain;
+  const auto team = static_cast<std::size_t>(threads > 0 ? threads : omp_get_max_threads());
+  if (team == 1 || grains <= team) {
+    parallel_ranges(count, grain, threads, body);
+    return;
+  }
+  constexpr std::size_t most_pieces = 64;  // of a share
+  constexpr std::size_t cache_line = 64;
+  struct alignas(cache_line) Share {
+    std::atomic<std::size_t> taken{0};  // in grains
+  };
+  std::vector<Share> shares(team);
+  const std::size_t piece = (grains - 1) / (team * most_pieces) + 1;
+#pragma omp parallel num_threads(team)
+  for (std::size_t turn = 0; turn < team; ++turn) {
+    const std::size_t share = (static_cast<std::size_t>(omp_get_thread_num()) + turn) % team;
+    const std::size_t first = grains * share / team;
+    const std::size_t last = grains * (share + 1) / team;
+    std::atomic<std::size_t>& taken = shares[share].taken;
+    while (first + taken.load(std::memory_order_relaxed) < last) {
+      const std::size_t begin = first + taken.fetch_add(piece, std::memory_order_relaxed);
+      if (begin < last) {
+        body(begin * grain, std::min(count, std::min(begin + piece, last) * grain));
+      }
+    }
+  }
+}
+
+}  // namespace twinbench::detail
