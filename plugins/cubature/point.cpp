@@ -5,8 +5,8 @@
 namespace twinbench::cubature_plugin {
 namespace {
 
-using cubature::detail::Defaults;
 using cubature::detail::per_axis;
+using plugins::detail::Defaults;
 
 constexpr std::int64_t usual_dimensions = 5;
 

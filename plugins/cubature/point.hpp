@@ -1,8 +1,8 @@
 // The integrand that a point of the problem `cubature` describes. The peers use it too.
 #pragma once
 
-#include <twinbench/cubature/detail/defaults.hpp>
 #include <twinbench/cubature/detail/runner.hpp>
+#include <twinbench/plugin_common/detail/defaults.hpp>
 
 #include "expression/program.hpp"
 #include "families.hpp"
@@ -12,7 +12,7 @@ namespace twinbench::cubature_plugin {
 std::vector<sdk::Parameter> integrand_parameters();
 
 /// Gives the defaults that depend on the integrand, and refuses what makes no sense for it.
-void resolve_integrand(cubature::detail::Defaults& defaults);
+void resolve_integrand(plugins::detail::Defaults& defaults);
 
 Member member_of(const sdk::Arguments& point);
 expression::Program program_of(const sdk::Arguments& point);

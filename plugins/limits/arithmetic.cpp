@@ -1,5 +1,6 @@
 // The problem `multiply_add`.
 #include <twinbench/plugin_common/cpu_settings.hpp>
+#include <twinbench/plugin_common/detail/precision.hpp>
 
 #include "parts.hpp"
 #include "simd_kernels.hpp"
@@ -7,19 +8,12 @@
 namespace twinbench::limits {
 namespace {
 
+using plugins::detail::with_precision;
+
 constexpr std::uint64_t distinct_starts = 1021;
 
 std::int64_t start_of(std::size_t chain, std::uint64_t seed) {
   return static_cast<std::int64_t>((chain + seed) % distinct_starts);
-}
-
-template <class Action>
-void with_real(const sdk::Arguments& point, const Action& action) {
-  if (point.text("precision") == "float") {
-    action(float{});
-  } else {
-    action(double{});
-  }
 }
 
 void prepare_chains(const sdk::Preparation& point) {
@@ -27,7 +21,7 @@ void prepare_chains(const sdk::Preparation& point) {
   const double operations =
       2 * static_cast<double>(chains) * static_cast<double>(point.integer("steps"));
   point.set_work(operations, "operations");
-  with_real(point, [&]<class Real>(Real /*zero*/) {
+  with_precision(point, [&]<class Real>(Real /*zero*/) {
     const auto starts = point.add_input<Real>("starts", {chains});
     for (std::size_t chain = 0; chain < starts.size(); ++chain) {
       starts[chain] = static_cast<Real>(start_of(chain, point.seed()));
@@ -41,7 +35,7 @@ void prepare_chains(const sdk::Preparation& point) {
 
 void check_chains(const sdk::Checking& point) {
   const std::int64_t gain = chain_addend * point.integer("steps");
-  with_real(point, [&]<class Real>(Real /*zero*/) {
+  with_precision(point, [&]<class Real>(Real /*zero*/) {
     const auto ends = point.output<Real>("ends");
     double wrong = 0;
     for (std::size_t chain = 0; chain < ends.size(); ++chain) {
@@ -57,7 +51,7 @@ class CpuChains {
 
   void run(const sdk::Call& call) const {
     const std::int64_t steps = call.integer("steps");
-    with_real(call, [&]<class Real>(Real /*zero*/) {
+    with_precision(call, [&]<class Real>(Real /*zero*/) {
       const auto starts = call.input<Real>("starts");
       Real* ends = call.output<Real>("ends").data();
       dispatch(options_.instruction_set, [&](auto set) {

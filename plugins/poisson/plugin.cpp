@@ -1,5 +1,6 @@
 // The implementations on the CPU, and the plugin's declarations.
 #include <twinbench/plugin_common/cpu_settings.hpp>
+#include <twinbench/plugin_common/detail/implementations.hpp>
 #include <twinbench/poisson/sample.hpp>
 #include <twinbench/poisson/table.hpp>
 
@@ -68,23 +69,13 @@ class Cpu {
 
 void declare(sdk::Plugin& plugin) {
   plugin.add_problem(problem());
-  plugin.add_implementation({.problem = "poisson",
-                             .name = "reference",
-                             .summary = "a plain loop on one thread",
-                             .steps = sdk::steps<Reference>()});
-  plugin.add_implementation({.problem = "poisson",
-                             .name = "cpu",
-                             .summary = "SIMD and threads",
-                             .settings = plugins::cpu_settings(),
-                             .same_bits_as = "reference",
-                             .steps = sdk::steps<Cpu>()});
-  plugin.add_implementation({.problem = "poisson",
-                             .name = "cuda",
-                             .device = "cuda",
-                             .summary = "one kernel on the GPU",
-                             .settings = {sdk::block_size(sdk::no_default)},
-                             .same_bits_as = "reference",
-                             .steps = TWINBENCH_IF_CUDA(cuda_steps())});
+  plugins::detail::add_own_implementations(plugin,
+                                           {.problem = "poisson",
+                                            .reference = sdk::steps<Reference>(),
+                                            .cpu = sdk::steps<Cpu>(),
+                                            .cuda = TWINBENCH_IF_CUDA(cuda_steps()),
+                                            .reference_summary = "a plain loop on one thread",
+                                            .cuda_summary = "one kernel on the GPU"});
 }
 
 }  // namespace

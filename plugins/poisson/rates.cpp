@@ -3,6 +3,7 @@
 #include <twinbench/common/cpu.hpp>
 #include <twinbench/common/math.hpp>
 #include <twinbench/common/philox.hpp>
+#include <twinbench/plugin_common/detail/defaults.hpp>
 #include <twinbench/poisson/rate.hpp>
 #include <twinbench/sdk/npy.hpp>
 
@@ -67,10 +68,10 @@ RateFile resolve_file(const sdk::Resolution& point) {
 
 /// Returns the largest rate.
 double resolve_range(const sdk::Resolution& point) {
-  constexpr double default_rate = 10;
-  point.set_default("rate", default_rate);
-  point.set_default("samples", std::int64_t{1'000'000});
-  const double rate = point.has("rate") ? point.real("rate") : default_rate;
+  plugins::detail::Defaults defaults(point);
+  defaults.set("rate", 10.0);
+  defaults.set("samples", std::int64_t{1'000'000});
+  const double rate = defaults.arguments().real("rate");
   if (!point.has("rate_max")) {
     return rate;
   }

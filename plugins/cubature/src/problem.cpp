@@ -1,5 +1,4 @@
 // What every cubature problem has: its parameters and its implementations.
-#include <twinbench/cubature/detail/defaults.hpp>
 #include <twinbench/cubature/plugin.hpp>
 
 #include <cmath>

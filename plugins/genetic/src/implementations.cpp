@@ -1,5 +1,6 @@
 // The implementations, which differ only in the engine that they make.
 #include <twinbench/plugin_common/cpu_settings.hpp>
+#include <twinbench/plugin_common/detail/implementations.hpp>
 
 #include "point.hpp"
 #include "problem.hpp"
@@ -75,26 +76,14 @@ void declare(sdk::Plugin& plugin, Catalog catalog) {
   const auto& [in_float, in_double] = shared->kernels;
   const bool with_cuda = in_float.device != nullptr || in_double.device != nullptr;
   plugin.add_problem(make_problem(shared));
-  const auto add = [&](sdk::Implementation implementation) {
-    implementation.problem = shared->name;
-    implementation.context = shared;
-    plugin.add_implementation(std::move(implementation));
-  };
-  add({.name = "reference",
-       .summary = "plain loops on one thread",
-       .steps = sdk::steps<Runner<Kind::reference>>()});
-  add({.name = "cpu",
-       .summary = "SIMD and threads",
-       .settings = plugins::cpu_settings(),
-       .same_bits_as = "reference",
-       .steps = sdk::steps<Runner<Kind::cpu>>()});
-  add({.name = "cuda",
-       .device = "cuda",
-       .summary = "one fused kernel for all generations",
-       .settings = {sdk::block_size(sdk::no_default)},
-       .same_bits_as = "reference",
-       .steps = with_cuda ? sdk::steps<Runner<Kind::cuda>>()
-                          : sdk::unavailable("it was built without CUDA")});
+  plugins::detail::add_own_implementations(
+      plugin, {.problem = shared->name,
+               .reference = sdk::steps<Runner<Kind::reference>>(),
+               .cpu = sdk::steps<Runner<Kind::cpu>>(),
+               .cuda = with_cuda ? sdk::steps<Runner<Kind::cuda>>()
+                                 : sdk::unavailable("it was built without CUDA"),
+               .cuda_summary = "one fused kernel for all generations",
+               .context = shared});
 }
 
 }  // namespace twinbench::genetic::detail

@@ -1,6 +1,7 @@
 // The implementations on the CPU, and a problem's declarations.
 #include <twinbench/particle_filter/filter.hpp>
 #include <twinbench/plugin_common/cpu_settings.hpp>
+#include <twinbench/plugin_common/detail/implementations.hpp>
 
 #include "problem.hpp"
 #include "runner.hpp"
@@ -27,26 +28,13 @@ struct OnCpu {
 void declare(sdk::Plugin& plugin, Catalog catalog, sdk::Steps cuda) {
   const auto shared = std::make_shared<Catalog>(std::move(catalog));
   plugin.add_problem(make_problem(shared));
-  plugin.add_implementation({.problem = shared->name,
-                             .name = "reference",
-                             .summary = "plain loops on one thread",
-                             .steps = sdk::steps<OnCpu<Loops::plain>>(),
-                             .context = shared});
-  plugin.add_implementation({.problem = shared->name,
-                             .name = "cpu",
-                             .summary = "SIMD and threads",
-                             .settings = plugins::cpu_settings(),
-                             .same_bits_as = "reference",
-                             .steps = sdk::steps<OnCpu<Loops::vector>>(),
-                             .context = shared});
-  plugin.add_implementation({.problem = shared->name,
-                             .name = "cuda",
-                             .device = "cuda",
-                             .summary = "one kernel for all observations",
-                             .settings = {sdk::block_size(sdk::no_default)},
-                             .same_bits_as = "reference",
-                             .steps = std::move(cuda),
-                             .context = shared});
+  plugins::detail::add_own_implementations(plugin,
+                                           {.problem = shared->name,
+                                            .reference = sdk::steps<OnCpu<Loops::plain>>(),
+                                            .cpu = sdk::steps<OnCpu<Loops::vector>>(),
+                                            .cuda = std::move(cuda),
+                                            .cuda_summary = "one kernel for all observations",
+                                            .context = shared});
 }
 
 }  // namespace twinbench::particle_filter::detail

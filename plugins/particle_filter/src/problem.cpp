@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <twinbench/plugin_common/batch.hpp>
+#include <twinbench/plugin_common/detail/defaults.hpp>
 #include <twinbench/plugin_common/detail/traffic.hpp>
 
 #include <algorithm>
@@ -114,9 +115,9 @@ void resolve(const Catalog& catalog, const sdk::Resolution& point) {
     throw sdk::InvalidParameter(
         "data", family.name + " needs data, since it has no `observe` to simulate any");
   }
-  point.set_default("steps", steps);
-  const Recording recording =
-      recording_of(family, point, point.has("steps") ? point.integer("steps") : steps);
+  plugins::detail::Defaults defaults(point);
+  defaults.set("steps", steps);
+  const Recording recording = recording_of(family, point, defaults.arguments().integer("steps"));
   if (point.integer("trajectories") > point.integer("particles")) {
     throw sdk::InvalidParameter("trajectories", "there cannot be more trajectories than particles");
   }

@@ -1,6 +1,7 @@
 #include "declarations.hpp"
 
 #include <twinbench/plugin_common/cpu_settings.hpp>
+#include <twinbench/plugin_common/detail/implementations.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -78,29 +79,16 @@ std::vector<sdk::Item> model_inputs(const Subject& subject) {
 
 void add_backends(sdk::Plugin& plugin, const std::string& problem, const Subject& subject,
                   const SetUp& set_up, const std::vector<sdk::Parameter>& cuda_settings) {
-  const auto context = std::make_shared<SetUp>(set_up);
-  plugin.add_implementation({.problem = problem,
-                             .name = "reference",
-                             .summary = "plain loops on one thread",
-                             .steps = sdk::steps<Runner<Backend::reference>>(),
-                             .context = context});
-  plugin.add_implementation({.problem = problem,
-                             .name = "cpu",
-                             .summary = "an episode in each SIMD lane of each thread",
-                             .settings = plugins::cpu_settings(),
-                             .same_bits_as = "reference",
-                             .steps = sdk::steps<Runner<Backend::cpu>>(),
-                             .context = context});
-  plugin.add_implementation({.problem = problem,
-                             .name = "cuda",
-                             .device = "cuda",
-                             .summary = "an episode in each thread of the GPU",
-                             .settings = cuda_settings,
-                             .same_bits_as = "reference",
-                             .steps = subject.has_cuda
-                                          ? sdk::steps<Runner<Backend::cuda>>()
-                                          : sdk::unavailable("it was built without CUDA"),
-                             .context = context});
+  plugins::detail::add_own_implementations(
+      plugin, {.problem = problem,
+               .reference = sdk::steps<Runner<Backend::reference>>(),
+               .cpu = sdk::steps<Runner<Backend::cpu>>(),
+               .cuda = subject.has_cuda ? sdk::steps<Runner<Backend::cuda>>()
+                                        : sdk::unavailable("it was built without CUDA"),
+               .cpu_summary = "an episode in each SIMD lane of each thread",
+               .cuda_summary = "an episode in each thread of the GPU",
+               .cuda_settings = cuda_settings,
+               .context = std::make_shared<SetUp>(set_up)});
 }
 
 }  // namespace twinbench::pomdp::detail

@@ -77,7 +77,7 @@ class BlockEvaluator final : public Evaluator {
   void share_out(Count items, Count points, const Kernel& kernel) {
     const Count shares = std::clamp<Count>(items * points / points_in_a_grain, 1,
                                            std::min<Count>(items, cpu_.threads));
-    share_ranges(shares, 1, cpu_.threads, [&](Count share, Count end) {
+    whole_team_ranges(shares, 1, cpu_.threads, [&](Count share, Count end) {
       double* coordinates = buffers_[share].data();
       double* values = coordinates + Count{stride_} * plan_.dimensions;
       double* weights = values + Count{stride_} * plan_.components;

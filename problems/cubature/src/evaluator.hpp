@@ -1,9 +1,13 @@
 // How the integrators on the host get the values at their points.
 #pragma once
 
+#include <twinbench/common/detail/ranges.hpp>
+
 #include "refiner.hpp"
 
 namespace twinbench::cubature::detail {
+
+using twinbench::detail::whole_team_ranges;
 
 /// A rule's work on a batch of regions. Its items are the slices of each in turn.
 struct RuleJob {
@@ -60,22 +64,6 @@ class PlainEvaluator final : public Evaluator {
 /// SIMD and threads, over blocks of `block` points, or with 0 of as many as suit the cache.
 std::unique_ptr<Evaluator> block_evaluator(const Plan& plan, BlockFunction function, CpuOptions cpu,
                                            int block);
-
-/// As `parallel_ranges`, but any team has all the threads. GCC's OpenMP ends and restarts threads
-/// whenever a team's size changes, which costs more than a whole pass.
-template <class Body>
-void share_ranges(Count count, Count grain, int threads, const Body& body) {
-  const Count grains = (count + grain - 1) / grain;
-  const Count shares = std::min<Count>(threads, grains);
-  if (shares <= 1) {
-    body(Count{0}, count);
-    return;
-  }
-#pragma omp parallel for schedule(static, 1) num_threads(threads)
-  for (Count share = 0; share < shares; ++share) {
-    body(grains * share / shares * grain, std::min(count, grains * (share + 1) / shares * grain));
-  }
-}
 
 /// What the integrators on the host share.
 struct Host {

@@ -119,7 +119,7 @@ class HostAdaptive final : public Refiner {
     for (Count first = 0; first < std::ssize(members_); first += batch_) {
       const RuleJob job = job_from(first);
       host_.evaluator->apply_rule(job);
-      share_ranges(job.regions, 32, host_.threads, [&](Count member, Count end) {
+      whole_team_ranges(job.regions, 32, host_.threads, [&](Count member, Count end) {
         for (; member < end; ++member) {
           estimate_region(rule_.weights, task_->domain, job.found, member, regions_,
                           job.members[member]);
@@ -131,7 +131,7 @@ class HostAdaptive final : public Refiner {
 
   void sum_regions() {
     std::vector<Estimate> parts(((count_ - 1) / regions_in_a_sum + 1) * components_);
-    share_ranges(count_, regions_in_a_sum, host_.threads, [&](Count first, Count end) {
+    whole_team_ranges(count_, regions_in_a_sum, host_.threads, [&](Count first, Count end) {
       for (; first < end; first += regions_in_a_sum) {
         for (int component = 0; component < components_; ++component) {
           Estimate part{};
@@ -154,7 +154,7 @@ class HostAdaptive final : public Refiner {
     Ranking ranking{};
     plan_ranking(goal, progress_, components_, ranking);
     ranks_.resize(count_);
-    share_ranges(count_, regions_in_a_sum, host_.threads, [&](Count place, Count end) {
+    whole_team_ranges(count_, regions_in_a_sum, host_.threads, [&](Count place, Count end) {
       for (; place < end; ++place) {
         ranks_[place] = static_cast<std::uint8_t>(rank_of(ranking, regions_, components_, place));
       }
@@ -176,7 +176,7 @@ class HostAdaptive final : public Refiner {
       }
     }
     parents_.resize(selection.cuts * components_);
-    share_ranges(selection.cuts, 512, host_.threads, [&](Count pair, Count end) {
+    whole_team_ranges(selection.cuts, 512, host_.threads, [&](Count pair, Count end) {
       for (; pair < end; ++pair) {
         bisect(regions_, dimensions_, components_, members_[2 * pair], members_[2 * pair + 1],
                &parents_[pair * components_]);

@@ -41,7 +41,7 @@ class HostStrata final : public Strata {
   void train(const LatticePass& pass) override {
     evaluate(pass);
     const Count maps = Count{pass.regions} * dimensions_;
-    share_ranges(maps, 1, host_.threads, [&](Count map, Count end) {
+    whole_team_ranges(maps, 1, host_.threads, [&](Count map, Count end) {
       MapScratch scratch{};
       for (; map < end; ++map) {
         const int region = static_cast<int>(map) / dimensions_;

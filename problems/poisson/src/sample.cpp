@@ -1,4 +1,4 @@
-#include <twinbench/common/detail/balanced_ranges.hpp>
+#include <twinbench/common/detail/ranges.hpp>
 #include <twinbench/poisson/sample.hpp>
 
 #include "kernels.hpp"

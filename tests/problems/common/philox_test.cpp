@@ -1,5 +1,5 @@
 #include <twinbench/common/cpu.hpp>
-#include <twinbench/common/detail/balanced_ranges.hpp>
+#include <twinbench/common/detail/ranges.hpp>
 
 #include <cstring>
 #include <random>
@@ -70,6 +70,18 @@ TEST_CASE("parallel ranges cover every index once and start on grains") {
       }
     });
     CHECK(visits == std::vector(count, 1));
+  }
+}
+
+TEST_CASE("a whole team is woken for two grains, and covers every index once") {
+  for (const int count : {0, 64, 65, 1000}) {
+    std::vector<int> teams(count);
+    detail::whole_team_ranges(count, 64, 3, [&](int begin, int end) {
+      for (int index = begin; index < end; ++index) {
+        teams.at(index) += omp_get_num_threads();
+      }
+    });
+    CHECK(teams == std::vector(count, count > 64 ? std::min(3, omp_get_thread_limit()) : 1));
   }
 }
 

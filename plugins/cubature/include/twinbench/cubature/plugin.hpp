@@ -3,6 +3,7 @@
 #pragma once
 
 #include <twinbench/cubature/detail/runner.hpp>
+#include <twinbench/plugin_common/detail/defaults.hpp>
 
 namespace twinbench::cubature {
 
@@ -38,7 +39,7 @@ Source source_from(const sdk::Arguments& point, bool /*for_device*/) {
   return source;
 }
 
-class Defaults;
+using plugins::detail::Defaults;
 
 /// Without its implementations. `resolve`, if given, sets the default bounds in place of the box.
 sdk::Problem problem_of(ProblemDescription description, SourceFunction source,

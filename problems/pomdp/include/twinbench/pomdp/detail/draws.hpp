@@ -3,11 +3,14 @@
 // blocks, and the next marks the words that choose actions.
 #pragma once
 
+#include <twinbench/common/detail/device_word.hpp>
 #include <twinbench/pomdp/model.hpp>
 
 #include <cstdint>
 
 namespace twinbench::pomdp::detail {
+
+using twinbench::detail::lean_philox;
 
 enum class Purpose : std::uint8_t { world_start, world, first_belief, belief, tree, rollout };
 
@@ -21,31 +24,6 @@ TWINBENCH_INLINE PhiloxBlock<Word> counter(RandomStream stream, Purpose purpose,
 /// The position of a simulation's first step.
 TWINBENCH_INLINE std::uint32_t simulation_position(int simulation) {
   return static_cast<std::uint32_t>(simulation) << 10;
-}
-
-#ifdef __CUDA_ARCH__
-/// A word whose wide product is one instruction. From C++'s 64-bit product, nvcc keeps an addition
-/// of 0 to the high half, in every round of Philox.
-struct DeviceWord {
-  std::uint32_t bits;
-
-  __device__ DeviceWord operator^(DeviceWord other) const { return {bits ^ other.bits}; }
-  __device__ DeviceWord operator^(std::uint32_t key) const { return {bits ^ key}; }
-
-  friend __device__ WideProduct<DeviceWord> multiply_wide(DeviceWord word, std::uint32_t factor) {
-    return {{__umulhi(word.bits, factor)}, {word.bits * factor}};
-  }
-};
-#endif
-
-template <class Word>
-TWINBENCH_INLINE PhiloxBlock<Word> step_block(const PhiloxBlock<Word>& at, std::uint64_t seed) {
-#ifdef __CUDA_ARCH__
-  const auto block = philox<DeviceWord>({{at.x}, {at.y}, {at.z}, {at.w}}, seed);
-  return {block.x.bits, block.y.bits, block.z.bits, block.w.bits};
-#else
-  return philox(at, seed);
-#endif
 }
 
 /// The steps that share a block of words.
@@ -64,10 +42,10 @@ class StepWords {
   TWINBENCH_INLINE Word advance(std::uint32_t step) {
     counter_.y = first_.y + step;
     const bool fresh = step % block_steps == 0;
-    choices_ =
-        fresh ? step_block<Word>({counter_.x, counter_.y, counter_.z, counter_.w | 1U << 16}, seed_)
-              : rest_of(choices_);
-    block_ = fresh || !OneWordSteps<Model> ? step_block(counter_, seed_) : rest_of(block_);
+    choices_ = fresh ? lean_philox<Word>(
+                           {counter_.x, counter_.y, counter_.z, counter_.w | 1U << 16}, seed_)
+                     : rest_of(choices_);
+    block_ = fresh || !OneWordSteps<Model> ? lean_philox(counter_, seed_) : rest_of(block_);
     return choices_.x;
   }
 

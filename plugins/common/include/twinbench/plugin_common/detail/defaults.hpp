@@ -5,7 +5,7 @@
 
 #include <list>
 
-namespace twinbench::cubature::detail {
+namespace twinbench::plugins::detail {
 
 /// A `sdk::Resolution` shows only what the spec gave. This also shows the defaults set so far.
 class Defaults {
@@ -26,8 +26,8 @@ class Defaults {
     point_.set_default(name, value);
     Kept& kept = kept_.emplace_back(Kept{name, value, {}});
     kept.abi = sdk::detail::to_abi(kept.name.c_str(), kept.value);
-    values_.insert(values_.end() - 1,
-                   &kept.abi);  // after any value from the spec, which is found first
+    // After any value from the spec, which is found first.
+    values_.insert(values_.end() - 1, &kept.abi);
     call_.parameters = values_.data();
   }
 
@@ -44,4 +44,4 @@ class Defaults {
   std::list<Kept> kept_;
 };
 
-}  // namespace twinbench::cubature::detail
+}  // namespace twinbench::plugins::detail

@@ -1,4 +1,4 @@
-// Sharing even work among threads whose speeds differ.
+// Other ways than `parallel_ranges` to share a kernel's work among threads.
 #pragma once
 
 #include <twinbench/common/cpu.hpp>
@@ -7,6 +7,19 @@
 #include <vector>
 
 namespace twinbench::detail {
+
+/// As `parallel_ranges`, but any team has all the threads, which must be at least 1. GCC's OpenMP
+/// ends and restarts threads whenever a team's size changes, which costs more than a short pass.
+template <class Index, class Body>
+void whole_team_ranges(Index count, std::size_t grain, int threads, const Body& body) {
+  const auto size = static_cast<std::size_t>(count);
+  const std::size_t padded = size <= grain ? size : std::max(size, grain * threads);
+  parallel_ranges(padded, grain, threads, [&](std::size_t begin, std::size_t end) {
+    if (begin < size) {
+      body(static_cast<Index>(begin), static_cast<Index>(std::min(end, size)));
+    }
+  });
+}
 
 /// As `parallel_ranges`, for a `body` that is cheap to enter. A thread takes its own share piece by
 /// piece, so that a repeated call finds it in that thread's cache, and then what is left of the
