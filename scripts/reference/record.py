@@ -31,6 +31,10 @@ class Case:
         return int(self.record["settings"].get("threads", 1))
 
     @property
+    def held_to_avx2(self) -> bool:
+        return "instruction_set=avx2" in self.record["name"]
+
+    @property
     def status(self) -> str:
         return str(self.record["status"])
 
@@ -72,14 +76,20 @@ class Point:
         name = self.cases[0].record["name"]
         return [key for key in self.parameters if re.search(f"[/,]{key}=", name)]
 
+    def of(self, implementation: str, *, avx2: bool = False) -> list[Case]:
+        return [
+            case
+            for case in self.cases
+            if case.implementation == implementation and case.held_to_avx2 == avx2
+        ]
+
     def case(self, implementation: str) -> Case | None:
         """With the most threads, and then with the most rounds."""
-        found = [case for case in self.cases if case.implementation == implementation]
+        found = self.of(implementation)
         return max(found, key=lambda case: (case.threads, case.rounds), default=None)
 
-    def one_core(self) -> Case | None:
-        found = (case for case in self.cases if case.implementation == "cpu" and case.threads == 1)
-        return next(found, None)
+    def one_core(self, *, avx2: bool = False) -> Case | None:
+        return next((case for case in self.of("cpu", avx2=avx2) if case.threads == 1), None)
 
     def all_cores(self) -> Case | None:
         case = self.case("cpu")

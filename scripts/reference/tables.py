@@ -3,20 +3,19 @@
 from collections import Counter
 
 from reference.record import Case, Point, Run, speedup
-from reference.targets import HEADLINES, STREAMING, TARGETS, Target
+from reference.targets import ARITHMETIC, HEADLINES, STREAMING, TARGETS, Target
 from reference.wording import (
     digits,
     factor,
     is_time,
     label,
     percent,
-    prefixed,
     speed,
     table,
     value_text,
 )
 
-PATH_NAMES = {"cuda": "`cuda`", "cpu": "`cpu`, one core", "threads": "`cpu`, all cores"}
+PATH_NAMES = {"cuda": "`cuda`", "cpu": "`cpu`, one core", "avx2": "`cpu`, one core, AVX2", "threads": "`cpu`, all cores"}
 
 
 def paragraphs(*parts: str) -> str:
@@ -57,9 +56,11 @@ def machine(run: Run) -> str:
     verdicts = Counter(case.status for case in cases)
     flags = Counter(flag["kind"] for case in cases for flag in case.record.get("flags", []))
     libraries = sorted({case.record.get("library", "") for case in cases} - {""})
+    chains = run.find(ARITHMETIC)
     rows = [
         ["GPU", f"{gpu['name']}, driver {gpu['driver']}, CUDA {gpu['cuda']}" if gpu else "None"],
         ["CPU", f"{cpu['model']}, {cpu['threads']} cores, {cpu['instruction_set']}"],
+        ["Scaling of bare arithmetic", factor(speedup(chains.all_cores(), chains.one_core()))],
         ["Python peers", ", ".join(libraries)],
         ["Run", run.header["started"][:10] + ("" if run.header["complete"] else ", cut short")],
         ["Cases", ", ".join(f"{count} {status}" for status, count in verdicts.most_common())],
@@ -96,7 +97,6 @@ def gpu_row(point: Point, gpu: Case) -> list[str]:
     return [
         label(point),
         speed(gpu),
-        percent(gpu.share),
         cpu,
         factor(speedup(gpu, best)),
         factor(speedup(gpu, best, "total")),
@@ -106,7 +106,7 @@ def gpu_row(point: Point, gpu: Case) -> list[str]:
 
 def cpu_row(point: Point, one: Case) -> list[str]:
     many = point.all_cores()
-    return [label(point), speed(one), speed(many), factor(speedup(many, one)), against(point, one)]
+    return [label(point), speed(one), speed(point.one_core(avx2=True)), speed(many), factor(speedup(many, one)), against(point, one)]
 
 
 def losses(point: Point) -> list[str]:
@@ -133,11 +133,11 @@ def problem(run: Run, name: str) -> str:
     points = [point for point in run.points if point.problem == name]
     units = {unit_of(case) for point in points for case in point.cases} - {""}
     on_gpu = table(
-        ["Point", "`cuda`", "Of the limit", "Best CPU", "Speed-up", "With transfers", "Others"],
+        ["Point", "`cuda`", "Best CPU", "Speed-up", "With transfers", "Others"],
         [gpu_row(point, gpu) for point in points if (gpu := point.case("cuda"))],
     )
     on_cpu = table(
-        ["Point", "`cpu`, one core", f"{cores(run)} cores", "Scaling", "Others on one core"],
+        ["Point", "`cpu`, one core", "With AVX2", f"{cores(run)} cores", "Scaling", "Others on one core"],
         [cpu_row(point, one) for point in points if (one := point.one_core())],
     )
     defeats = "\n".join(line for point in points for line in losses(point))
@@ -166,12 +166,11 @@ def target_row(run: Run, target: Target) -> tuple[float, list[str]]:
         PATH_NAMES[target.path],
         label(point) if point.cases else "",
         f"{goal} {target.quantity}",
-        "not measured" if value is None else prefixed(value),
-        "" if value is None else digits(margin) + (", **missed**" if margin < 1 else ""),
+        "not measured" if value is None else digits(margin) + (", **missed**" if margin < 1 else ""),
     ]
 
 
 def targets(run: Run) -> str:
     ranked = sorted((target_row(run, target) for target in TARGETS), key=lambda pair: pair[0])
-    headings = ["Problem", "Path", "Point", "Target", "Measured", "Margin"]
+    headings = ["Problem", "Path", "Point", "Target", "Margin"]
     return table(headings, [row for _, row in ranked])

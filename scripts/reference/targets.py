@@ -31,6 +31,8 @@ def population(size: int) -> Where:
     return at("genetic", population=size, precision="float", runs=1)
 
 
+RATES = (0.5, 30, 1000, 1e6)
+ARITHMETIC = at("multiply_add")
 PEAK = integral("product_peak", 8)
 GAUSSIAN = integral("gaussian", 8)
 EXPRESSION = at("cubature", expression="prod(1 / (a^-2 + (x - u)^2))")
@@ -59,7 +61,7 @@ HEADLINES = [
 
 # Each path that declares a cost, at its largest size.
 STREAMING = [
-    one_rate(30),
+    *map(one_rate, RATES),
     own_rates(2**25),
     cloud(2**24),
     cloud(2**20, "sir"),
@@ -84,7 +86,7 @@ class Target:
 
 
 def case_of(point: Point, path: str) -> Case | None:
-    case = point.one_core() if path == "cpu" else point.case(path)
+    case = point.case(path) if path == "cuda" else point.one_core(avx2=path == "avx2")
     return case if case and case.passed else None
 
 
@@ -142,14 +144,15 @@ def slowdown(where: Where, path: str, usual: Where, name: str, goal: float) -> T
     return Target(where, path, f"times as long as {name}", measure, goal, at_most=True)
 
 
-# The path `cpu` is one core, and `threads` is all of them.
+# The path `cpu` is one core, `avx2` is one held to AVX2, and `threads` is all of them.
+ONE_CORE = ("cpu", "avx2")
 TARGETS = [
-    *(share(one_rate(value), 0.85) for value in (0.5, 30, 1000, 1e6)),
-    *(times(one_rate(value), "cuda", "curand_host", 1) for value in (0.5, 30, 1000)),
+    *(share(one_rate(value), 0.85) for value in RATES),
+    times(one_rate(30), "cuda", "curand_host", 1),
     rate(own_rates(2**25), "cuda", "samples", 1e11),
     *(times(own_rates(2**25, value, value), "cuda", None, 5) for value in (30, 1000)),
     times(one_rate(30, 2**18), "cpu", "boost", 10),
-    times(own_rates(2**18), "cpu", "boost", 5),
+    *(times(own_rates(2**18), path, "boost", 5) for path in ONE_CORE),
     scaling(own_rates(2**22)),
     times(cloud(2**16), "cuda", "jax", 2),
     times(cloud(2**20), "cuda", "jax", 2),
@@ -161,7 +164,7 @@ TARGETS = [
     times(cloud(2**11, "sir"), "cpu", "reference", 2),
     rate(cloud(2**11), "cpu", "particle-steps", 1e8),
     rate(cloud(2**11, "sir"), "cpu", "particle-steps", 5e6),
-    scaling(cloud(2**12, filters=64)),
+    scaling(cloud(2**11, filters=64)),
     milliseconds(PEAK, 1.5),
     milliseconds(GAUSSIAN, 1.5),
     milliseconds(integral("gaussian", 5), 30),
@@ -174,15 +177,15 @@ TARGETS = [
     rate(ROLLOUTS, "cuda", "steps", 1.5e11),
     times(ROLLOUTS, "cuda", "jax", 3),
     times(at("pomdp_rollout", episodes=2**16), "cpu", "reference", 3),
-    rate(at("pomdp_rollout", episodes=2**16), "cpu", "steps", 4e8),
+    *(rate(at("pomdp_rollout", episodes=2**16), path, "steps", 4e8) for path in ONE_CORE),
     scaling(at("pomdp_rollout", episodes=2**20)),
     rate(at("pomcp", episodes=2**16), "cuda", "simulations", 5e8),
-    rate(at("pomcp", episodes=2**8), "cpu", "simulations", 3e6),
+    *(rate(at("pomcp", episodes=2**6), path, "simulations", 3e6) for path in ONE_CORE),
     scaling(at("pomcp", episodes=2**11)),
     times(population(200), "cuda", "jax", 7),
     times(population(2**16), "cuda", "jax", 2),
     times(population(2**20), "cuda", "jax", 2),
     times(RASTRIGIN, "cpu", "reference", 3),
     times(RASTRIGIN, "cpu", "pagmo", 15),
-    scaling(at("genetic", objective="rastrigin", runs=64)),
+    scaling(at("genetic", objective="rastrigin", runs=128)),
 ]

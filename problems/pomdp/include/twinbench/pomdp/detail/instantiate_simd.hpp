@@ -40,24 +40,45 @@ using WordFor = typename WordChoice<Model>::Type;
   return {returns[1], squares[1], static_cast<double>(all_steps)};
 }
 
+/// A step is a chain of look-ups that each wait for the last, and Philox one of products. Two
+/// vectors of episodes give the core a second chain to work on. Returns the number of episodes
+/// played.
+template <class Word, class Model, class Agent>
+TWINBENCH_INLINE std::uint32_t play_some(const Model& model, Agent agent, const RolloutCall& call,
+                                         std::uint32_t episode, float* totals,
+                                         std::uint32_t* steps) {
+  const auto keep = [&](const Played<Word>& played, std::uint32_t place) {
+    simd::store(totals + place, played.total);
+    simd::store(steps + place, played.steps);
+  };
+  const Word first = lane_numbers<Word>() + episode;
+  if constexpr (OverLanes<Model>) {
+    Rollouts one(model, agent, call.stream, first);
+    Rollouts other(model, agent, call.stream, first + width<Word>);
+    play_together(model, call.episodes.horizon, one, other);
+    keep(one.played, 0);
+    keep(other.played, width<Word>);
+    return 2 * width<Word>;
+  } else {
+    keep(play(model, agent, call.episodes.horizon, call.stream, first), 0);
+    return 1;
+  }
+}
+
 template <class Model>
 Totals roll_out_tile(const void* erased, const RolloutCall& call, std::uint32_t tile) {
   using Word = WordFor<Model>;
   const Model& model = *static_cast<const Model*>(erased);
   const std::uint32_t begin = tile * tile_episodes;
   const std::uint32_t count = minimum(tile_episodes, call.episodes.count - begin);
-  const int horizon = call.episodes.horizon;
   float totals[tile_episodes];
   std::uint32_t steps[tile_episodes];
-  for (std::uint32_t first = 0; first < count; first += width<Word>) {
-    const Word episode = lane_numbers<Word>() + (begin + first);
-    const Played<Word> played = call.policy.graph != nullptr
-                                    ? play(model, GraphAgent<Word>(call.policy, model.actions),
-                                           horizon, call.stream, episode)
-                                    : play(model, BlindAgent<Word>(call.policy, model.actions),
-                                           horizon, call.stream, episode);
-    simd::store(totals + first, played.total);
-    simd::store(steps + first, played.steps);
+  for (std::uint32_t first = 0; first < count;) {
+    first += call.policy.graph != nullptr
+                 ? play_some<Word>(model, GraphAgent<Word>(call.policy, model.actions), call,
+                                   begin + first, totals + first, steps + first)
+                 : play_some<Word>(model, BlindAgent<Word>(call.policy, model.actions), call,
+                                   begin + first, totals + first, steps + first);
   }
   if (call.returns != nullptr) {
     __builtin_memcpy(call.returns + begin, totals, count * sizeof(float));

@@ -52,14 +52,53 @@ struct Played {
   Word steps{};
 };
 
+/// An episode in each lane.
 template <class Word, class Model, class Agent>
-TWINBENCH_INLINE Played<Word> play(const Model& model, Agent agent, int horizon,
-                                   RandomStream stream, Word episode) {
-  Random<Word> first(stream.seed, counter(stream, Purpose::world_start, episode));
-  StateOf<Model, Word> state = model.start(first);
-  StepWords<Model, Word> supply(stream.seed, counter(stream, Purpose::world, episode));
+class Rollouts {
+ public:
+  TWINBENCH_INLINE Rollouts(const Model& model, Agent agent, RandomStream stream, Word episode)
+      : state_(start(model, stream, episode)),
+        supply_(stream.seed, counter(stream, Purpose::world, episode)),
+        agent_(agent) {}
+
+  TWINBENCH_INLINE void choose(int step) { action_ = agent_.act(supply_.advance(step)); }
+
+  TWINBENCH_INLINE void take(const Model& model, int step, float weight) {
+    Random<Word> random = supply_.for_model();
+    const Outcome<Word> outcome = model.step(state_, action_, random);
+    if constexpr (std::is_arithmetic_v<Word>) {
+      played.total = select(live, played.total + weight * outcome.reward, played.total);
+      played.steps = select(live, words<Word>(step + 1), played.steps);
+    } else {  // the same bits without blends, which are slow in AVX2
+      played.total += select(live, weight * outcome.reward, RealOf<Word>{});
+      played.steps -= cast_bits<Word>(live);
+    }
+    live = live && !outcome.done;
+    observation_ = outcome.observation;
+  }
+
+  TWINBENCH_INLINE void observe() { agent_.observe(observation_); }
+
   Played<Word> played;
   MaskOf<Word> live = Word{} == 0;
+
+ private:
+  TWINBENCH_INLINE static StateOf<Model, Word> start(const Model& model, RandomStream stream,
+                                                     Word episode) {
+    Random<Word> random(stream.seed, counter(stream, Purpose::world_start, episode));
+    return model.start(random);
+  }
+
+  StateOf<Model, Word> state_;
+  StepWords<Model, Word> supply_;
+  Agent agent_;
+  Word action_{};
+  Word observation_{};
+};
+
+/// Steps all the `Rollouts` until every lane of each has ended.
+template <class Model, class... Each>
+TWINBENCH_INLINE void play_together(const Model& model, int horizon, Each&... each) {
   float weight = 1;
   // On the GPU, unrolling the steps that share a block of words removes a branch and many moves.
 #ifdef __CUDA_ARCH__
@@ -71,19 +110,23 @@ TWINBENCH_INLINE Played<Word> play(const Model& model, Agent agent, int horizon,
     TWINBENCH_UNROLL
     for (int offset = 0; offset < group; ++offset) {
       const int step = first_step + offset;
-      const Word action = agent.act(supply.advance(step));
-      Random<Word> random = supply.for_model();
-      const Outcome<Word> outcome = model.step(state, action, random);
-      played.total = select(live, played.total + weight * outcome.reward, played.total);
-      played.steps = select(live, words<Word>(step + 1), played.steps);
-      live = live && !outcome.done;
-      if (step + 1 == horizon || !any(live)) {
-        return played;
+      (each.choose(step), ...);
+      (each.take(model, step, weight), ...);
+      if (step + 1 == horizon || !any((each.live || ...))) {
+        return;
       }
-      agent.observe(outcome.observation);
+      (each.observe(), ...);
       weight = next_weight(weight, model.discount);
     }
   }
+}
+
+template <class Word, class Model, class Agent>
+TWINBENCH_INLINE Played<Word> play(const Model& model, Agent agent, int horizon,
+                                   RandomStream stream, Word episode) {
+  Rollouts rollouts(model, agent, stream, episode);
+  play_together(model, horizon, rollouts);
+  return rollouts.played;
 }
 
 TWINBENCH_INLINE Totals totals_of(float total, std::uint32_t steps) {
