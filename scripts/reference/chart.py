@@ -63,7 +63,10 @@ def chart(run: Run) -> str:
         parts.append(text(LEFT - 12, top + len(bars) * BAR / 2 + 3, name, "end"))
         for ratio, colour, caption in bars:
             start, end = sorted((place(1), place(ratio)))
-            parts += [box(start, top, end - start, BAR - 2, colour), text(end + 5, top + 11, caption)]
+            parts += [
+                box(start, top, end - start, BAR - 2, colour),
+                text(end + 5, top + 11, caption),
+            ]
             top += BAR
         top += GAP
     opening = (

@@ -15,7 +15,12 @@ from reference.wording import (
     value_text,
 )
 
-PATH_NAMES = {"cuda": "`cuda`", "cpu": "`cpu`, one core", "avx2": "`cpu`, one core, AVX2", "threads": "`cpu`, all cores"}
+PATH_NAMES = {
+    "cuda": "`cuda`",
+    "cpu": "`cpu`, one core",
+    "avx2": "`cpu`, one core, AVX2",
+    "threads": "`cpu`, all cores",
+}
 
 
 def paragraphs(*parts: str) -> str:
@@ -45,7 +50,13 @@ def headline(run: Run) -> str:
                 f"{speed(peer)}, `{peer.implementation}`{device}" if peer else "",
             ]
         )
-    headings = ["Problem", "Case", "`cuda`", f"`cpu`, {cores(run)} cores", "Fastest peer that passes"]
+    headings = [
+        "Problem",
+        "Case",
+        "`cuda`",
+        f"`cpu`, {cores(run)} cores",
+        "Fastest peer that passes",
+    ]
     return table(headings, rows)
 
 
@@ -106,7 +117,14 @@ def gpu_row(point: Point, gpu: Case) -> list[str]:
 
 def cpu_row(point: Point, one: Case) -> list[str]:
     many = point.all_cores()
-    return [label(point), speed(one), speed(point.one_core(avx2=True)), speed(many), factor(speedup(many, one)), against(point, one)]
+    return [
+        label(point),
+        speed(one),
+        speed(point.one_core(avx2=True)),
+        speed(many),
+        factor(speedup(many, one)),
+        against(point, one),
+    ]
 
 
 def losses(point: Point) -> list[str]:
@@ -137,7 +155,14 @@ def problem(run: Run, name: str) -> str:
         [gpu_row(point, gpu) for point in points if (gpu := point.case("cuda"))],
     )
     on_cpu = table(
-        ["Point", "`cpu`, one core", "With AVX2", f"{cores(run)} cores", "Scaling", "Others on one core"],
+        [
+            "Point",
+            "`cpu`, one core",
+            "With AVX2",
+            f"{cores(run)} cores",
+            "Scaling",
+            "Others on one core",
+        ],
         [cpu_row(point, one) for point in points if (one := point.one_core())],
     )
     defeats = "\n".join(line for point in points for line in losses(point))
@@ -166,7 +191,9 @@ def target_row(run: Run, target: Target) -> tuple[float, list[str]]:
         PATH_NAMES[target.path],
         label(point) if point.cases else "",
         f"{goal} {target.quantity}",
-        "not measured" if value is None else digits(margin) + (", **missed**" if margin < 1 else ""),
+        "not measured"
+        if value is None
+        else digits(margin) + (", **missed**" if margin < 1 else ""),
     ]
 
 

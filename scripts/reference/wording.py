@@ -81,7 +81,9 @@ def label(point: Point) -> str:
         if isinstance(value, list):
             value = value[0] if len(set(value)) == 1 else None
         if value is not None:
-            parts.append(value_text(value) if isinstance(value, str) else f"{key} {value_text(value)}")
+            parts.append(
+                value_text(value) if isinstance(value, str) else f"{key} {value_text(value)}"
+            )
     return ", ".join(parts)
 
 

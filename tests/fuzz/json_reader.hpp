@@ -34,7 +34,7 @@ inline FuzzedReader json_reader() {
 "limit":6}],"metrics":{"m":"nan"},"digest":"9f","work":{"count":1e6,"unit":"u"},"seconds":{"setup":0,
 "compute":{"median":0.1,"low":null,"rounds":[0.1]},"total":{"median":0.2,"high":1,"rounds":[]}},
 "speedup":{"baseline":"p/b","compute":{"median":2},"total":{"median":1}},"memory":{"host_bytes":1},
-"flags":[{"kind":"k","detail":"d","rounds":1}]})";
+"flags":[{"kind":"k","detail":"d","rounds":[1]}]})";
   return {check_json,
           {run + "]}", run + one_case + "]}",
            R"({"context":{"date":"2026-01-31T02:00:00+01:00","num_cpus":2,"caches":[{"size":32}]},

@@ -1,4 +1,5 @@
 // The properties that the fuzz targets check, on seeded damage to sound files.
+#include <algorithm>
 #include <random>
 
 #include "fuzz/csv_reader.hpp"
@@ -22,8 +23,12 @@ void damage(std::string& bytes, const FuzzedReader& reader, std::mt19937& random
     const std::string& other = reader.samples[random() % reader.samples.size()];
     const std::size_t start = random() % other.size();
     bytes.replace(place, removed, other, start, random() % 40);
+  } else if (way == 6) {
+    // A changed digit mostly leaves the syntax whole, so it reaches what lies behind the parser.
+    const std::size_t digit = std::min(bytes.find_first_of("0123456789", place), bytes.size());
+    bytes.replace(digit, 1, 1, static_cast<char>('0' + random() % 10));
   } else {
-    bytes.replace(place, 1, 1, static_cast<char>(way == 6 ? '0' + random() % 10 : random()));
+    bytes.replace(place, 1, 1, static_cast<char>(random()));
   }
 }
 

@@ -27,7 +27,8 @@ TEST_CASE("outputs are poisoned on the device") {
 TEST_CASE("a case that does not fit on the device fails with the size") {
   const Outcome run = MockGpu().run(
       "studies: {problem: echo, implementations: device, parameters: {length: 17e6}}");
-  CHECK_THAT(run.reason("device"), mentions("of 67108864 bytes free") && mentions("bytes on the GPU: out of memory"));
+  CHECK_THAT(run.reason("device"),
+             mentions("of 67108864 bytes free") && mentions("bytes on the GPU: out of memory"));
 }
 
 TEST_CASE("without a GPU its cases are skipped with the reason said once") {

@@ -24,6 +24,6 @@ completes() {
   _twinbench "$program" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
   echo "${COMPREPLY[*]}"
 }
-[[ $(completes check) == check-plugin ]]
+[[ $(completes check-) == check-plugin ]]
 [[ $(completes run --dr) == --dry-run ]]
 [[ $(completes describe poi) == poisson ]]

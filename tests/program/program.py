@@ -79,7 +79,10 @@ def echo_spec(implementations="good", lengths="[1, 2, 3, 4]", measure="rounds: 1
 
 def outcomes(run):
     """What two runs of one spec have in common."""
-    return [[case[key] for key in ("name", "seed", "point", "status", "digest")] for case in run["cases"]]
+    return [
+        [case[key] for key in ("name", "seed", "point", "status", "digest")]
+        for case in run["cases"]
+    ]
 
 
 def eventually(holds, seconds=120):
@@ -92,7 +95,9 @@ def eventually(holds, seconds=120):
 
 def children(pid):
     try:
-        return [int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+        return [
+            int(child) for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+        ]
     except OSError:
         return []
 

@@ -13,7 +13,9 @@ DAEMONS = ("munged", "slurmctld", "slurmd")
 
 def free_ports(count):
     with ExitStack() as stack:
-        sockets = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        sockets = [
+            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)
+        ]
         return [one.getsockname()[1] for one in sockets]
 
 
@@ -54,12 +56,17 @@ def cluster(folder):
     (folder / "slurm.conf").write_text(configuration(folder))
     (folder / "munge.key").touch(0o600)
     (folder / "munge.key").write_bytes(os.urandom(128))
-    environment = {"PATH": os.environ["PATH"] + ":/usr/sbin", "SLURM_CONF": str(folder / "slurm.conf")}
+    environment = {
+        "PATH": os.environ["PATH"] + ":/usr/sbin",
+        "SLURM_CONF": str(folder / "slurm.conf"),
+    }
     munged = ["munged", "--foreground", "--force", f"--socket={folder}/munge.socket"]
     munged += [f"--{name}-file={folder}/munge.{name}" for name in ("key", "pid", "seed")]
 
     def ask(*words):
-        return subprocess.run(words, env=environment, capture_output=True, text=True, check=False).stdout
+        return subprocess.run(
+            words, env=environment, capture_output=True, text=True, check=False
+        ).stdout
 
     with ExitStack() as stack:
         log = stack.enter_context((folder / "daemons.log").open("w"))

@@ -35,7 +35,10 @@ def kill_something(process, chance):
 def finished_cases(twinbench):
     """By position, leaving out the points in which a worker was killed."""
     assert twinbench.query("PRAGMA integrity_check") in ([], [("ok",)])
-    cases = {position: json.loads(record) for position, record in twinbench.query("SELECT position, record FROM cases")}
+    cases = {
+        position: json.loads(record)
+        for position, record in twinbench.query("SELECT position, record FROM cases")
+    }
     assert len({(case["name"], case["seed"]) for case in cases.values()}) == len(cases)
     spoilt = {case["point"] for case in cases.values() if "was killed" in case["reason"]}
     return {place: case for place, case in cases.items() if case["point"] not in spoilt}

@@ -40,8 +40,15 @@ def test_ctrl_c_keeps_the_finished_points_and_gives_the_command_that_goes_on(twi
     assert not is_alive(pid_in(twinbench, "worker.pid"))
     part = json.loads((twinbench.folder / "my run.json").read_text())
     assert (part["run"]["complete"], len(part["cases"])) == (False, 4)
-    for words in (["runs"], ["show"], ["report", "-o", "-"], ["export", "--format", "markdown"],
-                  ["export", "--format", "latex"], ["export", "--format", "junit"], ["export", "--format", "github"]):
+    for words in (
+        ["runs"],
+        ["show"],
+        ["report", "-o", "-"],
+        ["export", "--format", "markdown"],
+        ["export", "--format", "latex"],
+        ["export", "--format", "junit"],
+        ["export", "--format", "github"],
+    ):
         assert "did not finish" in twinbench(*words)
 
     twinbench(*shlex.split(messages.splitlines()[-1])[1:])
@@ -61,7 +68,9 @@ def test_a_run_goes_on_from_its_file_in_another_store(twinbench):
 
 
 def test_latest_is_the_latest_run_of_that_spec(twinbench):
-    assert "no run to resume" in twinbench("run", ROOT / "share/twinbench/experiments/limits.yaml", "--resume", "latest", code=2)
+    assert "no run to resume" in twinbench(
+        "run", ROOT / "share/twinbench/experiments/limits.yaml", "--resume", "latest", code=2
+    )
     interrupted(twinbench)
     twinbench.write("other.yaml", echo_spec(name="other"))
     twinbench("run", "other.yaml")
@@ -100,8 +109,12 @@ def test_a_point_whose_worker_was_killed_is_run_again_and_a_crash_is_not(twinben
     os.kill(worker, signal.SIGKILL)
     assert "--resume" in finish(process, 1)[1]
     (twinbench.folder / "hold").unlink()
-    assert outcomes(twinbench.json("run", "spec.yaml", "--resume", "latest")) == undisturbed(twinbench)
-    assert twinbench.query("SELECT status, count(*) FROM observations GROUP BY 1") == [("passed", 8)]
+    assert outcomes(twinbench.json("run", "spec.yaml", "--resume", "latest")) == undisturbed(
+        twinbench
+    )
+    assert twinbench.query("SELECT status, count(*) FROM observations GROUP BY 1") == [
+        ("passed", 8)
+    ]
 
     twinbench.write("spec.yaml", echo_spec("crash", "1"))
     twinbench("run", "spec.yaml", code=1)
@@ -129,7 +142,9 @@ def test_a_journal_goes_on_by_itself_even_after_a_torn_line(twinbench):
     assert not twinbench.store.exists()
     assert outcomes(whole) == undisturbed(twinbench)
     spec = (twinbench.folder / "spec.yaml").read_text()
-    assert "not a twinbench journal" in twinbench("run", "spec.yaml", "--journal", "spec.yaml", code=2)
+    assert "not a twinbench journal" in twinbench(
+        "run", "spec.yaml", "--journal", "spec.yaml", code=2
+    )
     assert (twinbench.folder / "spec.yaml").read_text() == spec
 
 
@@ -156,7 +171,9 @@ def test_a_full_disk_gives_code_3_and_leaves_earlier_results_whole(twinbench, ke
         (twinbench.folder / "kept").unlink()
     size, bring = (128, "cp kept disk") if keeper == "--store" else (28, ":")
     script = f'{mount.format(size)} && {bring} && "$@"; code=$?; cp disk/* .; exit $code'
-    process = twinbench.start("run", "spec.yaml", keeper, "disk/kept", before=[*private, script, "sh"])
+    process = twinbench.start(
+        "run", "spec.yaml", keeper, "disk/kept", before=[*private, script, "sh"]
+    )
     messages = finish(process, 3)[1]
     assert "disk is full" in messages or "No space left" in messages
     assert "To go on" in messages

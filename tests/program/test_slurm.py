@@ -16,7 +16,7 @@ from slurm import DAEMONS, cluster
 if os.geteuid() != 0 or not all(shutil.which(name, path="/usr/sbin") for name in DAEMONS):
     pytest.skip("it needs root, and slurmctld, slurmd and munge", allow_module_level=True)
 
-HOSTILE = "it's \"a\" $(touch pwned) `touch pwned` 100%j; é"
+HOSTILE = 'it\'s "a" $(touch pwned) `touch pwned` 100%j; é'
 
 
 @pytest.fixture(scope="module")
@@ -28,13 +28,18 @@ def slurm():
 
 def test_four_shards_with_one_cancelled_and_resubmitted_give_a_local_runs_cases(twinbench, slurm):
     twinbench.environment |= slurm
-    twinbench.write("spec.yaml", echo_spec("good, held", "[1, 2, 3, 4, 5, 6, 7, 8]") + "\nseed: [1, 2]")
+    twinbench.write(
+        "spec.yaml", echo_spec("good, held", "[1, 2, 3, 4, 5, 6, 7, 8]") + "\nseed: [1, 2]"
+    )
     twinbench.write("hold", "")
     process = twinbench.start("submit", "spec.yaml", "--shards", "4", "--", "--cpus-per-task=1")
     # Shards 1 and 2 have the points of length 3, and hang at them after one other point.
     eventually(lambda: "Submitted" in process.stderr.readline())
     eventually(lambda: twinbench.json("submit", "spec.yaml", "--status")["points_done"] == 10)
-    state = eventually(lambda: (now := twinbench.json("submit", "spec.yaml", "--status"))["finished"] == [3, 4] and now)
+    state = eventually(
+        lambda: (now := twinbench.json("submit", "spec.yaml", "--status"))["finished"] == [3, 4]
+        and now
+    )
     assert state["running"] == [1, 2]
     folder = twinbench.folder / "results/submissions" / state["submission"]
     (job,) = json.loads((folder / "submission.json").read_text())["jobs"]
@@ -62,12 +67,27 @@ def test_names_stay_text_and_a_repeated_command_collects(tmp_path, slurm):
     twinbench.environment |= slurm
     plugin = shutil.copy(FIXTURES / "scale.so", twinbench.folder / f"{HOSTILE}.so")
     spec = f"{HOSTILE}\n#SBATCH --partition=none\n.yaml"
-    twinbench.write(spec, "studies: {problem: scale, implementations: reference, parameters: {rows: [1, 2]}}")
+    twinbench.write(
+        spec, "studies: {problem: scale, implementations: reference, parameters: {rows: [1, 2]}}"
+    )
     label = "'$(touch pwned) \"x\"'"
-    words = ["submit", spec, "--shards", "2", "--plugin-path", plugin, "--check-only", "--set", f"label={label}", "--no-wait"]
+    words = [
+        "submit",
+        spec,
+        "--shards",
+        "2",
+        "--plugin-path",
+        plugin,
+        "--check-only",
+        "--set",
+        f"label={label}",
+        "--no-wait",
+    ]
     assert twinbench.json(*words, "--", f"--comment={HOSTILE}")["pending"] == [1, 2]
     joined = eventually(lambda: "cases" in (now := twinbench.json(*words)) and now)
-    assert [(case["status"], case["parameters"]["label"]) for case in joined["cases"]] == [("passed", label.strip("'"))] * 2
+    assert [(case["status"], case["parameters"]["label"]) for case in joined["cases"]] == [
+        ("passed", label.strip("'"))
+    ] * 2
     assert len(list(tmp_path.rglob("job.sh"))) == 1
     assert len(list(tmp_path.rglob("shard-?.log"))) == 2
     assert not list(tmp_path.rglob("pwned"))
