@@ -52,6 +52,24 @@ void Catalog::add(Plugin plugin) {
   plugins.push_back(std::move(plugin));
 }
 
+void Catalog::give_way(const std::vector<fs::path>& files, const std::string& problem) {
+  const auto yields = [&](const Plugin& plugin) {
+    return std::ranges::count(files, fs::path(plugin.path)) > 0;
+  };
+  if (std::ranges::none_of(plugins, [&](const Plugin& plugin) {
+        return !yields(plugin) && find_by_name(plugin.problems, problem) != nullptr;
+      })) {
+    return;
+  }
+  for (Plugin& plugin : plugins) {
+    if (yields(plugin)) {
+      std::erase_if(plugin.problems, [&](const Problem& one) { return one.name == problem; });
+      std::erase_if(plugin.implementations,
+                    [&](const Implementation& one) { return one.problem == problem; });
+    }
+  }
+}
+
 std::vector<const Problem*> Catalog::problems() const {
   std::vector<const Problem*> found;
   for (const Plugin& plugin : plugins) {

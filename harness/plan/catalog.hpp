@@ -16,6 +16,10 @@ struct Catalog {
 
   void add(Plugin plugin);
 
+  /// If a plugin that is not among `files` defines `problem`, those that are lose their own
+  /// definition of it, and their implementations of it.
+  void give_way(const std::vector<std::filesystem::path>& files, const std::string& problem);
+
   [[nodiscard]] std::vector<const Problem*> problems() const;
   [[nodiscard]] std::vector<const Implementation*> implementations(
       const std::string& problem) const;

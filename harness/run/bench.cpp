@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <sstream>
 
 #include "base/errors.hpp"
@@ -35,12 +36,25 @@ std::vector<std::filesystem::path> find_plugins(const Installation& installation
   return files;
 }
 
+Catalog find_catalog(const Installation& installation, const std::vector<std::string>& given,
+                     const Workers& workers) {
+  Catalog catalog = load_catalog(find_plugins(installation, given), workers);
+  const std::vector<std::filesystem::path> shipped = plugin_files(installation.plugins());
+  std::ifstream names(installation.data() / "yielding_problems.txt");
+  for (std::string name; std::getline(names, name);) {
+    if (!name.starts_with('#')) {
+      catalog.give_way(shipped, name);
+    }
+  }
+  return catalog;
+}
+
 }  // namespace
 
 Bench::Bench(const Installation& installation, const std::vector<std::string>& plugin_paths)
     : installation_(installation),
       workers_(installation.worker()),
-      catalog_(load_catalog(find_plugins(installation, plugin_paths), workers_)),
+      catalog_(find_catalog(installation, plugin_paths, workers_)),
       machine_(describe_machine()) {
   if (slurm_withholds_gpus()) {
     no_gpu_ =

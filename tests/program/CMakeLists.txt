@@ -8,7 +8,7 @@ function(add_python_test name)
     TIMEOUT 600 ENVIRONMENT "TWINBENCH_ROOT=${twinbench_BINARY_DIR}")
 endfunction()
 
-foreach(name findings exports resume sharing shards)
+foreach(name findings exports names resume sharing shards)
   add_python_test(${name} harness)
 endforeach()
 foreach(name browser kills slurm)
