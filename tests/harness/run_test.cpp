@@ -183,6 +183,19 @@ TEST_CASE("a reference's tolerance passes rounding and shows the worst element o
   CHECK(space.run("studies: {problem: unjudged}").status("plain") == "unchecked");
 }
 
+TEST_CASE("a tolerance that a problem sets for each point grows with the size") {
+  const Outcome run = WithFixtures().run(
+      "studies: {problem: scale, implementations: inexact, settings: {error: 1e-4}, parameters: "
+      "{mode: [fast, exact], rows: [2, 1000]}}",
+      {"--check-only"});
+  REQUIRE(run.json["cases"].size() == 4);
+  for (const auto& result : run.json["cases"]) {
+    const bool widened =
+        result["parameters"]["mode"] == "exact" && result["parameters"]["rows"] == 1000;
+    CHECK(result["status"] == (widened ? "passed" : "wrong"));
+  }
+}
+
 TEST_CASE("an implementation's own transfers count towards the total alone") {
   const Outcome run = WithFixtures().run("studies: {problem: echo, implementations: carrier}");
   REQUIRE(run.status("carrier") == "passed");
