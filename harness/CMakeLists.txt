@@ -31,7 +31,7 @@ target_compile_definitions(harness_base PRIVATE
 add_stage(spec
   USES harness_base $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 add_stage(worker HOT USES harness_base Boost::headers nlohmann_json::nlohmann_json)
-add_stage(plan HOT USES harness_spec harness_worker)
+add_stage(plan HOT USES harness_spec harness_worker Boost::headers)
 add_stage(analysis USES harness_base)
 add_stage(run USES harness_plan harness_analysis)
 add_stage(store USES harness_analysis nlohmann_json::nlohmann_json

@@ -1,12 +1,14 @@
 #include "plan/plan.hpp"
 
+#include <boost/container_hash/hash.hpp>
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <set>
 #include <tuple>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "base/errors.hpp"
@@ -85,24 +87,35 @@ class Planner {
   }
 
   void add_study(const BoundStudy& study) {
+    // Batches reuse the memory of their messages, which costs more to map than to fill.
+    constexpr std::size_t batch_size = 8192;
+    const std::vector<Variant> variants = variants_of(study);
     std::vector<Draft> drafts;
     for (const Grid& own_axes : study.points) {
       for (const Values& own : combinations(own_axes)) {
         for (Values& given : combinations(study.parameters)) {
           given.insert(own.begin(), own.end());
           drafts.push_back({std::move(given), &own_axes});
+          if (drafts.size() == batch_size) {
+            add_drafts(std::exchange(drafts, {}), variants, study);
+          }
         }
       }
     }
-    std::vector<Resolution> resolutions = resolve(drafts, study);
-    const std::vector<Variant> variants = variants_of(study);
+    if (!drafts.empty()) {
+      add_drafts(drafts, variants, study);
+    }
+  }
+
+  void add_drafts(const std::vector<Draft>& drafts, const std::vector<Variant>& variants,
+                  const BoundStudy& study) {
+    const std::vector<Resolution> resolutions = resolve(drafts, study);
     for (std::size_t index = 0; index < drafts.size(); ++index) {
-      const Resolution resolution = std::move(resolutions.at(index));
+      const Resolution& resolution = resolutions.at(index);
       if (!resolution.error.empty()) {
         place_of(resolution.blamed, drafts[index], study).refuse(resolution.error);
       }
       add_points(drafts[index], resolution.defaults, variants, study);
-      drafts[index].given.clear();
     }
   }
 
@@ -206,8 +219,9 @@ class Planner {
 
   /// Studies that reach the same point share its rounds, so their cases can be compared.
   void add_point(const std::string& name, std::uint64_t seed, PlannedPoint point) {
+    const std::size_t measure = measures_.try_emplace(point.measure, measures_.size()).first->second;
     const auto [place, fresh] =
-        places_.try_emplace({name, seed, point.measure}, plan_.points.size());
+        places_.try_emplace({name, seed, measure}, plan_.points.size());
     std::vector<PlannedCase> cases = std::exchange(point.cases, {});
     if (fresh) {
       point.point.seed = seed;
@@ -268,8 +282,11 @@ class Planner {
   const Catalog& catalog_;
   const PlanOptions& options_;
   Plan plan_;
-  std::map<std::tuple<std::string, std::uint64_t, Measure>, std::size_t> places_;
-  std::set<std::pair<std::size_t, std::string>> named_;
+  std::map<Measure, std::size_t> measures_;  ///< numbers those that differ
+  using Place = std::tuple<std::string, std::uint64_t, std::size_t>;  ///< name, seed and measure
+  std::unordered_map<Place, std::size_t, boost::hash<Place>> places_;
+  using CaseAtPoint = std::pair<std::size_t, std::string>;
+  std::unordered_set<CaseAtPoint, boost::hash<CaseAtPoint>> named_;
 };
 
 }  // namespace

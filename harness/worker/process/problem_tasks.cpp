@@ -12,7 +12,7 @@ namespace twinbench::harness {
 namespace {
 
 template <class Declared>
-Declared require_declared(const std::vector<Declared>& declared, const std::string& name) {
+const Declared& require_declared(const std::vector<Declared>& declared, const std::string& name) {
   const Declared* found = find_by_name(declared, name);
   if (found == nullptr) {
     throw std::invalid_argument(fmt::format("the problem does not declare {}{}", quote(name),
@@ -33,9 +33,9 @@ Resolution resolve_point(const LoadedPlugin::FoundProblem& problem,
   Resolution resolution;
   Step step("resolve", problem.table.context, parameters);
   step.handlers.set_value = [&](const TwinbenchValue& given) {
-    const Parameter parameter =
-        require_declared(problem.declared.parameters, read_text(given.name));
-    resolution.defaults[parameter.name] = read_abi_value(given, parameter.kind, parameter.name);
+    const std::string name = read_text(given.name);
+    const auto kind = require_declared(problem.declared.parameters, name).kind;
+    resolution.defaults[name] = read_abi_value(given, kind, name);
   };
   const std::int32_t status = problem.table.resolve(&step.call);
   step.finish(status, status);
