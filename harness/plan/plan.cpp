@@ -1,9 +1,9 @@
 #include "plan/plan.hpp"
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/format.h>
 #include <fnmatch.h>
 #include <unistd.h>
+#include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
 #include <tuple>
@@ -219,9 +219,9 @@ class Planner {
 
   /// Studies that reach the same point share its rounds, so their cases can be compared.
   void add_point(const std::string& name, std::uint64_t seed, PlannedPoint point) {
-    const std::size_t measure = measures_.try_emplace(point.measure, measures_.size()).first->second;
-    const auto [place, fresh] =
-        places_.try_emplace({name, seed, measure}, plan_.points.size());
+    const std::size_t measure =
+        measures_.try_emplace(point.measure, measures_.size()).first->second;
+    const auto [place, fresh] = places_.try_emplace({name, seed, measure}, plan_.points.size());
     std::vector<PlannedCase> cases = std::exchange(point.cases, {});
     if (fresh) {
       point.point.seed = seed;
@@ -282,7 +282,7 @@ class Planner {
   const Catalog& catalog_;
   const PlanOptions& options_;
   Plan plan_;
-  std::map<Measure, std::size_t> measures_;  ///< numbers those that differ
+  std::map<Measure, std::size_t> measures_;                           ///< numbers those that differ
   using Place = std::tuple<std::string, std::uint64_t, std::size_t>;  ///< name, seed and measure
   std::unordered_map<Place, std::size_t, boost::hash<Place>> places_;
   using CaseAtPoint = std::pair<std::size_t, std::string>;
