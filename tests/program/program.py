@@ -73,7 +73,8 @@ def finish(process, code=0):
 def echo_spec(implementations="good", lengths="[1, 2, 3, 4]", measure="rounds: 1", name="study"):
     return (
         f"name: {json.dumps(name)}\nmeasure: {{min_time: 0, {measure}}}\n"
-        f"studies: {{problem: echo, implementations: [{implementations}], parameters: {{length: {lengths}}}}}"
+        f"studies: {{problem: echo, implementations: [{implementations}], "
+        f"parameters: {{length: {lengths}}}}}"
     )
 
 
