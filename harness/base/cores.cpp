@@ -9,12 +9,26 @@
 #include "base/files.hpp"
 
 namespace twinbench::harness {
+namespace {
 
-std::vector<int> allowed_cores() {
+cpu_set_t affinity() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
     throw_system_error("cannot read the cores that this process may use");
   }
+  return allowed;
+}
+
+void set_affinity(const cpu_set_t& chosen) {
+  if (sched_setaffinity(0, sizeof chosen, &chosen) != 0) {
+    throw_system_error("cannot pin a thread");
+  }
+}
+
+}  // namespace
+
+std::vector<int> allowed_cores() {
+  const cpu_set_t allowed = affinity();
   std::map<std::string, int> taken;  // of each core's hardware threads
   std::vector<std::pair<int, int>> ranked;
   for (int core = 0; core < CPU_SETSIZE; ++core) {
@@ -36,8 +50,17 @@ void confine_to(std::span<const int> cores) {
   for (const int core : cores) {
     CPU_SET(core, &chosen);
   }
-  if (sched_setaffinity(0, sizeof chosen, &chosen) != 0) {
-    throw_system_error("cannot pin a thread");
+  set_affinity(chosen);
+}
+
+int current_core() {
+  return sched_getcpu();
+}
+
+void move_to(int core) {
+  if (const cpu_set_t allowed = affinity(); CPU_ISSET(core, &allowed)) {
+    confine_to({&core, 1});
+    set_affinity(allowed);
   }
 }
 

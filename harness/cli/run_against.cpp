@@ -60,6 +60,8 @@ PairedRuns run_against(const CommandLine& line, const Bench& bench, const Spec& 
   ours.header.id = "this build";
   Progress progress(plan.case_count());
   PointOptions options;
+  // The cores of a shared machine differ by more than the changes sought, and not for long.
+  options.same_core = true;
   options.on_visit = [&](const std::string& name, double share) { progress.visiting(name, share); };
   SizeTrend trend;
   for (const PlannedPoint& point : plan.points) {

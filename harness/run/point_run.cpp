@@ -8,6 +8,7 @@
 #include <map>
 
 #include "analysis/speedups.hpp"
+#include "base/cores.hpp"
 #include "base/text.hpp"
 #include "run/agreement.hpp"
 #include "run/order.hpp"
@@ -124,6 +125,9 @@ class PointRun {
     const std::uint64_t shuffle = point_.point.seed + options_.point_index;
     const auto start = std::chrono::steady_clock::now();
     for (std::int64_t round = 0; rounds > 0 && needs_round(round, start); ++round) {
+      if (options_.same_core) {
+        round_core_ = current_core();  // which is free, since this process sleeps during a visit
+      }
       for (const std::size_t index : round_order(size(), round, shuffle)) {
         visit(index, VisitMode::round);
       }
@@ -148,6 +152,7 @@ class PointRun {
     CaseProgress& progress = progress_[index];
     VisitTask task = prepared.task_for(point_.cases[index], mode);
     task.pace = progress.pace;
+    task.first_core = round_core_;
     task.wants_arrays = records_[index].status != Status::wrong;
     task.known_keys = progress.keys;
     if (options_.save_outputs.empty()) {
@@ -279,6 +284,7 @@ class PointRun {
   std::vector<CaseProgress> progress_;
   std::vector<CaseRecord> records_;
   std::map<std::string, Verdict> verdicts_;
+  std::optional<std::int64_t> round_core_;
 };
 
 }  // namespace

@@ -20,6 +20,7 @@ struct PointOptions {
   std::size_t machine = 0;     ///< this one's place in the run
   bool check_only = false;
   bool one_visit = false;                ///< a case's pilot and its only round share a process
+  bool same_core = false;                ///< the visits of a round start on one core
   std::filesystem::path save_outputs{};  ///< empty: do not save them
   /// Called before each visit, with the case's name and the share of the point that is done.
   std::function<void(const std::string&, double)> on_visit{};

@@ -49,8 +49,8 @@ TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults)
 TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, setup_seconds,
                  compute_seconds, total_seconds, pace, snapshots, faults, memory, joules, flags)
 TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point, settings, prepared,
-                 mode, conditions, gpu, pace, min_time, timeout, housekeeping_timeout, known_keys,
-                 wants_arrays)
+                 mode, conditions, first_core, gpu, pace, min_time, timeout, housekeeping_timeout,
+                 known_keys, wants_arrays)
 TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
 TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, outputs, converged, reference)
 #undef TWINBENCH_FIELDS

@@ -165,7 +165,8 @@ struct VisitTask {
   Prepared prepared;
   VisitMode mode = VisitMode::once;
   Conditions conditions;
-  std::optional<Gpu> gpu;  ///< the machine's
+  std::optional<std::int64_t> first_core;  ///< where its main thread starts
+  std::optional<Gpu> gpu;                  ///< the machine's
   Pace pace;
   double min_time = 0;
   double timeout = 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "analysis/shares.hpp"
+#include "base/cores.hpp"
 #include "run/cpu_watch.hpp"
 #include "run/diagnosis.hpp"
 #include "run/rounds.hpp"
@@ -66,6 +67,18 @@ TEST_CASE("pinning gives a case as many cores as it has threads") {
   };
   CHECK(cores_with("false") == std::to_string(CPU_COUNT(&allowed)) + " unset");
   CHECK(cores_with("true") == "1 true");
+}
+
+TEST_CASE("a thread that is moved to a core arrives, and keeps the others") {
+  const std::vector<int> cores = harness::allowed_cores();
+  int arrivals = 0;
+  for (std::size_t move = 0; move < 100; ++move) {
+    const int core = cores[move % cores.size()];
+    harness::move_to(core);
+    arrivals += harness::current_core() == core ? 1 : 0;
+  }
+  CHECK(arrivals > 75);  // the scheduler may move it on at any time
+  CHECK(harness::allowed_cores() == cores);
 }
 
 TEST_CASE("a bad choice under measure is refused with its place") {

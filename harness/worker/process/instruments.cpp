@@ -32,6 +32,8 @@ Instruments::Instruments(const VisitTask& task)
   }
   if (task.conditions.pin_threads) {
     pin_threads(task.settings, cores_);
+  } else if (task.first_core) {
+    move_to(static_cast<int>(*task.first_core));
   }
 }
 

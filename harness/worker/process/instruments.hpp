@@ -17,7 +17,7 @@ namespace twinbench::harness {
 /// A visit calls these functions in the order in which they stand.
 class Instruments {
  public:
-  /// Pins threads if the task asks, so it comes before the plugin and its runtime are loaded.
+  /// Places threads if the task asks, so it comes before the plugin and its runtime are loaded.
   explicit Instruments(const VisitTask& task);
 
   void after_start();
