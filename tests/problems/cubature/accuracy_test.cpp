@@ -24,7 +24,11 @@ std::vector<GenzRow> genz_rows() {
     std::istringstream words(text);
     return std::vector<double>(std::istream_iterator<double>(words), {});
   };
-  std::ifstream file(std::string(folder) + "/genz.csv");
+  const std::string path = std::string(folder) + "/genz.csv";
+  std::ifstream file(path);
+  if (!file) {
+    FAIL("cannot read " << path);
+  }
   std::vector<GenzRow> rows;
   std::string line;
   for (std::getline(file, line); std::getline(file, line);) {
