@@ -144,7 +144,7 @@ TEST_CASE("a target ends a run early, and one that is not reached is unconverged
 TEST_CASE("only a population too large for a cache has a cost in bytes") {
   const Workspace space;
   const Outcome large = evolve(space, "population: 2^15, dimensions: 7, generations: 2");
-  CHECK(large.of("cpu")["cost"]["bytes"] == 3 * 2 * 32768 * 8 * sizeof(double));
+  CHECK(large.of("cpu")["cost"]["bytes"] == sizeof(double) * 3 * 2 * 32768 * 8);
   CHECK_FALSE(evolve(space, "runs: 200, generations: 2").of("cpu").contains("cost"));
 }
 
