@@ -5,13 +5,14 @@
 
 #include "base/arrays.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace twinbench::harness {
 namespace {
 
 std::optional<std::int64_t> positive_variable(const char* name) {
   const char* text = std::getenv(name);
-  const std::int64_t number = text != nullptr ? std::atol(text) : 0;
+  const std::int64_t number = text != nullptr ? leading_number<std::int64_t>(text) : 0;
   return number > 0 ? std::optional(number) : std::nullopt;
 }
 
@@ -42,7 +43,7 @@ double granted_memory_bytes() {
   lower_to(mebibyte * static_cast<double>(positive_variable("SLURM_MEM_PER_NODE").value_or(0)));
   lower_to(mebibyte * static_cast<double>(positive_variable("SLURM_MEM_PER_CPU").value_or(0) *
                                           slurm_cores().value_or(0)));
-  lower_to(std::atof(read_system_file("/sys/fs/cgroup/memory/memory.limit_in_bytes").c_str()));
+  lower_to(leading_number<double>(read_system_file("/sys/fs/cgroup/memory/memory.limit_in_bytes")));
 
   // The line "0::PATH" names the group in version 2, and each group above it may set a limit.
   const std::string groups = '\n' + read_system_file("/proc/self/cgroup");
@@ -51,8 +52,8 @@ double granted_memory_bytes() {
       line == std::string::npos ? "/"
                                 : groups.substr(line + 4, groups.find('\n', line + 1) - line - 4);
   for (bool last = false; !last; group = group.parent_path()) {
-    lower_to(std::atof(
-        read_system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max").c_str()));
+    lower_to(leading_number<double>(
+        read_system_file("/sys/fs/cgroup" / group.relative_path() / "memory.max")));
     last = !group.has_relative_path();
   }
   return bytes;

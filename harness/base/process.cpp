@@ -16,6 +16,7 @@
 #include <thread>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -194,7 +195,7 @@ std::vector<pid_t> child_processes() {
   }
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator("/proc", error)) {
-    const pid_t id = std::atoi(entry.path().filename().c_str());
+    const pid_t id = leading_number<pid_t>(entry.path().filename().native());
     const std::string status = id > 0 ? read_system_file(entry.path() / "stat") : "";
     std::istringstream fields(status.substr(status.rfind(')') + 1));  // after the program's name
     char state = 0;

@@ -1,6 +1,7 @@
 // Text from users and plugins, made safe to show, and suggestions for misspelt names.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -22,6 +23,16 @@ std::string quote(std::string_view text);
 std::string lower_case(std::string_view text);
 
 std::string_view trim(std::string_view text);
+
+/// The number that `text` starts with, after any white space; 0 if there is none. It is for what
+/// the system writes, such as "  1024 kB" or "max", and takes no notice of the locale.
+template <class Number>
+Number leading_number(std::string_view text) {
+  text = trim(text);
+  Number number{};
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -38,7 +39,7 @@ CpuWatch::Moment CpuWatch::look() const {
   const std::size_t found = text.find(running);
   return {std::chrono::steady_clock::now(), ticks / static_cast<double>(sysconf(_SC_CLK_TCK)),
           cpu_seconds_of(RUSAGE_SELF) + cpu_seconds_of(RUSAGE_CHILDREN),
-          found != std::string::npos ? std::atol(&text[found + running.size()]) - 1 : 0};
+          found != std::string::npos ? leading_number<long>(&text[found + running.size()]) - 1 : 0};
 }
 
 CpuWatch::Load CpuWatch::load() const {

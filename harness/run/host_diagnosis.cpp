@@ -108,7 +108,9 @@ class HostExamination {
     const std::string memory = read("proc/meminfo");
     const auto gigabytes = [&](std::string_view key) {
       const std::size_t found = memory.find(key);
-      return found == std::string::npos ? 0 : std::atof(&memory[found + key.size()]) * 1024 / 1e9;
+      return found == std::string::npos
+                 ? 0
+                 : leading_number<double>(&memory[found + key.size()]) * 1024 / 1e9;
     };
     const double available = gigabytes("MemAvailable:");
     const std::string amounts =

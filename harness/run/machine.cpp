@@ -65,7 +65,7 @@ Machine describe_machine() {
   uname(&names);
   const std::string cpu = read_system_file("/proc/cpuinfo");
   const std::string scaling = "/sys/devices/system/cpu/cpu0/cpufreq/";
-  const double top_kilohertz = std::atof(read_system_file(scaling + "cpuinfo_max_freq").c_str());
+  const auto top_kilohertz = leading_number<double>(read_system_file(scaling + "cpuinfo_max_freq"));
   const std::string model = field(cpu, "model name", ':');
 
   Machine machine;
@@ -77,8 +77,9 @@ Machine describe_machine() {
   machine.cpu = {.model = model.empty() ? names.machine : model,
                  .instruction_set = widest_instruction_set(),
                  .threads = usable_threads(),
-                 .clock_mhz = top_kilohertz > 0 ? top_kilohertz / 1e3
-                                                : std::atof(field(cpu, "cpu MHz", ':').c_str()),
+                 .clock_mhz = top_kilohertz > 0
+                                  ? top_kilohertz / 1e3
+                                  : leading_number<double>(field(cpu, "cpu MHz", ':')),
                  .governor = std::string(trim(read_system_file(scaling + "scaling_governor")))};
   return machine;
 }

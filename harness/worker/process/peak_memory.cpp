@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -25,8 +26,9 @@ std::int64_t own_peak_bytes() {
   constexpr std::string_view key = "VmHWM:";
   const std::string status = read_system_file("/proc/self/status");
   const std::size_t found = status.find(key);
-  return found != std::string::npos ? std::atol(&status[found + key.size()]) * kibibyte
-                                    : peak_resident_bytes(RUSAGE_SELF);
+  return found != std::string::npos
+             ? leading_number<std::int64_t>(&status[found + key.size()]) * kibibyte
+             : peak_resident_bytes(RUSAGE_SELF);
 }
 
 std::int64_t child_peak_bytes() {
