@@ -30,6 +30,7 @@ def clang_options(entry: dict[str, str], stubs: Path) -> list[str]:
         toolkit = next(Path(word).parent.parent for word in words if word.endswith("/nvcc"))
         options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
         options += ["-fopenmp", f"-isystem{toolkit}/include/cccl"]
+        options += [f"-include{stubs}/stores.h"]  # Clang's headers leave out __stcg
     return options
 
 
@@ -77,7 +78,8 @@ def is_redundant(file: str, files: Container[str]) -> bool:
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
     (build / "tidy").mkdir(exist_ok=True)
-    (build / "tidy/texture_fetch_functions.h").touch()  # Clang includes it; CUDA 13 has none
+    (build / "tidy/texture_fetch_functions.h").touch()  # Clang 19 includes it; CUDA 13 has none
+    (build / "tidy/stores.h").write_text("template <class T> __device__ void __stcg(T*, T);\n")
     # Only one release's omp.h can be installed at a time, and any serves for parsing.
     shutil.copy(next(Path("/usr/lib").glob("llvm-*/lib/clang/*/include/omp.h")), build / "tidy")
     # A source that is built several times, with other definitions, is read once.

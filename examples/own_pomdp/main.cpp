@@ -5,10 +5,11 @@
 #endif
 
 #include <cstdio>
+#include <exception>
 
 #include "model.hpp"
 
-int main() {
+int main() try {
   const std::vector<double> wears{0, 0.02, 0.05, 0.1, 0.2};
   std::vector<pomdp::Job<Machine>> jobs;
   jobs.reserve(wears.size());
@@ -35,4 +36,7 @@ int main() {
   }
 #endif
   std::puts("There is no GPU to compare with.");
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

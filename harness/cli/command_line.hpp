@@ -37,7 +37,7 @@ class CommandLine {
   /// them to all, and reads the words. Throws `InputError` or `HelpShown`.
   void parse();
 
-  [[nodiscard]] bool flag(const char* name) const { return given_.count(name) > 0; }
+  [[nodiscard]] bool flag(const char* name) const { return given_.contains(name); }
   [[nodiscard]] std::optional<std::string> value(const char* name) const;
   [[nodiscard]] std::vector<std::string> values(const char* name) const;
   [[nodiscard]] std::string operand() const;

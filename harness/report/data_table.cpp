@@ -69,6 +69,7 @@ void add_times(const CaseRecord& record, bool is_baseline, std::vector<Datum>& c
 
 std::string list_checks(const CaseRecord& record) {
   std::vector<std::string> parts;
+  parts.reserve(record.checks.size());
   for (const Check& check : record.checks) {
     parts.push_back(fmt::format("{} {:.3g} {} {:.3g}", check.name, check.value,
                                 check.passed() ? "≤" : "is not ≤", check.limit));
@@ -129,7 +130,7 @@ DataTable times_table(const RunRecord& run, bool whole) {
                                  : Datum{},
                     bytes_datum(record.memory.host_bytes),
                     bytes_datum(record.memory.device_bytes),
-                    record.joules ? Datum{format_energy(*record.joules), *record.joules} : Datum{},
+                    record.joules ? Datum{format_energy(*record.joules), record.joules} : Datum{},
                     {join(flag_kinds(record), ", ")}});
     }
   }

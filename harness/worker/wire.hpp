@@ -74,7 +74,8 @@ class WireReader {
 
   template <WireScalar Scalar>
   void operator()(Scalar& scalar) {
-    std::memcpy(&scalar, take(sizeof scalar).data(), sizeof scalar);
+    const std::string_view bytes = take(sizeof scalar);
+    std::memcpy(&scalar, bytes.data(), bytes.size());
   }
   void operator()(bool& truth) { truth = take(1)[0] != 0; }
   void operator()(std::monostate& /*nothing*/) {}

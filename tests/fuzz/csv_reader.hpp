@@ -44,9 +44,11 @@ inline bool check_csv(const std::string& bytes) {
 
 inline FuzzedReader csv_reader() {
   using std::string_literals::operator""s;
+  const std::string history =
+      "time,name,value,unit,commit,better\n2026-01-31T02:00:00Z,sort,1.5,ms,abc,lower\n"
+      "1769824800,\"a, \"\"b\"\"\",2e3,ops,,Higher\n2026/2/1 3:04:05.6 pm +01:00,c,7,,,\n";
   return {check_csv,
-          {"time,name,value,unit,commit,better\n2026-01-31T02:00:00Z,sort,1.5,ms,abc,lower\n"
-           "1769824800,\"a, \"\"b\"\"\",2e3,ops,,Higher\n2026/2/1 3:04:05.6 pm +01:00,c,7,,,\n",
+          {history,
            "A title\r\n\r\nTime;Name;Value\r\n31.01.2026 02:00;sort;1,5\r\n1.2.2026;sort;2\r\n",
            "year\tvalue\n1871\t1120\n1872\tNA\n1873\t-9.63e2\n", "flow\n1\n+2.5\nnan\n",
            "\xFF\xFEv\0\n\0\x31\0\n\0"s},

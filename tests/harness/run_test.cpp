@@ -16,7 +16,7 @@ struct WithFixtures : Workspace {
   }
 };
 
-const std::string good_echo = "studies: {problem: echo, implementations: good}";
+constexpr const char* good_echo = "studies: {problem: echo, implementations: good}";
 
 /// What the program shows on a terminal.
 std::string on_terminal(const Workspace& space, const Words& words) {
@@ -99,7 +99,8 @@ TEST_CASE("the commit and the dirty flag are those of the spec's repository") {
 TEST_CASE("runs and show read back what was stored") {
   const WithFixtures space;
   CHECK(space.twinbench({"show"}).code == 2);
-  const Outcome first = space.run("name: \"x'); DROP TABLE runs; \\e[2J\"\n" + good_echo);
+  const Outcome first =
+      space.run(std::string("name: \"x'); DROP TABLE runs; \\e[2J\"\n") + good_echo);
   const Outcome second = space.run(good_echo);
   const std::string id = first.json["run"]["id"];
   CHECK_THAT(space.twinbench({"runs"}).out, mentions("x'); DROP TABLE runs; \\x1b[2J"));

@@ -13,9 +13,11 @@
 namespace twinbench::tests {
 namespace {
 
-const NamedIntegrand ridge =
-    integrand_of(Member{Family::rotated_gaussian, {2, 3, 4, 5}, {0.2, 0.4, 0.6, 0.8}});
-const Box ridge_box{{0, 0, -HUGE_VAL, 0}, {1, HUGE_VAL, HUGE_VAL, 1}};
+struct Ridge {
+  NamedIntegrand integrand =
+      integrand_of(Member{Family::rotated_gaussian, {2, 3, 4, 5}, {0.2, 0.4, 0.6, 0.8}});
+  Box box{{0, 0, -HUGE_VAL, 0}, {1, HUGE_VAL, HUGE_VAL, 1}};
+};
 
 bool same_bits(const Result& left, const Result& right) {
   return left.integral == right.integral && left.error == right.error &&
@@ -60,30 +62,32 @@ TEST_CASE("sine and cosine are good to 4 units in the last place") {
 }
 
 TEST_CASE("the CPU's bits depend on the seed but not on threads or instruction set") {
+  const Ridge ridge;
   for (const Method method : all_methods) {
     const Options options{method, 1e-7, 0, 2'000'000};
     cubature::Integrator<NamedIntegrand> first(4, options, {1, InstructionSet::generic});
-    const Result expected = first.integrate(ridge, ridge_box, 7);
+    const Result expected = first.integrate(ridge.integrand, ridge.box, 7);
     CHECK(expected.evaluations > 500'000);
     for (const InstructionSet set : instruction_sets) {
       if (is_supported(set) && set != InstructionSet::generic) {
         cubature::Integrator<NamedIntegrand> other(4, options, {2 + static_cast<int>(set), set});
-        const Result reseeded = other.integrate(ridge, ridge_box, 8);
+        const Result reseeded = other.integrate(ridge.integrand, ridge.box, 8);
         CHECK((method == Method::automatic ||
                same_bits(reseeded, expected) == (method == Method::adaptive)));
-        CHECK(same_bits(other.integrate(ridge, ridge_box, 7), expected));
+        CHECK(same_bits(other.integrate(ridge.integrand, ridge.box, 7), expected));
       }
     }
   }
 }
 
 TEST_CASE("the reference takes the same points as the vectorised code") {
+  const Ridge ridge;
   for (const Method method : all_methods) {
     const Options options{method, 1e-3};
     const Result plain = cubature::detail::reference_solver(
                              {4, 1, options}, cubature::detail::evaluate_plainly<NamedIntegrand>)
-                             ->solve(&ridge, ridge_box, 0);
-    const Result fast = cubature::integrate(ridge, ridge_box, options, {1});
+                             ->solve(&ridge.integrand, ridge.box, 0);
+    const Result fast = cubature::integrate(ridge.integrand, ridge.box, options, {1});
     CHECK(plain.converged());
     CHECK(plain.evaluations == fast.evaluations);
     CHECK(plain.integral[0] == Approx(fast.integral[0]).epsilon(1e-10));
@@ -108,20 +112,21 @@ TEST_ON_EACH_DEVICE(components, "each component of a scalar integrand meets the 
 #ifdef TWINBENCH_WITH_CUDA
 TEST_CASE("the GPU repeats its bits and agrees with the CPU", "[gpu]") {
   require_gpu();
+  const Ridge ridge;
   const CudaStream stream;
   for (const Method method : all_methods) {
     const Options options{method, 1e-5};
-    const Result host = cubature::integrate(ridge, ridge_box, options);
+    const Result host = cubature::integrate(ridge.integrand, ridge.box, options);
     cubature::DeviceIntegrator<NamedIntegrand> gpu(4, options, stream.get());
-    const Result first = gpu.integrate(ridge, ridge_box);
+    const Result first = gpu.integrate(ridge.integrand, ridge.box);
     check_right(first, host.integral[0], options);
-    CHECK(gpu.integrate(ridge, Box::cube(4)).converged());
-    CHECK(same_bits(gpu.integrate(ridge, ridge_box), first));
+    CHECK(gpu.integrate(ridge.integrand, Box::cube(4)).converged());
+    CHECK(same_bits(gpu.integrate(ridge.integrand, ridge.box), first));
     const Result driven =
         cubature::detail::host_driven_solver(
             {4, 1, options}, cubature::detail::launcher_from_twinbench_add_model<NamedIntegrand>,
             stream.get(), 50'001)
-            ->solve(&ridge, ridge_box, 0);
+            ->solve(&ridge.integrand, ridge.box, 0);
     CHECK(same_bits(driven, host));
   }
 }

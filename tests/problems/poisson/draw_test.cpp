@@ -57,6 +57,7 @@ double inversion_error(Real rate) {
 }  // namespace
 
 TEST_CASE("inversion is as close to the exact law as the documentation says") {
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): a sweep, whose exact points do not matter
   for (double rate = 1e-10; rate < 2e4; rate *= rate > 1 && rate < 200 ? 1.05 : 3.1) {
     INFO("rate " << rate);
     CHECK(inversion_error(static_cast<float>(rate)) < 1e-6 + 2e-7 * std::sqrt(rate));

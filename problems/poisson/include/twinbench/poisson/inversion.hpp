@@ -122,6 +122,7 @@ TWINBENCH_INLINE std::int32_t invert_upper_tail(Real rate, Real tail) {
     count += 1;
     term *= rate / count;
   }
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): a running sum; `count` bounds the loop
   for (Real sum = term; sum <= tail && count > 0; sum += term) {
     term *= count / rate;
     count -= 1;

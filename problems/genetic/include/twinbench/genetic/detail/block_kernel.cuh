@@ -86,7 +86,7 @@ class BlockRun {
   __device__ __forceinline__ void evolve_by_lots(const Objective& objective, std::uint32_t last,
                                                  const Lot<Real>* lots) {
     // From a shuffle, so that the compiler keeps these and does not work them out each time.
-    const std::uint32_t place = __shfl_sync(whole_warp, first_place(), lane());
+    const std::uint32_t place = __shfl_sync(whole_warp, first_place(), static_cast<int>(lane()));
     const std::uint32_t genome = __shfl_sync(whole_warp, row(), 0);
     const bool breeds = place - lane() < plan_.population;
     const bool owned = owns(place);

@@ -146,7 +146,7 @@ __device__ __forceinline__ void each_chunk(std::uint32_t rows, std::uint32_t chu
     std::uint32_t row = lane() >> shift;
 #pragma unroll 2
     for (std::uint32_t turn = 0; turn < 1U << shift; ++turn, row += tile_size >> shift) {
-      const std::uint32_t given = __shfl_sync(whole_warp, place, row);
+      const std::uint32_t given = __shfl_sync(whole_warp, place, static_cast<int>(row));
       if (row < served) {
         move(row, chunk, given);
       }

@@ -118,7 +118,8 @@ template <bool uniform, class Real>
   using Bits = BitsOf<Vector<Real>>;
   constexpr std::uint32_t ahead = 16;  // winners, by which fetching leads
   const std::size_t dimensions = plan.dimensions;
-  for (std::uint32_t block = 0; uniform && block * 4 * segment_size < dimensions; ++block) {
+  for (std::uint32_t block = 0; uniform && std::size_t{block} * 4 * segment_size < dimensions;
+       ++block) {
     simd::store(
         masks + block * sizeof(PhiloxBlock<simd::Words>),  // [segments][children] words
         words_of(generation, lane_numbers<simd::Words>() + begin, first_mask_layer + block));
