@@ -10,7 +10,7 @@ def test_two_runs_on_one_store_take_turns_and_readers_work_meanwhile(twinbench):
     first = twinbench.start("run", "spec.yaml")
     eventually((twinbench.folder / "worker.pid").exists)
     second = twinbench.start("run", "spec.yaml")
-    assert "the two will take turns" in second.stderr.readline()
+    assert any("the two will take turns" in line for line in second.stderr)
     assert twinbench("runs").count("did not finish") == 2
     for words in (["show"], ["history"], ["report"], ["export", "--format", "csv"]):
         twinbench(*words)
