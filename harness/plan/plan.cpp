@@ -6,6 +6,8 @@
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
+#include <future>
+#include <iterator>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -50,6 +52,15 @@ std::string_view advice_on_path(std::string_view given) {
              : "";
 }
 
+/// Keeps the first case of each name.
+void drop_repeats(std::vector<PlannedCase>& cases) {
+  if (cases.size() > 1) {
+    std::unordered_set<std::string> names;
+    std::erase_if(cases,
+                  [&](const PlannedCase& planned) { return !names.insert(planned.name).second; });
+  }
+}
+
 class Planner {
  public:
   Planner(const Spec& spec, const Catalog& catalog, const PlanOptions& options)
@@ -62,6 +73,9 @@ class Planner {
     if (plan_.points.empty()) {
       throw InputError(fmt::format("no case matches --only {}; --dry-run without it lists them",
                                    quote(join(options_.only, " "))));
+    }
+    for (PlannedPoint& point : plan_.points) {
+      drop_repeats(point.cases);
     }
     return std::move(plan_);
   }
@@ -86,47 +100,67 @@ class Planner {
     return axis != nullptr ? axis->where : study.where;
   }
 
+  struct Batch {
+    std::vector<Draft> drafts;
+    std::vector<Resolution> resolutions;
+  };
+
   void add_study(const BoundStudy& study) {
     // Batches reuse the memory of their messages, which costs more to map than to fill.
     constexpr std::size_t batch_size = 8192;
     const std::vector<Variant> variants = variants_of(study);
     std::vector<Draft> drafts;
+    Batch resolved;
+    // While a worker validates one batch, another thread adds the one before it to the plan.
+    const auto advance = [&] {
+      const ResolveTask task = task_for(drafts, study);
+      auto adding = std::async(resolved.drafts.empty() ? std::launch::deferred : std::launch::async,
+                               [&] { add_batch(resolved, variants, study); });
+      std::vector<Resolution> resolutions = resolve(task, study);
+      adding.get();
+      resolved = {std::exchange(drafts, {}), std::move(resolutions)};
+    };
     for (const Grid& own_axes : study.points) {
       for (const Values& own : combinations(own_axes)) {
         for (Values& given : combinations(study.parameters)) {
           given.insert(own.begin(), own.end());
           drafts.push_back({std::move(given), &own_axes});
           if (drafts.size() == batch_size) {
-            add_drafts(std::exchange(drafts, {}), variants, study);
+            advance();
           }
         }
       }
     }
     if (!drafts.empty()) {
-      add_drafts(drafts, variants, study);
+      advance();
     }
+    add_batch(resolved, variants, study);
   }
 
-  void add_drafts(const std::vector<Draft>& drafts, const std::vector<Variant>& variants,
-                  const BoundStudy& study) {
-    const std::vector<Resolution> resolutions = resolve(drafts, study);
-    for (std::size_t index = 0; index < drafts.size(); ++index) {
-      const Resolution& resolution = resolutions.at(index);
+  void add_batch(const Batch& batch, const std::vector<Variant>& variants,
+                 const BoundStudy& study) {
+    for (std::size_t index = 0; index < batch.drafts.size(); ++index) {
+      const Resolution& resolution = batch.resolutions.at(index);
       if (!resolution.error.empty()) {
-        place_of(resolution.blamed, drafts[index], study).refuse(resolution.error);
+        place_of(resolution.blamed, batch.drafts[index], study).refuse(resolution.error);
       }
-      add_points(drafts[index], resolution.defaults, variants, study);
+      add_points(batch.drafts[index], resolution.defaults, variants, study);
     }
   }
 
-  std::vector<Resolution> resolve(const std::vector<Draft>& drafts, const BoundStudy& study) {
-    const Problem& problem = *study.problem;
-    if (!problem.resolves) {
-      return std::vector<Resolution>(drafts.size());
-    }
-    ResolveTask task{catalog_.plugins[problem.plugin].path, problem.name, {}};
+  ResolveTask task_for(const std::vector<Draft>& drafts, const BoundStudy& study) {
+    ResolveTask task{catalog_.plugins[study.problem->plugin].path, study.problem->name, {}};
     for (const Draft& draft : drafts) {
       task.points.push_back(arguments(complete(draft, {}, study), draft, study));
+    }
+    return task;
+  }
+
+  [[nodiscard]] std::vector<Resolution> resolve(const ResolveTask& task,
+                                                const BoundStudy& study) const {
+    const Problem& problem = *study.problem;
+    if (!problem.resolves) {
+      return std::vector<Resolution>(task.points.size());
     }
     try {
       return options_.resolve(task, study.measure.prepare_timeout);
@@ -222,15 +256,11 @@ class Planner {
     const std::size_t measure =
         measures_.try_emplace(point.measure, measures_.size()).first->second;
     const auto [place, fresh] = places_.try_emplace({name, seed, measure}, plan_.points.size());
-    std::vector<PlannedCase> cases = std::exchange(point.cases, {});
     if (fresh) {
       point.point.seed = seed;
       plan_.points.push_back(std::move(point));
-    }
-    for (PlannedCase& planned : cases) {
-      if (named_.emplace(place->second, planned.name).second) {
-        plan_.points[place->second].cases.push_back(std::move(planned));
-      }
+    } else {
+      std::ranges::move(point.cases, std::back_inserter(plan_.points[place->second].cases));
     }
   }
 
@@ -285,8 +315,6 @@ class Planner {
   std::map<Measure, std::size_t> measures_;                           ///< numbers those that differ
   using Place = std::tuple<std::string, std::uint64_t, std::size_t>;  ///< name, seed and measure
   std::unordered_map<Place, std::size_t, boost::hash<Place>> places_;
-  using CaseAtPoint = std::pair<std::size_t, std::string>;
-  std::unordered_set<CaseAtPoint, boost::hash<CaseAtPoint>> named_;
 };
 
 }  // namespace

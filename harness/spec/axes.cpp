@@ -69,6 +69,9 @@ Value within_range(Value value, const Parameter& parameter, const Location& wher
 
 /// Rounds away the last digits, so that steps of 0.1 give 0.3 and not 0.30000000000000004.
 double tidy(long double number) {
+  if (std::abs(number) < 1e15 && number == std::trunc(number)) {
+    return static_cast<double>(number);
+  }
   const std::string text = fmt::format("{:.15g}", static_cast<double>(number));
   double rounded = 0;
   std::from_chars(text.data(), text.data() + text.size(), rounded);

@@ -68,6 +68,34 @@ TEST_CASE("points are crossed with parameters, and studies that meet share a poi
         Words{"p/a p/b"});
 }
 
+TEST_CASE("each point of a long sweep gets its own defaults and its own refusal") {
+  const harness::Catalog catalog = small_catalog();
+  const harness::Spec spec = harness::parse_spec(
+      "studies: {problem: p, implementations: a, parameters: {size: {from: 1, to: 2e4, step: 1}}}",
+      "s.yaml", {});
+  std::int64_t refused = 0;
+  const auto copy_size = [&](const harness::ResolveTask& task, double /*timeout*/) {
+    std::vector<harness::Resolution> resolutions;
+    for (const std::vector<harness::Argument>& point : task.points) {
+      const harness::Value& size = find_by_name(point, "size")->value;
+      resolutions.emplace_back().defaults["derived"] = size;
+      resolutions.back().error = std::get<std::int64_t>(size) == refused ? "unlucky" : "";
+    }
+    return resolutions;
+  };
+  const harness::Plan plan = make_plan(spec, catalog, {{}, 4, copy_size});
+  std::int64_t in_place = 0;
+  for (const harness::PlannedPoint& point : plan.points) {
+    const harness::Value next = in_place + 1;
+    if (point.parameters.at("size") == next && point.parameters.at("derived") == next) {
+      ++in_place;
+    }
+  }
+  CHECK(in_place == 20'000);
+  refused = GENERATE(1, 10'000, 20'000);
+  CHECK_THROWS_WITH(make_plan(spec, catalog, {{}, 4, copy_size}), mentions("unlucky"));
+}
+
 TEST_CASE("overrides replace values everywhere, and globs choose cases") {
   const std::string spec = "studies: {problem: p, points: [{size: 1}, {size: 2}]}";
   CHECK(planned_cases(spec, {"size=3", "threads=2"}) == Words{"p/a/size=3 p/b/size=3,threads=2"});
