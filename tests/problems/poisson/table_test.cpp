@@ -1,6 +1,7 @@
 #include <twinbench/poisson/table.hpp>
 
 #include <cmath>
+#include <memory>
 
 #include "poisson/law.hpp"
 #include "support/catch.hpp"
