@@ -35,14 +35,16 @@ function(add_test_program name)
   endif()
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
   twinbench_place(${name}_tests ${test_dir} ${test_placement})
+  # Without SKIP_IS_FAILURE, recent releases of Catch2 put their own code for a skip in place of 77.
   set(properties LABELS ${name} SKIP_RETURN_CODE 77 TIMEOUT 600)
   if(arg_SOME_ALONE AND TWINBENCH_WITH_CUDA)
-    catch_discover_tests(${name}_tests TEST_SPEC "~[alone]" TEST_PREFIX "${name}:"
+    catch_discover_tests(${name}_tests SKIP_IS_FAILURE TEST_SPEC "~[alone]" TEST_PREFIX "${name}:"
       PROPERTIES ${properties})
-    catch_discover_tests(${name}_tests TEST_SPEC "[alone]" TEST_PREFIX "${name}:"
+    catch_discover_tests(${name}_tests SKIP_IS_FAILURE TEST_SPEC "[alone]" TEST_PREFIX "${name}:"
       PROPERTIES ${properties} RUN_SERIAL ON)
   else()
-    catch_discover_tests(${name}_tests TEST_PREFIX "${name}:" PROPERTIES ${properties})
+    catch_discover_tests(${name}_tests SKIP_IS_FAILURE TEST_PREFIX "${name}:"
+      PROPERTIES ${properties})
   endif()
 endfunction()
 

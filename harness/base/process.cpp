@@ -11,6 +11,7 @@
 #include <cerrno>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <sstream>
 #include <thread>
@@ -44,6 +45,21 @@ std::vector<char*> word_pointers(const std::vector<std::string>& words) {
     pointers[index] = const_cast<char*>(words[index].c_str());
   }
   return pointers;
+}
+
+/// A search that meets a folder it may not enter ends in EACCES, even if the program is nowhere.
+bool is_missing_from_path(const std::string& program) {
+  const char* path = std::getenv("PATH");
+  if (path == nullptr || program.find('/') != std::string::npos) {
+    return false;
+  }
+  std::istringstream folders(path);
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    if (access((std::filesystem::path(folder) / program).c_str(), F_OK) == 0) {
+      return false;
+    }
+  }
+  return true;
 }
 
 /// Copies with numbers above every target, so that placing one cannot close another.
@@ -85,7 +101,8 @@ Process::Process(const Launch& launch) : own_group_(launch.own_group) {
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) {
-    throw std::system_error(error, std::generic_category(), "cannot run " + launch.command[0]);
+    const int cause = error == EACCES && is_missing_from_path(launch.command[0]) ? ENOENT : error;
+    throw std::system_error(cause, std::generic_category(), "cannot run " + launch.command[0]);
   }
 }
 

@@ -90,8 +90,13 @@ TEST_CASE("a Python implementation that misbehaves fails with the cause and leav
 
 TEST_CASE("a missing interpreter or package is skipped with the reason") {
   WithCommands space;
+  std::filesystem::create_directory(space.path("closed"));
+  std::filesystem::permissions(space.path("closed"), std::filesystem::perms::owner_read);
+  const char* path = std::getenv("PATH");
+  space.environment["PATH"] =
+      std::string(space.path("closed")) + ':' + (path != nullptr ? path : "/usr/bin");
   space.add_command("no_interpreter", "[no-such-interpreter, code]");
-  space.add_command("through_env", "[env, no-such-interpreter]");
+  space.add_command("through_env", "[env, ./no-such-interpreter]");
   space.add_python("no_package", "pass", "import no_such_package");
   space.add_python("refuses", "pass", "def setup(call): raise twinbench.Declined('too odd')");
   const Outcome run = space.run_all();

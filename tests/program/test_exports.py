@@ -75,6 +75,7 @@ def test_trackers_get_distinct_names_that_fit(twinbench):
 
 @pytest.mark.skipif(not COMPARE.exists(), reason="libbenchmark-tools is not installed")
 def test_google_benchmarks_compare_finds_a_planted_slowdown(twinbench):
+    pytest.importorskip("scipy")
     for file, slowdown in (("old.json", 1), ("new.json", 1.25)):
         cases = [case("cpu", {"size": 1}, 1e-3 * slowdown), case("cpu", {"size": 2}, 1e-3)]
         export(twinbench, run_of(cases), "gbench", "-o", file)
