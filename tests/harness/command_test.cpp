@@ -92,9 +92,8 @@ TEST_CASE("a missing interpreter or package is skipped with the reason") {
   WithCommands space;
   std::filesystem::create_directory(space.path("closed"));
   std::filesystem::permissions(space.path("closed"), std::filesystem::perms::owner_read);
-  const char* path = std::getenv("PATH");
-  space.environment["PATH"] =
-      std::string(space.path("closed")) + ':' + (path != nullptr ? path : "/usr/bin");
+  std::optional<std::string>& path = space.environment["PATH"];
+  path = std::string(space.path("closed")) + ':' + path.value_or("");
   space.add_command("no_interpreter", "[no-such-interpreter, code]");
   space.add_command("through_env", "[env, ./no-such-interpreter]");
   space.add_python("no_package", "pass", "import no_such_package");
