@@ -34,7 +34,7 @@ std::string format_plan(const Plan& plan, bool several_seeds) {
   return text;
 }
 
-int profile_case(const Bench& bench, const Plan& plan) {
+int profile_case(const Bench& bench, const Plan& plan, const std::vector<std::string>& tool) {
   const PlannedPoint& point = plan.points.front();
   const PlannedCase& planned = point.cases.front();
   if (plan.case_count() > 1) {
@@ -47,7 +47,7 @@ int profile_case(const Bench& bench, const Plan& plan) {
     throw std::runtime_error(fmt::format("cannot run {}: {}", planned.name, reason));
   }
   try {
-    PreparedPoint(bench, point).visit_in_foreground(planned);
+    PreparedPoint(bench, point).visit_in_foreground(planned, tool);
   } catch (const WorkerFailure& failure) {
     print_message(fmt::format("twinbench: failed: {}\n", failure.what()));
     return exit_finding;
@@ -133,6 +133,9 @@ void refuse_mixed_options(const CommandLine& line) {
   exclude("against", {"check-only", "profile", "save-outputs", "resume", "shard", "journal"});
   exclude("profile", {"resume", "shard", "journal"});
   exclude("journal", {"resume"});
+  if (!line.rest().empty() && !line.flag("profile")) {
+    throw InputError("a tool after -- needs --profile");
+  }
   for (const char* option : {"threshold", "total", "markdown"}) {
     if (line.flag(option) && !line.flag("against")) {
       throw InputError(fmt::format("--{} needs --against", option));
@@ -178,12 +181,13 @@ int run_command(CommandLine& line) {
   line.add_option("shard", "I/N", "run the I-th of N shares of the points, with I from 1");
   line.add_option("journal", "FILE",
                   "keep the run in this file, not the store; go on if it exists");
-  line.add_flag("profile", "run one case once in the foreground, for a profiler or debugger");
+  line.add_flag("profile", "run one case once in the foreground, under TOOL if one is given");
   line.add_option("save-outputs", "DIR", "write DIR/N/NAME.npy for each output of the N-th case");
   line.add_option("against", "DIR",
                   "compare with the plugins of this build, in turns; store nothing");
   add_change_options(line);
   add_markdown_option(line);
+  line.pass_on_the_rest("TOOL...");
   line.parse();
   refuse_mixed_options(line);
 
@@ -197,7 +201,7 @@ int run_command(CommandLine& line) {
     return list_cases(line, spec, plan, choices.shard);
   }
   if (line.flag("profile")) {
-    return profile_case(bench, plan);
+    return profile_case(bench, plan, line.rest());
   }
   if (line.flag("against")) {
     return compare_builds(line, bench, spec, plan);

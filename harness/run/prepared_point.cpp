@@ -104,10 +104,11 @@ Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const 
   return visit;
 }
 
-void PreparedPoint::visit_in_foreground(const PlannedCase& planned) const {
+void PreparedPoint::visit_in_foreground(const PlannedCase& planned,
+                                        const std::vector<std::string>& tool) const {
   VisitTask task = task_for(planned, VisitMode::profile);
   task.wants_arrays = false;
-  bench_.workers().become_worker(task, {{inputs_descriptor, inputs_.get()}});
+  bench_.workers().become_worker(task, {{inputs_descriptor, inputs_.get()}}, tool);
 }
 
 Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool converged,

@@ -29,7 +29,9 @@ class PreparedPoint {
   [[nodiscard]] Visit visit_after(const PreparedPoint& other, const PlannedCase& planned,
                                   const Descriptor& outputs) const;
 
-  [[noreturn]] void visit_in_foreground(const PlannedCase& planned) const;
+  /// `tool` is a command to put in front of the worker, or empty.
+  [[noreturn]] void visit_in_foreground(const PlannedCase& planned,
+                                        const std::vector<std::string>& tool) const;
 
   /// Checks arrays that lie in the pack `outputs`. The first use runs the problem's reference
   /// implementation, if it names one.

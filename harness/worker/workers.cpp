@@ -173,11 +173,13 @@ Launch Workers::launch(std::string_view task, const PackDescriptors& packs) cons
   return result;
 }
 
-void Workers::become_worker(const VisitTask& task, const PackDescriptors& packs) const {
+void Workers::become_worker(const VisitTask& task, const PackDescriptors& packs,
+                            const std::vector<std::string>& tool) const {
   const Descriptor request = memory_file();
   write_all(request.get(), Codec<VisitTask>::encode(task));
   Launch worker = launch("foreground", packs);
   worker.descriptors[request_descriptor] = request.get();
+  worker.command.insert(worker.command.begin(), tool.begin(), tool.end());
   become(worker);
 }
 

@@ -48,8 +48,9 @@ class Workers {
   }
 
   /// Turns this process into a worker, so that a profiler or debugger that started it sees the
-  /// plugin run.
-  [[noreturn]] void become_worker(const VisitTask& task, const PackDescriptors& packs) const;
+  /// plugin run. With a `tool`, it becomes that command, followed by the worker's.
+  [[noreturn]] void become_worker(const VisitTask& task, const PackDescriptors& packs,
+                                  const std::vector<std::string>& tool) const;
 
  private:
   [[nodiscard]] std::string exchange(std::string_view task, const std::string& request,

@@ -239,6 +239,21 @@ TEST_CASE("profile runs one case in the program's own process") {
   CHECK(space.run("studies: {problem: echo, implementations: aborts}", {"--profile"}).code == -6);
 }
 
+TEST_CASE("a tool after the options runs the profiled case") {
+  const WithFixtures space;
+  const std::string digest = space.run(good_echo).of("good")["digest"];
+  const auto profile = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"run", "spec.yaml"});
+    return space.twinbench(words);
+  };
+  const auto traced = profile({"--profile", "--", "sh", "-c", "echo under $0; \"$@\"", "a tool"});
+  CHECK(traced.code == 0);
+  CHECK(traced.out == "under a tool\n");
+  CHECK_THAT(traced.err, mentions(digest));
+  CHECK_THAT(profile({"--profile", "--", "no-such-tool"}).err, mentions("cannot run no-such-tool"));
+  CHECK_THAT(profile({"--", "sh"}).err, mentions("needs --profile"));
+}
+
 TEST_CASE("list, describe, help and version answer") {
   const WithFixtures space;
   CHECK_THAT(space.twinbench({"list"}).out, mentions("curand_host"));
