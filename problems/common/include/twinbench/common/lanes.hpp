@@ -45,8 +45,17 @@ struct WideProduct {
 template <class Word>
 TWINBENCH_INLINE WideProduct<Word> multiply_wide(Word word, std::uint32_t factor) {
   if constexpr (std::is_arithmetic_v<Word>) {
+#ifdef __CUDA_ARCH__
+    // One instruction. From C++'s 64-bit product, or from __umulhi, nvcc often makes two.
+    WideProduct<Word> product;
+    asm("{.reg .u64 wide; mul.wide.u32 wide, %2, %3; mov.b64 {%0, %1}, wide;}"
+        : "=r"(product.low), "=r"(product.high)
+        : "r"(word), "r"(factor));
+    return product;
+#else
     const std::uint64_t product = std::uint64_t{word} * factor;
     return {static_cast<Word>(product >> 32), static_cast<Word>(product)};
+#endif
 #ifdef TWINBENCH_DETAIL_X86_LANES
     // x86 multiplies the even lanes into 64 bits, so the odd ones take a second instruction.
 #ifdef __AVX512F__

@@ -1,17 +1,14 @@
 // Summaries and outputs on the GPU. Every lane of a warp must call each function.
 #pragma once
 
+#include <twinbench/common/detail/warp.cuh>
 #include <twinbench/genetic/detail/launch.hpp>
 
 namespace twinbench::genetic::detail {
 
-inline constexpr unsigned whole_warp = 0xFFFFFFFF;
+using namespace twinbench::detail::warps;
 
 /// A warp is as wide as a tile.
-__device__ __forceinline__ std::uint32_t lane() {
-  return threadIdx.x % tile_size;
-}
-
 /// For an integer of 32 bits.
 template <class Integer>
 __device__ __forceinline__ Integer warp_maximum(Integer value) {

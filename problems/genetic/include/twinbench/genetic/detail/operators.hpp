@@ -2,7 +2,7 @@
 // generation, stream, layer).
 #pragma once
 
-#include <twinbench/common/detail/device_word.hpp>
+#include <twinbench/common/detail/lean_philox.hpp>
 #include <twinbench/common/detail/signed_uniform.hpp>
 #include <twinbench/common/math.hpp>
 #include <twinbench/genetic/detail/plan.hpp>

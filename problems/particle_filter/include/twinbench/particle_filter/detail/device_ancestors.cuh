@@ -2,12 +2,14 @@
 #pragma once
 
 #include <twinbench/particle_filter/detail/launch.hpp>
-#include <twinbench/particle_filter/detail/warp.cuh>
+#include <twinbench/common/detail/warp.cuh>
 #include <twinbench/particle_filter/detail/weights.hpp>
 
 #include <cuda_pipeline_primitives.h>
 
 namespace twinbench::particle_filter::detail {
+
+using namespace twinbench::detail::warps;
 
 /// A lane has four neighbouring particles in each half of its tile, which share a Philox block and
 /// a 16-byte store.

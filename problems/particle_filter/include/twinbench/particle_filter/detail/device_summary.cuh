@@ -2,10 +2,12 @@
 #pragma once
 
 #include <twinbench/particle_filter/detail/launch.hpp>
-#include <twinbench/particle_filter/detail/warp.cuh>
+#include <twinbench/common/detail/warp.cuh>
 #include <twinbench/particle_filter/detail/weights.hpp>
 
 namespace twinbench::particle_filter::detail {
+
+using namespace twinbench::detail::warps;
 
 /// The largest exponent of a filter with several groups. It is kept as an integer with the same
 /// order, so that an atomic can raise it, and is 0 between steps.

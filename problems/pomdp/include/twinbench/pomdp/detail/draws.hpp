@@ -3,7 +3,7 @@
 // blocks, and the next marks the words that choose actions.
 #pragma once
 
-#include <twinbench/common/detail/device_word.hpp>
+#include <twinbench/common/detail/lean_philox.hpp>
 #include <twinbench/pomdp/model.hpp>
 
 #include <cstdint>

@@ -1,13 +1,14 @@
 // The GPU kernels. Their blocks are whole warps. See twinbench_add_model.
 #pragma once
 
+#include <twinbench/common/detail/warp.cuh>
 #include <twinbench/pomdp/detail/device_launch.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
 
 namespace twinbench::pomdp::detail {
 namespace {
 
-constexpr unsigned whole_warp = ~0U;
+using twinbench::detail::warps::whole_warp;
 
 /// The pairwise sum over a warp, in each of its threads.
 __device__ __forceinline__ Totals warp_sum(Totals totals) {

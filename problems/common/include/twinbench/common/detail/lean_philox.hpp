@@ -1,4 +1,4 @@
-// Philox with fewer instructions on the GPU and with AVX2.
+// Philox with fewer instructions with AVX2.
 #pragma once
 
 #include <twinbench/common/philox.hpp>
@@ -7,20 +7,7 @@
 
 namespace twinbench::detail {
 
-#ifdef __CUDA_ARCH__
-/// A word whose wide product is one instruction. From C++'s 64-bit product, nvcc keeps an addition
-/// of 0 to the high half, in every round of Philox.
-struct DeviceWord {
-  std::uint32_t bits;
-
-  __device__ DeviceWord operator^(DeviceWord other) const { return {bits ^ other.bits}; }
-  __device__ DeviceWord operator^(std::uint32_t key) const { return {bits ^ key}; }
-
-  friend __device__ WideProduct<DeviceWord> multiply_wide(DeviceWord word, std::uint32_t factor) {
-    return {{__umulhi(word.bits, factor)}, {word.bits * factor}};
-  }
-};
-#elif defined(TWINBENCH_DETAIL_X86_LANES) && defined(__AVX2__)
+#if defined(TWINBENCH_DETAIL_X86_LANES) && defined(__AVX2__)
 /// Lanes whose wide product comes out with the middle two of every four exchanged, which takes five
 /// instructions in place of seven. A round of Philox makes x and y from the product of z, and z and
 /// w from that of x. So if z and w begin exchanged, they stay so, and x and y stay in order.
@@ -54,10 +41,6 @@ struct CrossedWords {
 /// The same words as `philox`.
 template <class Word>
 TWINBENCH_INLINE PhiloxBlock<Word> lean_philox(const PhiloxBlock<Word>& at, std::uint64_t key) {
-#ifdef __CUDA_ARCH__
-  const auto block = philox<DeviceWord>({{at.x}, {at.y}, {at.z}, {at.w}}, key);
-  return {block.x.bits, block.y.bits, block.z.bits, block.w.bits};
-#else
 #if defined(TWINBENCH_DETAIL_X86_LANES) && defined(__AVX2__)
   if constexpr (std::is_same_v<Word, CrossedWords::Bits>) {
     const auto block = philox<CrossedWords>(
@@ -67,7 +50,6 @@ TWINBENCH_INLINE PhiloxBlock<Word> lean_philox(const PhiloxBlock<Word>& at, std:
   }
 #endif
   return philox(at, key);
-#endif
 }
 
 }  // namespace twinbench::detail

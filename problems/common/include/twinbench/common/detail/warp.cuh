@@ -3,7 +3,7 @@
 
 #include <twinbench/common/lanes.hpp>
 
-namespace twinbench::particle_filter::detail {
+namespace twinbench::detail::warps {
 
 inline constexpr unsigned warp_size = 32;
 inline constexpr unsigned whole_warp = 0xFFFFFFFF;
@@ -46,4 +46,4 @@ __device__ __forceinline__ Number from_last_lane(Number value) {
   return __shfl_sync(whole_warp, value, warp_size - 1);
 }
 
-}  // namespace twinbench::particle_filter::detail
+}  // namespace twinbench::detail::warps
