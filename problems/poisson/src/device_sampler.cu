@@ -1,9 +1,12 @@
+#include <twinbench/common/detail/warp.cuh>
 #include <twinbench/poisson/device_sampler.hpp>
 
 #include <algorithm>
 
 namespace twinbench::poisson {
 namespace {
+
+using namespace twinbench::detail::warps;
 
 constexpr int default_sampler_block = 256;
 
@@ -14,17 +17,27 @@ struct alignas(16 / sizeof(Real) * sizeof(Element)) Group {
   Element at[size];
 };
 
-template <Method method, class Real>
-__device__ __noinline__ std::int32_t sample_singly(Real rate, RandomStream stream,
-                                                   std::uint64_t index) {
-  return sample_at<method>(rate, stream, index);
-}
+/// A warp inverts a tile of samples at a time, of which each lane has this many groups.
+constexpr int lane_groups = 2;
+constexpr int tile_groups = warp_size * lane_groups;
+
+/// A sample in shared memory.
+template <class Real>
+struct alignas(2 * sizeof(Real)) Slot {
+  Real rate;
+  union {
+    Real uniform;
+    std::int32_t count;
+  };
+};
 
 template <class Real>
-__device__ __forceinline__ void invert_group(const Rates<Real>& rates, RandomStream stream,
-                                             std::int32_t* counts, std::uint64_t group) {
+constexpr int tile_size = tile_groups * Group<Real, Real>::size;
+
+template <class Real>
+__device__ __forceinline__ void load_group(const Rates<Real>& rates, RandomStream stream,
+                                           std::uint64_t group, Slot<Real>* slots) {
   using Reals = Group<Real, Real>;
-  using Counts = Group<std::int32_t, Real>;
   Reals given;
   if (rates.data() != nullptr) {
     given = reinterpret_cast<const Reals*>(rates.data())[group];
@@ -37,38 +50,91 @@ __device__ __forceinline__ void invert_group(const Rates<Real>& rates, RandomStr
   const std::uint32_t words[] = {block.x, block.y, block.z, block.w};
   int used = 0;
   auto source = [&] { return words[used++]; };
-  Counts found;
   TWINBENCH_UNROLL
   for (int member = 0; member < Reals::size; ++member) {
-    found.at[member] =
-        detail::invert_common_cases(given.at[member], draw_signed_uniform<Real>(source));
+    slots[member] = {given.at[member], {draw_signed_uniform<Real>(source)}};
   }
-  TWINBENCH_UNROLL
-  for (int member = 0; member < Reals::size; ++member) {
-    if (found.at[member] == detail::in_upper_tail) {
-      found.at[member] =
-          sample_singly<Method::inversion>(given.at[member], stream, group * Reals::size + member);
-    }
-  }
-  reinterpret_cast<Counts*>(counts)[group] = found;
 }
 
-/// Samples beyond the `groups`, which are all of them for other methods and for arrays that are not
+/// Puts a warp's samples into `sorted`, with those whose terms are summed first, and says where
+/// each went. A warp whose lanes differ in that pays for both of inversion's branches.
+template <class Real, int size>
+__device__ __forceinline__ void sort_by_branch(const Slot<Real> (&own)[size], Slot<Real>* sorted,
+                                               unsigned (&places)[size]) {
+  unsigned summed = 0;
+  TWINBENCH_UNROLL
+  for (int index = 0; index < size; ++index) {
+    const bool expanded = detail::any_expanded(own[index].rate);
+    // The others count down from the tile's end.
+    places[index] = summed + (expanded ? (warp_size - lane()) * size - 1 - index : 0);
+    summed += expanded ? 0 : 1;
+  }
+  const unsigned before = warp_running_sum(summed) - summed;
+  TWINBENCH_UNROLL
+  for (int index = 0; index < size; ++index) {
+    places[index] += before;
+    sorted[places[index]] = own[index];
+  }
+}
+
+/// The whole warp must call it.
+template <class Real>
+__device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStream stream,
+                                            std::int32_t* counts, std::uint64_t tile) {
+  using Counts = Group<std::int32_t, Real>;
+  extern __shared__ uint4 shared[];
+  auto* sorted = reinterpret_cast<Slot<Real>*>(shared) + threadIdx.x / warp_size * tile_size<Real>;
+  const std::uint64_t first = tile * tile_groups + lane();
+
+  Slot<Real> own[lane_groups * Counts::size];
+  unsigned places[lane_groups * Counts::size];
+  TWINBENCH_UNROLL
+  for (int group = 0; group < lane_groups; ++group) {
+    load_group(rates, stream, first + group * warp_size, own + group * Counts::size);
+  }
+  __syncwarp();
+  sort_by_branch(own, sorted, places);
+  __syncwarp();
+#pragma unroll 1
+  for (Slot<Real>* slot = sorted + lane(); slot < sorted + tile_size<Real>; slot += warp_size) {
+    const Slot<Real> given = *slot;
+    slot->count = detail::invert(given.rate, given.uniform);
+  }
+  __syncwarp();
+  TWINBENCH_UNROLL
+  for (int group = 0; group < lane_groups; ++group) {
+    Counts found;
+    TWINBENCH_UNROLL
+    for (int member = 0; member < Counts::size; ++member) {
+      found.at[member] = sorted[places[group * Counts::size + member]].count;
+    }
+    reinterpret_cast<Counts*>(counts)[first + group * warp_size] = found;
+  }
+}
+
+/// Samples beyond the `tiles`, which are all of them for other methods and for arrays that are not
 /// aligned, are drawn singly.
 template <Method method, class Real>
 __global__ void draw_kernel(Rates<Real> rates, RandomStream stream, std::int32_t* counts,
-                            std::uint64_t groups, std::uint64_t samples) {
-  const std::uint64_t start = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
+                            std::uint64_t tiles, std::uint64_t samples) {
   if constexpr (method == Method::inversion) {
-    for (std::uint64_t group = start; group < groups; group += stride) {
-      invert_group(rates, stream, counts, group);
+    const std::uint64_t warps = blockDim.x / warp_size;
+    for (std::uint64_t tile = blockIdx.x * warps + threadIdx.x / warp_size;
+         tile < tiles && threadIdx.x / warp_size < warps; tile += gridDim.x * warps) {
+      invert_tile(rates, stream, counts, tile);
     }
   }
-  for (std::uint64_t index = groups * Group<Real, Real>::size + start; index < samples;
-       index += stride) {
-    counts[index] = sample_singly<method>(rates[index], stream, index);
+  const std::uint64_t start = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
+  for (std::uint64_t index = tiles * tile_size<Real> + start; index < samples; index += stride) {
+    counts[index] = sample_at<method>(rates[index], stream, index);
   }
+}
+
+template <class Real>
+std::size_t shared_bytes(Method method, int block_size) {
+  const std::size_t warps = method == Method::inversion ? block_size / warp_size : 0;
+  return warps * tile_size<Real> * sizeof(Slot<Real>);
 }
 
 template <class Real>
@@ -89,23 +155,26 @@ DeviceSampler<Real>::DeviceSampler(Method method, const CudaOptions& options)
   if (options_.block_size == 0) {
     options_.block_size = default_sampler_block;
   }
-  resident_blocks_ = resident_blocks(kernel_for<Real>(method_), options_.block_size);
+  resident_blocks_ = resident_blocks(kernel_for<Real>(method_), options_.block_size,
+ shared_bytes<Real>(method_, options_.block_size));
 }
 
 template <class Real>
 void DeviceSampler<Real>::sample(Rates<Real> rates, RandomStream stream,
                                  std::span<std::int32_t> counts) const {
   rates.require_size(counts.size());
-  const bool grouped =
-      method_ == Method::inversion && is_aligned(rates.data()) && is_aligned(counts.data());
-  const std::size_t groups = grouped ? counts.size() / Group<Real, Real>::size : 0;
+  const std::size_t shared = shared_bytes<Real>(method_, options_.block_size);
   const auto block_size = static_cast<unsigned>(options_.block_size);
+  // Tiles would leave most of the GPU idle on so few samples.
+  const bool many = counts.size() > std::size_t{block_size} * resident_blocks_;
+  const bool tiled = shared > 0 && many && is_aligned(rates.data()) && is_aligned(counts.data());
+  const std::size_t tiles = tiled ? counts.size() / tile_size<Real> : 0;
   // Several waves of blocks even out the multiprocessors' finishing times.
   constexpr std::size_t waves = 16;
-  const auto blocks = static_cast<unsigned>(
-      std::min(waves * resident_blocks_, (grouped ? groups : counts.size()) / block_size + 1));
-  kernel_for<Real>(method_)<<<blocks, block_size, 0, options_.stream>>>(
-      rates, stream, counts.data(), groups, counts.size());
+  const auto blocks = static_cast<unsigned>(std::min(
+      waves * resident_blocks_, (tiled ? tiles * warp_size : counts.size()) / block_size + 1));
+  kernel_for<Real>(method_)<<<blocks, block_size, shared, options_.stream>>>(
+      rates, stream, counts.data(), tiles, counts.size());
   check_cuda(cudaGetLastError(), "launching the Poisson kernel");
 }
 

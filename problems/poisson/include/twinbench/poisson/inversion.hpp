@@ -57,9 +57,23 @@ TWINBENCH_INLINE bool any_expanded(Real rate) {
 template <class Real>
 struct RateRoot {
   RateRoot() = default;
-  TWINBENCH_INLINE explicit RateRoot(Real rate)
-      : root(square_root(maximum(rate, splat<Real>(least_expanded_rate<Real>)))),
-        inverse(1 / root) {}
+  TWINBENCH_INLINE explicit RateRoot(Real rate) {
+    const Real raised = maximum(rate, splat<Real>(least_expanded_rate<Real>));
+#ifdef __CUDA_ARCH__
+    if constexpr (is_single<Real>) {
+      // One Newton step rounds each correctly. sqrtf and division would first branch on arguments
+      // that no valid rate gives.
+      asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(raised));
+      root = raised * inverse;
+      root = multiply_add(multiply_add(-root, root, raised), inverse / 2, root);
+      asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(root));
+      inverse = multiply_add(inverse, multiply_add(-inverse, root, 1.0F), inverse);
+      return;
+    }
+#endif
+    root = square_root(raised);
+    inverse = 1 / root;
+  }
 
   Real root;
   Real inverse;
