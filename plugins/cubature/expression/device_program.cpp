@@ -31,6 +31,7 @@ std::string source_of(const Program& program) {
 using namespace twinbench::cubature::detail;
 struct Expression {
   static constexpr int components = 1;
+  static constexpr int unrolled_dimensions = 0;  // its statements have no loops
   template <class Point>
   __device__ __forceinline__ void operator()(const Point& x, double* values) const {
 )" + cuda_statements(program) +

@@ -64,6 +64,7 @@ using ShapeOf = Shape<decltype(value_at(std::declval<Integrand>(), StridedPoint{
 template <class Integrand>
 struct Adapted {
   static constexpr int components = ShapeOf<Integrand>::components;
+  static constexpr int unrolled_dimensions = 8;
 
   Integrand integrand;
 

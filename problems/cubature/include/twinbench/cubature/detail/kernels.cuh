@@ -1,6 +1,7 @@
 // The bodies of the kernels that call an integrand. NVRTC compiles this file too.
 //
-// A `Function` has `components`, and is called with a point and an array for its values.
+// A `Function` has `components` and `unrolled_dimensions`, and is called with a point and an array
+// for its values.
 #pragma once
 
 #include <twinbench/cubature/detail/launches.hpp>
@@ -25,6 +26,23 @@ struct CodedPoint {
   }
 };
 
+/// The same for 2 to 8 dimensions. With their number known, the compiler unrolls an integrand's
+/// loops, and a coordinate takes three instructions in place of twelve.
+template <int dimensions>
+struct ShortPoint {
+  using Real = double;
+
+  const char* tables;
+  unsigned own_table;  ///< in bytes: a multiple of an axis's 128
+  unsigned code;
+
+  [[nodiscard]] TWINBENCH_CUBATURE_INLINE int size() const { return dimensions; }
+  TWINBENCH_CUBATURE_INLINE double operator[](int axis) const {
+    const unsigned node = (axis == 0 ? code << 3 : code >> ((4 * axis - 3) & 31)) & 0x78;
+    return *reinterpret_cast<const double*>(tables + (own_table | node) + 128 * axis);
+  }
+};
+
 /// The first thread of each `team` gets the sum of that team's values.
 __device__ __forceinline__ double team_sum(double value, int team) {
   for (int distance = team / 2; distance > 0; distance /= 2) {
@@ -33,50 +51,80 @@ __device__ __forceinline__ double team_sum(double value, int team) {
   return value;
 }
 
-/// A team's share of one region: every `team`-th point from `first` up to `end`.
-template <bool narrow, class Function>
-__device__ __forceinline__ void sum_points(const Function& function, const RuleLaunch& launch,
-                                           const double* table, int region, int first, int end,
-                                           double (*sums)[summed_orbits]) {
-  const RuleLayout& layout = launch.layout;
-  const int dimensions = launch.domain.dimensions;
-  for (int point = first; point < end; point += launch.team) {
-    CodedPoint x{table, {}, layout.node_mask, dimensions};
-    if constexpr (narrow) {
-      // Both halves alike, so that the compiler drops the choice between them.
-      x.code.low = x.code.high = launch.codes[point].low;
-    } else {
-      x.code = point < layout.listed ? launch.codes[point]
-                                     : corner_code(point - layout.starts[summed_orbits - 1]);
-    }
-    double values[Function::components];
-    function(x, values);
-    if (!narrow && launch.domain.unbounded()) {
-      x.table += Count{dimensions} * (layout.node_mask + 1);
-      for (int axis = 0; axis < dimensions; ++axis) {
-        for (double& value : values) {
-          value *= x[axis];
+/// A thread's share of one orbit of a region, or of its points on the axes.
+struct Stretch {
+  int region;
+  int table;  ///< where the region's coordinates begin in shared memory
+  int first;
+  int end;
+  bool on_axes;
+};
+
+/// Adds every `team`-th value to `sums`, and keeps those on the axes.
+template <int components, class Evaluate>
+__device__ __forceinline__ void sum_values(const RuleLaunch& launch, const Stretch& stretch,
+                                           double* sums, const Evaluate& evaluate) {
+#pragma unroll 1
+  for (int point = stretch.first; point < stretch.end; point += launch.team) {
+    double values[components];
+    evaluate(point, values);
+#pragma unroll
+    for (int component = 0; component < components; ++component) {
+      const double value = values[component];
+      sums[component] += value;
+      if (stretch.on_axes || !isfinite(value)) {
+        if (stretch.on_axes) {
+          launch.values.line(stretch.region, component, point) = value;
+        }
+        if (!isfinite(value) && !launch.layout.is_probe(point)) {
+          atomicMin(launch.fault, fault_at(stretch.region, point));
         }
       }
     }
-#pragma unroll
-    for (int component = 0; component < Function::components; ++component) {
-      const double value = values[component];
-      if (!isfinite(value) && !layout.is_probe(point)) {
-        atomicMin(launch.fault, fault_at(region, point));
-      }
-      if (point >= layout.starts[3]) {
-        sums[component][3] += value;
-      } else if (point >= layout.starts[2]) {
-        sums[component][2] += value;
-      } else if (point >= layout.starts[1]) {
-        sums[component][1] += value;
-      } else if (point >= layout.starts[0]) {
-        sums[component][0] += value;
-      } else {
-        launch.values.line(region, component, point) = value;
-      }
+  }
+}
+
+/// Takes the fastest form of point that serves the domain, trying `unrolled` dimensions and fewer.
+template <int unrolled, class Function>
+__device__ __forceinline__ void sum_stretch(const Function& function, const RuleLaunch& launch,
+                                            const Stretch& stretch, double* sums) {
+  extern __shared__ double shared[];
+  constexpr int components = Function::components;
+  const RuleLayout& layout = launch.layout;
+  const int dimensions = launch.domain.dimensions;
+  if constexpr (unrolled >= 2) {
+    if (dimensions == unrolled && !launch.domain.unbounded()) {
+      sum_values<components>(launch, stretch, sums, [&](int point, double* values) {
+        function(ShortPoint<unrolled>{reinterpret_cast<const char*>(shared), 8U * stretch.table,
+                                      static_cast<unsigned>(launch.codes[point].low)},
+                 values);
+      });
+    } else {
+      sum_stretch<unrolled - 1>(function, launch, stretch, sums);
     }
+  } else if (layout.listed == layout.points && !launch.domain.unbounded()) {
+    sum_values<components>(launch, stretch, sums, [&](int point, double* values) {
+      // Both halves alike, so that the compiler drops the choice between them.
+      const Word code = launch.codes[point].low;
+      function(CodedPoint{shared + stretch.table, {code, code}, layout.node_mask, dimensions},
+               values);
+    });
+  } else {
+    sum_values<components>(launch, stretch, sums, [&](int point, double* values) {
+      const NodeCode code = point < layout.listed
+                                ? launch.codes[point]
+                                : corner_code(point - layout.starts[summed_orbits - 1]);
+      CodedPoint x{shared + stretch.table, code, layout.node_mask, dimensions};
+      function(x, values);
+      if (launch.domain.unbounded()) {
+        x.table += Count{dimensions} * (layout.node_mask + 1);
+        for (int axis = 0; axis < dimensions; ++axis) {
+          for (int component = 0; component < components; ++component) {
+            values[component] *= x[axis];
+          }
+        }
+      }
+    });
   }
 }
 
@@ -118,20 +166,20 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
       }
     }
     __syncwarp();
-    double sums[Function::components][summed_orbits] = {};
     const int first = slice * length;
     const int end = item < items ? min(first + length, layout.points) : 0;
-    if (layout.listed == layout.points && !domain.unbounded()) {
-      sum_points<true>(function, launch, table, region, first + lane, end, sums);
-    } else {
-      sum_points<false>(function, launch, table, region, first + lane, end, sums);
-    }
-    __syncwarp();
+#pragma unroll 1
+    for (int orbit = -1; orbit < summed_orbits; ++orbit) {
+      const Stretch stretch{region, table_start,
+                            max(first, orbit < 0 ? 0 : layout.starts[orbit]) + lane,
+                            orbit + 1 < summed_orbits ? min(end, layout.starts[orbit + 1]) : end,
+                            orbit < 0};
+      double sums[Function::components] = {};
+      sum_stretch<Function::unrolled_dimensions>(function, launch, stretch, sums);
+      __syncwarp();
 #pragma unroll
-    for (int component = 0; component < Function::components; ++component) {
-#pragma unroll
-      for (int orbit = 0; orbit < summed_orbits; ++orbit) {
-        const double sum = team_sum(sums[component][orbit], team);
+      for (int component = 0; component < Function::components && orbit >= 0; ++component) {
+        const double sum = team_sum(sums[component], team);
         if (lane == 0 && item < items) {
           values.sum(region, slice, component, orbit) = sum;
         }
