@@ -1,0 +1,163 @@
+"""A run's JSON as points, each with the cases that answered the same question."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+OWN = ("reference", "cpu", "cuda", "cuda_host_driven")
+
+
+@dataclass(frozen=True)
+class Case:
+    record: Mapping[str, Any]
+
+    @property
+    def implementation(self) -> str:
+        return str(self.record["implementation"])
+
+    @property
+    def on_gpu(self) -> bool:
+        return bool(self.record["device"] == "cuda")
+
+    @property
+    def is_peer(self) -> bool:
+        return self.implementation not in OWN
+
+    @property
+    def threads(self) -> int:
+        return int(self.record["settings"].get("threads", 1))
+
+    @property
+    def held_to_avx2(self) -> bool:
+        return "instruction_set=avx2" in self.record["name"]
+
+    @property
+    def status(self) -> str:
+        return str(self.record["status"])
+
+    @property
+    def passed(self) -> bool:
+        return self.status == "passed" and self.timed
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.record.get("seconds") and self.record.get("work"))
+
+    @property
+    def rounds(self) -> int:
+        return len(self.record["seconds"]["compute"]["rounds"]) if self.timed else 0
+
+    @property
+    def share(self) -> float | None:
+        """Of the machine's limit, if the problem declares a cost."""
+        share = self.record.get("share")
+        return float(share["fraction"]) if share and self.passed else None
+
+    def seconds(self, time: str = "compute") -> float:
+        return float(self.record["seconds"][time]["median"])
+
+    def rate(self, time: str = "compute") -> float:
+        return float(self.record["work"]["count"]) / self.seconds(time)
+
+
+@dataclass
+class Point:
+    """Studies with different numbers of rounds may each have added cases to it."""
+
+    problem: str
+    parameters: Mapping[str, Any]
+    cases: list[Case] = field(default_factory=list)
+
+    def given(self) -> list[str]:
+        """The parameters that are not at their defaults, which are those in a case's name."""
+        name = self.cases[0].record["name"]
+        return [key for key in self.parameters if re.search(f"[/,]{key}=", name)]
+
+    def of(self, implementation: str, *, avx2: bool = False) -> list[Case]:
+        return [
+            case
+            for case in self.cases
+            if case.implementation == implementation and case.held_to_avx2 == avx2
+        ]
+
+    def case(self, implementation: str) -> Case | None:
+        """With the most threads, and then with the most rounds."""
+        found = self.of(implementation)
+        return max(found, key=lambda case: (case.threads, case.rounds), default=None)
+
+    def one_core(self, *, avx2: bool = False) -> Case | None:
+        return next((case for case in self.of("cpu", avx2=avx2) if case.threads == 1), None)
+
+    def all_cores(self) -> Case | None:
+        case = self.case("cpu")
+        return case if case and case.threads > 1 else None
+
+    def best_cpu(self) -> Case | None:
+        return fastest([case for case in self.cases if not case.on_gpu])
+
+    def best_peer(self) -> Case | None:
+        return fastest([case for case in self.cases if case.is_peer])
+
+
+def fastest(cases: list[Case]) -> Case | None:
+    """Of those that passed and did the problem's own work."""
+    fair = [case for case in cases if case.passed and not case.record.get("other_work")]
+    return max(fair, key=Case.rate, default=None)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    median: float
+    interval: tuple[float, float] | None = None
+
+
+def speedup(case: Case | None, other: Case | None, time: str = "compute") -> Ratio | None:
+    """The harness's own, from paired rounds, if it has one. Both cases must have passed."""
+    if not (case and other and case.passed and other.passed):
+        return None
+    paired = case.record.get("speedup")
+    if paired and paired["baseline"] == other.record["name"]:
+        low, high = paired[time]["low"], paired[time]["high"]
+        return Ratio(paired[time]["median"], None if low is None else (low, high))
+    return Ratio(case.rate(time) / other.rate(time))
+
+
+@dataclass(frozen=True)
+class Where:
+    """Names a point by its problem and some of its parameters. None means that one is absent."""
+
+    problem: str
+    parameters: Mapping[str, Any]
+
+    def matches(self, point: Point) -> bool:
+        return point.problem == self.problem and all(
+            point.parameters.get(key) == value for key, value in self.parameters.items()
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    header: Mapping[str, Any]
+    points: list[Point]
+
+    def find(self, where: Where) -> Point:
+        """A point without cases if the run has none."""
+        found = [point for point in self.points if where.matches(point)]
+        if len(found) > 1:
+            raise ValueError(f"{len(found)} points of {where.problem} have {where.parameters}")
+        return found[0] if found else Point(where.problem, where.parameters)
+
+
+def read_run(path: Path) -> Run:
+    record = json.loads(path.read_text(encoding="utf-8"))
+    if not isinstance(record, dict) or record.get("format") != 1:
+        raise ValueError(f"{path} is not the JSON of a run")
+    points: dict[str, Point] = {}
+    for case in record["cases"]:
+        question = json.dumps([case["problem"], case["parameters"], case["seed"]], sort_keys=True)
+        point = points.setdefault(question, Point(case["problem"], case["parameters"]))
+        point.cases.append(Case(case))
+    return Run(record["run"], list(points.values()))

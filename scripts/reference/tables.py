@@ -1,0 +1,203 @@
+"""The Markdown of each marked block."""
+
+from collections import Counter
+
+from reference.record import Case, Point, Run, speedup
+from reference.targets import ARITHMETIC, HEADLINES, STREAMING, TARGETS, Target
+from reference.wording import (
+    digits,
+    factor,
+    is_time,
+    label,
+    percent,
+    speed,
+    table,
+    value_text,
+)
+
+PATH_NAMES = {
+    "cuda": "`cuda`",
+    "cpu": "`cpu`, one core",
+    "avx2": "`cpu`, one core, AVX2",
+    "threads": "`cpu`, all cores",
+}
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def cores(run: Run) -> int:
+    return int(run.header["machines"][0]["cpu"]["threads"])
+
+
+def unit_of(case: Case | None) -> str:
+    return "" if not case or not case.timed or is_time(case) else f"{case.record['work']['unit']}/s"
+
+
+def headline(run: Run) -> str:
+    rows = []
+    for item in HEADLINES:
+        point = run.find(item.where)
+        gpu, peer = point.case("cuda"), point.best_peer()
+        device = "" if not peer or peer.on_gpu else " on the CPU"
+        rows.append(
+            [
+                f"[{item.title}](docs/{item.page}.md)",
+                item.case,
+                f"{speed(gpu)} {unit_of(gpu)}".strip() or "not measured",
+                speed(point.all_cores()),
+                f"{speed(peer)}, `{peer.implementation}`{device}" if peer else "",
+            ]
+        )
+    headings = [
+        "Problem",
+        "Case",
+        "`cuda`",
+        f"`cpu`, {cores(run)} cores",
+        "Fastest peer that passes",
+    ]
+    return table(headings, rows)
+
+
+def machine(run: Run) -> str:
+    hardware = run.header["machines"][0]
+    cpu, gpu = hardware["cpu"], hardware.get("gpu")
+    cases = [case for point in run.points for case in point.cases]
+    verdicts = Counter(case.status for case in cases)
+    flags = Counter(flag["kind"] for case in cases for flag in case.record.get("flags", []))
+    libraries = sorted({case.record.get("library", "") for case in cases} - {""})
+    chains = run.find(ARITHMETIC)
+    rows = [
+        ["GPU", f"{gpu['name']}, driver {gpu['driver']}, CUDA {gpu['cuda']}" if gpu else "None"],
+        ["CPU", f"{cpu['model']}, {cpu['threads']} cores, {cpu['instruction_set']}"],
+        ["Scaling of bare arithmetic", factor(speedup(chains.all_cores(), chains.one_core()))],
+        ["Python peers", ", ".join(libraries)],
+        ["Run", run.header["started"][:10] + ("" if run.header["complete"] else ", cut short")],
+        ["Cases", ", ".join(f"{count} {status}" for status, count in verdicts.most_common())],
+        ["With a flagged round", ", ".join(f"{count} `{kind}`" for kind, count in flags.items())],
+    ]
+    return table(["", ""], [row for row in rows if row[1]])
+
+
+def rivals(point: Point, ours: Case) -> list[Case]:
+    """The other implementations on the same device. Those on the CPU have one thread."""
+    return [
+        case
+        for case in point.cases
+        if case.on_gpu == ours.on_gpu and case.implementation != ours.implementation
+    ]
+
+
+def against(point: Point, ours: Case) -> str:
+    cells = []
+    for case in rivals(point, ours):
+        ratio = speedup(ours, case)
+        lead = f" ({digits(ratio.median)})" if ratio else ""
+        work = ", other work" if case.record.get("other_work") else ""
+        cells.append(f"`{case.implementation}` {speed(case)}{lead}{work}")
+    return "; ".join(cells)
+
+
+def gpu_row(point: Point, gpu: Case) -> list[str]:
+    best = point.best_cpu()
+    if best is None or best is point.all_cores():
+        cpu = speed(best)
+    else:
+        cpu = f"{speed(best)}, `{best.implementation}` on one core"
+    return [
+        label(point),
+        speed(gpu),
+        cpu,
+        factor(speedup(gpu, best)),
+        factor(speedup(gpu, best, "total")),
+        against(point, gpu),
+    ]
+
+
+def cpu_row(point: Point, one: Case) -> list[str]:
+    many = point.all_cores()
+    return [
+        label(point),
+        speed(one),
+        speed(point.one_core(avx2=True)),
+        speed(many),
+        factor(speedup(many, one)),
+        against(point, one),
+    ]
+
+
+def losses(point: Point) -> list[str]:
+    found = []
+    gpu, best = point.case("cuda"), point.best_cpu()
+    for time, proviso in (("compute", ""), ("total", ", once transfers count")):
+        if (ratio := speedup(gpu, best, time)) and ratio.median < 1:
+            lead = f"{digits(1 / ratio.median)} times as fast{proviso}"
+            if ratio.interval and ratio.interval[1] >= 1:
+                lead += ", which is within the noise"
+            found.append(f"- **The CPU wins** at {label(point)}: {lead}.")
+            break
+    for ours in filter(None, (gpu, point.one_core())):
+        for rival in rivals(point, ours):
+            if (ratio := speedup(ours, rival)) and ratio.median < 1:
+                found.append(
+                    f"- **`{rival.implementation}` wins** at {label(point)}: "
+                    f"{digits(1 / ratio.median)} times as fast as `{ours.implementation}`."
+                )
+    return found
+
+
+def problem(run: Run, name: str) -> str:
+    points = [point for point in run.points if point.problem == name]
+    units = {unit_of(case) for point in points for case in point.cases} - {""}
+    on_gpu = table(
+        ["Point", "`cuda`", "Best CPU", "Speed-up", "With transfers", "Others"],
+        [gpu_row(point, gpu) for point in points if (gpu := point.case("cuda"))],
+    )
+    on_cpu = table(
+        [
+            "Point",
+            "`cpu`, one core",
+            "With AVX2",
+            f"{cores(run)} cores",
+            "Scaling",
+            "Others on one core",
+        ],
+        [cpu_row(point, one) for point in points if (one := point.one_core())],
+    )
+    defeats = "\n".join(line for point in points for line in losses(point))
+    unit = f"In {units.pop()}." if units else ""
+    return paragraphs(unit, on_gpu, on_cpu, defeats) or "The run has no case of this problem."
+
+
+def limits(run: Run) -> str:
+    shares = [
+        (case.share, [f"`{point.problem}`", PATH_NAMES[path], label(point), percent(case.share)])
+        for point in map(run.find, STREAMING)
+        for path, case in (("cuda", point.case("cuda")), ("threads", point.all_cores()))
+        if case and case.share is not None
+    ]
+    return table(["Problem", "Path", "Point", "Of the limit"], [row for _, row in sorted(shares)])
+
+
+def target_row(run: Run, target: Target) -> tuple[float, list[str]]:
+    """With its margin, which is 0 if a case is missing or did not pass."""
+    point = run.find(target.where)
+    value = target.measure(run, point)
+    margin = 0 if value is None else target.margin(value)
+    goal = f"at {'most' if target.at_most else 'least'} {value_text(target.goal)}"
+    return margin, [
+        f"`{point.problem}`",
+        PATH_NAMES[target.path],
+        label(point) if point.cases else "",
+        f"{goal} {target.quantity}",
+        "not measured"
+        if value is None
+        else digits(margin) + (", **missed**" if margin < 1 else ""),
+    ]
+
+
+def targets(run: Run) -> str:
+    ranked = sorted((target_row(run, target) for target in TARGETS), key=lambda pair: pair[0])
+    headings = ["Problem", "Path", "Point", "Target", "Margin"]
+    return table(headings, [row for _, row in ranked])
