@@ -8,10 +8,6 @@ namespace {
 /// Points that repay waking a thread.
 constexpr Count points_in_a_grain = 2048;
 
-int round_up(int count) {
-  return (count + block_multiple - 1) / block_multiple * block_multiple;
-}
-
 /// Doubles that start on a cache line.
 class AlignedDoubles {
  public:
@@ -32,7 +28,7 @@ class BlockEvaluator final : public Evaluator {
       : plan_(plan),
         function_(function),
         cpu_(cpu),
-        capacity_(round_up(block)),
+        capacity_(round_up(block, block_multiple)),
         stride_(capacity_ + block_multiple) {  // so that the rows do not share their cache sets
     const int rows = plan.dimensions + plan.components + 1;
     buffers_.assign(cpu.threads, AlignedDoubles(static_cast<std::size_t>(stride_) * rows));
@@ -63,7 +59,7 @@ class BlockEvaluator final : public Evaluator {
 
  private:
   void tabulate(const Rule& rule) {
-    listed_ = round_up(rule.layout.listed);
+    listed_ = round_up(rule.layout.listed, block_multiple);
     nodes_ = AlignedDoubles(static_cast<std::size_t>(listed_) * plan_.dimensions);
     for (int axis = 0; axis < plan_.dimensions; ++axis) {
       for (int point = 0; point < std::min(listed_, rule.layout.points); ++point) {
@@ -72,19 +68,19 @@ class BlockEvaluator final : public Evaluator {
     }
   }
 
-  /// Gives each thread a run of the items, which have about `points` each, and its own buffers.
+  /// Gives runs of the items, which have about `points` each, to threads with their own buffers.
   template <class Kernel>
   void share_out(Count items, Count points, const Kernel& kernel) {
-    const Count shares = std::clamp<Count>(items * points / points_in_a_grain, 1,
-                                           std::min<Count>(items, cpu_.threads));
-    whole_team_ranges(shares, 1, cpu_.threads, [&](Count share, Count end) {
-      double* coordinates = buffers_[share].data();
+    const Count grain = std::max<Count>(points_in_a_grain / points, 1);
+    const auto run = [&](std::size_t thread, std::size_t first, std::size_t end) {
+      double* coordinates = buffers_[thread].data();
       double* values = coordinates + Count{stride_} * plan_.dimensions;
       double* weights = values + Count{stride_} * plan_.components;
-      kernel(BlockSpace{function_, coordinates, values, weights, bins_[share].data(), capacity_,
+      kernel(BlockSpace{function_, coordinates, values, weights, bins_[thread].data(), capacity_,
                         stride_},
-             items * share / shares, items * end / shares);
-    });
+             static_cast<Count>(first), static_cast<Count>(end));
+    };
+    balanced_team_ranges(items, grain, cpu_.threads, run);
   }
 
   Plan plan_;

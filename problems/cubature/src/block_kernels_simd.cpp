@@ -1,3 +1,4 @@
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/real_lanes.hpp>
 #include <twinbench/common/simd.hpp>
 
@@ -9,18 +10,11 @@ namespace {
 using simd::Doubles;
 using simd::load;
 using simd::store;
+using twinbench::detail::lane_numbers;
 using Wholes = BitsOf<Doubles>;
 using Words = Word __attribute__((vector_size(sizeof(Doubles))));
 
 constexpr int lanes = sizeof(Doubles) / sizeof(double);
-
-TWINBENCH_INLINE Wholes lane_numbers() {
-  Wholes numbers{};
-  for (int lane = 0; lane < lanes; ++lane) {
-    numbers[lane] = lane;
-  }
-  return numbers;
-}
 
 struct Controls {
   Doubles before;
@@ -180,7 +174,7 @@ struct RuleWork {
       }
       const auto below = splat<Doubles>(centre + radius * layout.nodes[lower_corner_node]);
       const auto above = splat<Doubles>(centre + radius * layout.nodes[lower_corner_node + 1]);
-      Wholes corner = lane_numbers() + (first + listed - layout.starts[summed_orbits - 1]);
+      Wholes corner = lane_numbers<Wholes>() + (first + listed - layout.starts[summed_orbits - 1]);
       for (int at = listed; at < count; at += lanes, corner += lanes) {
         store(row + at, (corner & (1 << axis)) != 0 ? above : below);
       }
@@ -196,7 +190,7 @@ struct RuleWork {
         const int start = at + part * lanes;
         auto terms = load<Doubles>(values + start);
         if (!whole) {
-          const Wholes place = lane_numbers() + start;
+          const Wholes place = lane_numbers<Wholes>() + start;
           terms = place >= from ? terms : Doubles{};
           terms = place < to ? terms : Doubles{};
         }
@@ -259,7 +253,8 @@ struct LatticeWork {
       const auto upper = splat<Doubles>(map.upper);
       double* row = space.points + Count{axis} * space.stride + piece.offset;
       const Word step = pass.step(axis);
-      Words next = cast_bits<Words>(lane_numbers() + piece.first) * step + pass.origin(item, axis);
+      Words next =
+          cast_bits<Words>(lane_numbers<Wholes>() + piece.first) * step + pass.origin(item, axis);
       // The bins pass through memory, from which each lane's is cheap to load.
       for (int at = 0; at < count; at += lanes, next += lanes * step) {
         const Words uniform = training ? next : tent(next);

@@ -1,12 +1,15 @@
 // How the integrators on the host get the values at their points.
 #pragma once
 
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/detail/ranges.hpp>
 
 #include "refiner.hpp"
 
 namespace twinbench::cubature::detail {
 
+using twinbench::detail::balanced_team_ranges;
+using twinbench::detail::round_up;
 using twinbench::detail::whole_team_ranges;
 
 /// A rule's work on a batch of regions. Its items are the slices of each in turn.

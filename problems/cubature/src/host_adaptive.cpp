@@ -2,6 +2,8 @@
 // worst, and applies the rule to the halves.
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <numeric>
 
 #include "evaluator.hpp"
 #include "selection.hpp"
@@ -9,11 +11,13 @@
 namespace twinbench::cubature::detail {
 namespace {
 
-/// The regions whose totals are summed together. It is fixed, so threads do not change the bits.
-constexpr Count regions_in_a_sum = 2048;
+/// The regions that are summed and ranked together. It is fixed, so threads do not change the bits.
+constexpr Count regions_in_a_part = 2048;
 
-Selection select_ranks(const std::array<int, ranks>& counts, double allowed, Appetite appetite,
-                       Count room) {
+/// The regions of each rank.
+using RankCounts = std::array<int, ranks>;
+
+Selection select_ranks(const RankCounts& counts, double allowed, Appetite appetite, Count room) {
   double total = 0;
   for (int rank = 0; rank < ranks - 1; ++rank) {
     total += counts[rank] * share_of(rank);
@@ -39,7 +43,7 @@ class HostAdaptive final : public Refiner {
     constexpr int shortest_slice = 4096;
     const int points = rule_.layout.points;
     slice_length_ = std::min(std::max(shortest_slice, points / most_slices), points);
-    slice_length_ = (slice_length_ + block_multiple - 1) / block_multiple * block_multiple;
+    slice_length_ = round_up(slice_length_, block_multiple);
     slices_ = (points - 1) / slice_length_ + 1;
 
     const Count line = Count{rule_.layout.starts[0]} * components_;
@@ -84,11 +88,6 @@ class HostAdaptive final : public Refiner {
         break;
       }
       estimate_members();
-      for (std::size_t pair = 0; pair < members_.size() / 2; ++pair) {
-        compare_with_parent(rule_.weights, regions_, components_,
-                            {members_[2 * pair], members_[2 * pair + 1]},
-                            &parents_[pair * components_]);
-      }
       sum_regions();
     }
     if (progress_.status == Status::non_finite) {
@@ -119,69 +118,101 @@ class HostAdaptive final : public Refiner {
     for (Count first = 0; first < std::ssize(members_); first += batch_) {
       const RuleJob job = job_from(first);
       host_.evaluator->apply_rule(job);
-      whole_team_ranges(job.regions, 32, host_.threads, [&](Count member, Count end) {
-        for (; member < end; ++member) {
+      // A pair's halves stay in one range, though they may be in two batches.
+      const Count odd = first % 2;
+      whole_team_ranges(job.regions + odd, 16, host_.threads, [&](Count begin, Count end) {
+        for (Count member = std::max<Count>(begin - odd, 0); member < end - odd; ++member) {
           estimate_region(rule_.weights, task_->domain, job.found, member, regions_,
                           job.members[member]);
+          if ((first + member) % 2 == 1) {
+            compare_with_parent(rule_.weights, regions_, components_,
+                                {job.members[member - 1], job.members[member]},
+                                &parents_[(first + member) / 2 * components_]);
+          }
         }
       });
     }
     progress_.evaluations += std::ssize(members_) * capacity_.points;
   }
 
+  [[nodiscard]] Count parts() const { return (count_ - 1) / regions_in_a_part + 1; }
+
+  /// Calls `body(part, first, end)` for each part of the regions, on any thread.
+  template <class Body>
+  void each_part(const Body& body) const {
+    whole_team_ranges(parts(), 1, host_.threads, [&](Count part, Count end) {
+      for (; part < end; ++part) {
+        body(part, part * regions_in_a_part, std::min(count_, (part + 1) * regions_in_a_part));
+      }
+    });
+  }
+
   void sum_regions() {
-    std::vector<Estimate> parts(((count_ - 1) / regions_in_a_sum + 1) * components_);
-    whole_team_ranges(count_, regions_in_a_sum, host_.threads, [&](Count first, Count end) {
-      for (; first < end; first += regions_in_a_sum) {
-        for (int component = 0; component < components_; ++component) {
-          Estimate part{};
-          for (Count place = first; place < std::min<Count>(end, first + regions_in_a_sum);
-               ++place) {
-            part += contribution(regions_, components_, place, component);
-          }
-          parts[first / regions_in_a_sum * components_ + component] = part;
+    std::vector<Estimate> sums(parts() * components_);
+    each_part([&](Count part, Count first, Count end) {
+      for (int component = 0; component < components_; ++component) {
+        Estimate sum{};
+        for (Count place = first; place < end; ++place) {
+          sum += contribution(regions_, components_, place, component);
         }
+        sums[part * components_ + component] = sum;
       }
     });
     std::fill_n(progress_.totals, components_, Estimate{});
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-      progress_.totals[part % components_] += parts[part];
+    for (std::size_t index = 0; index < sums.size(); ++index) {
+      progress_.totals[index % components_] += sums[index];
     }
+  }
+
+  /// Fills `ranks_` and `part_counts_`, and returns the sum of the latter.
+  RankCounts rank_regions(const Ranking& ranking) {
+    ranks_.resize(count_);
+    part_counts_.resize(parts());
+    each_part([&](Count part, Count first, Count end) {
+      RankCounts own{};
+      for (Count place = first; place < end; ++place) {
+        const int rank = rank_of(ranking, regions_, components_, place);
+        ranks_[place] = static_cast<std::uint8_t>(rank);
+        ++own[rank];
+      }
+      part_counts_[part] = own;
+    });
+    RankCounts counts{};
+    for (const RankCounts& own : part_counts_) {
+      std::ranges::transform(counts, own, counts.begin(), std::plus());
+    }
+    return counts;
   }
 
   /// Makes the halves the members. False if no region is worth cutting.
   bool cut_worst(const Goal& goal, Count room) {
     Ranking ranking{};
     plan_ranking(goal, progress_, components_, ranking);
-    ranks_.resize(count_);
-    whole_team_ranges(count_, regions_in_a_sum, host_.threads, [&](Count place, Count end) {
-      for (; place < end; ++place) {
-        ranks_[place] = static_cast<std::uint8_t>(rank_of(ranking, regions_, components_, place));
-      }
-    });
-    std::array<int, ranks> counts{};
-    for (const std::uint8_t rank : ranks_) {
-      ++counts[rank];
-    }
     const Selection selection =
-        select_ranks(counts, ranking.allowed, {0.5, 4096 / capacity_.points}, room);
+        select_ranks(rank_regions(ranking), ranking.allowed, {0.5, 4096 / capacity_.points}, room);
     if (selection.cuts == 0) {
       return false;
     }
-    members_.clear();
-    for (int place = 0; std::ssize(members_) < 2 * selection.cuts; ++place) {
-      if (ranks_[place] < selection.end) {
-        members_.push_back(place);
-        members_.push_back(static_cast<int>(count_++));
-      }
+    // The chosen regions are numbered in order of place, so threads do not change the bits.
+    std::vector<Count> first_pairs{0};
+    for (const RankCounts& own : part_counts_) {
+      first_pairs.push_back(
+          std::accumulate(own.begin(), own.begin() + selection.end, first_pairs.back()));
     }
+    members_.resize(2 * selection.cuts);
     parents_.resize(selection.cuts * components_);
-    whole_team_ranges(selection.cuts, 512, host_.threads, [&](Count pair, Count end) {
-      for (; pair < end; ++pair) {
-        bisect(regions_, dimensions_, components_, members_[2 * pair], members_[2 * pair + 1],
-               &parents_[pair * components_]);
+    each_part([&](Count part, Count place, Count end) {
+      for (Count pair = first_pairs[part]; place < end && pair < selection.cuts; ++place) {
+        if (ranks_[place] < selection.end) {
+          members_[2 * pair] = static_cast<int>(place);
+          members_[2 * pair + 1] = static_cast<int>(count_ + pair);
+          bisect(regions_, dimensions_, components_, place, count_ + pair,
+                 &parents_[pair * components_]);
+          ++pair;
+        }
       }
     });
+    count_ += selection.cuts;
     return true;
   }
 
@@ -218,6 +249,7 @@ class HostAdaptive final : public Refiner {
   std::vector<int> members_;  ///< the regions made last, in pairs
   std::vector<double> parents_;
   std::vector<std::uint8_t> ranks_;
+  std::vector<RankCounts> part_counts_;
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ void PlainEvaluator::visit(const Task& task, Count first, Count end, const Locat
   const Domain& domain = task.domain;
   for (; first < end; first += plain_block) {
     const int count = static_cast<int>(std::min<Count>(plain_block, end - first));
-    const int padded = (count + block_multiple - 1) / block_multiple * block_multiple;
+    const int padded = round_up(count, block_multiple);
     std::array<double, plain_block> weights{};
     for (int at = 0; at < padded; ++at) {
       weights[at] = 1;

@@ -21,15 +21,17 @@ void whole_team_ranges(Index count, std::size_t grain, int threads, const Body& 
   });
 }
 
-/// As `parallel_ranges`, for a `body` that is cheap to enter. A thread takes its own share piece by
-/// piece, so that a repeated call finds it in that thread's cache, and then what is left of the
-/// others'. Without that, a core that is shared or interrupted holds up all the rest.
+/// Calls `body(thread, begin, end)` in a whole team, for a `body` that is cheap to enter. A thread
+/// takes its own share piece by piece, so that a repeated call finds it in that thread's cache, and
+/// then what is left of the others'. Without that, a core that is shared or interrupted holds up
+/// all the rest. `thread` is below `team`, which is at least 1.
 template <class Body>
-void balanced_ranges(std::size_t count, std::size_t grain, int threads, const Body& body) {
+void balanced_team_ranges(std::size_t count, std::size_t grain, int team, const Body& body) {
   const std::size_t grains = (count + grain - 1) / grain;
-  const auto team = static_cast<std::size_t>(threads > 0 ? threads : omp_get_max_threads());
-  if (team == 1 || grains <= team) {
-    parallel_ranges(count, grain, threads, body);
+  const auto threads = static_cast<std::size_t>(team);
+  if (threads == 1 || grains <= threads) {
+    whole_team_ranges(count, grain, team,
+                      [&](std::size_t begin, std::size_t end) { body(begin / grain, begin, end); });
     return;
   }
   constexpr std::size_t most_pieces = 64;  // of a share
@@ -37,21 +39,34 @@ void balanced_ranges(std::size_t count, std::size_t grain, int threads, const Bo
   struct alignas(cache_line) Share {
     std::atomic<std::size_t> taken{0};  // in grains
   };
-  std::vector<Share> shares(team);
-  const std::size_t piece = (grains - 1) / (team * most_pieces) + 1;
+  std::vector<Share> shares(threads);
+  const std::size_t piece = (grains - 1) / (threads * most_pieces) + 1;
 #pragma omp parallel num_threads(team)
-  for (std::size_t turn = 0; turn < team; ++turn) {
-    const std::size_t share = (static_cast<std::size_t>(omp_get_thread_num()) + turn) % team;
-    const std::size_t first = grains * share / team;
-    const std::size_t last = grains * (share + 1) / team;
+  for (std::size_t turn = 0; turn < threads; ++turn) {
+    const auto thread = static_cast<std::size_t>(omp_get_thread_num());
+    const std::size_t share = (thread + turn) % threads;
+    const std::size_t first = grains * share / threads;
+    const std::size_t last = grains * (share + 1) / threads;
     std::atomic<std::size_t>& taken = shares[share].taken;
     while (first + taken.load(std::memory_order_relaxed) < last) {
       const std::size_t begin = first + taken.fetch_add(piece, std::memory_order_relaxed);
       if (begin < last) {
-        body(begin * grain, std::min(count, std::min(begin + piece, last) * grain));
+        body(thread, begin * grain, std::min(count, std::min(begin + piece, last) * grain));
       }
     }
   }
+}
+
+/// As `parallel_ranges`, and balanced in that way.
+template <class Body>
+void balanced_ranges(std::size_t count, std::size_t grain, int threads, const Body& body) {
+  const int team = threads > 0 ? threads : omp_get_max_threads();
+  if (count <= grain * team) {
+    parallel_ranges(count, grain, threads, body);
+    return;
+  }
+  balanced_team_ranges(count, grain, team,
+                       [&](std::size_t, std::size_t begin, std::size_t end) { body(begin, end); });
 }
 
 }  // namespace twinbench::detail

@@ -170,10 +170,9 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
     const int end = item < items ? min(first + length, layout.points) : 0;
 #pragma unroll 1
     for (int orbit = -1; orbit < summed_orbits; ++orbit) {
-      const Stretch stretch{region, table_start,
-                            max(first, orbit < 0 ? 0 : layout.starts[orbit]) + lane,
-                            orbit + 1 < summed_orbits ? min(end, layout.starts[orbit + 1]) : end,
-                            orbit < 0};
+      const Stretch stretch{
+          region, table_start, max(first, orbit < 0 ? 0 : layout.starts[orbit]) + lane,
+          orbit + 1 < summed_orbits ? min(end, layout.starts[orbit + 1]) : end, orbit < 0};
       double sums[Function::components] = {};
       sum_stretch<Function::unrolled_dimensions>(function, launch, stretch, sums);
       __syncwarp();
