@@ -8,7 +8,7 @@ namespace {
 
 using namespace twinbench::detail::warps;
 
-constexpr int default_sampler_block = 256;
+constexpr int default_sampler_block = 128;
 
 /// The samples that one Philox block serves, as one load or store.
 template <class Element, class Real>
@@ -56,6 +56,14 @@ __device__ __forceinline__ void load_group(const Rates<Real>& rates, RandomStrea
   }
 }
 
+/// Permutes the slots within each row of shared memory. Where all samples take one branch, the
+/// lanes' places are a power of two apart, and would otherwise meet in a few banks.
+template <class Real>
+__device__ __forceinline__ unsigned spread_over_banks(unsigned place) {
+  constexpr unsigned row = 128 / sizeof(Slot<Real>);
+  return place ^ place / row % row;
+}
+
 /// Puts a warp's samples into `sorted`, with those whose terms are summed first, and says where
 /// each went. A warp whose lanes differ in that pays for both of inversion's branches.
 template <class Real, int size>
@@ -72,7 +80,7 @@ __device__ __forceinline__ void sort_by_branch(const Slot<Real> (&own)[size], Sl
   const unsigned before = warp_running_sum(summed) - summed;
   TWINBENCH_UNROLL
   for (int index = 0; index < size; ++index) {
-    places[index] += before;
+    places[index] = spread_over_banks<Real>(places[index] + before);
     sorted[places[index]] = own[index];
   }
 }
@@ -112,23 +120,34 @@ __device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStre
   }
 }
 
-/// Samples beyond the `tiles`, which are all of them for other methods and for arrays that are not
-/// aligned, are drawn singly.
 template <Method method, class Real>
-__global__ void draw_kernel(Rates<Real> rates, RandomStream stream, std::int32_t* counts,
-                            std::uint64_t tiles, std::uint64_t samples) {
-  if constexpr (method == Method::inversion) {
-    const std::uint64_t warps = blockDim.x / warp_size;
-    for (std::uint64_t tile = blockIdx.x * warps + threadIdx.x / warp_size;
-         tile < tiles && threadIdx.x / warp_size < warps; tile += gridDim.x * warps) {
-      invert_tile(rates, stream, counts, tile);
-    }
-  }
+__device__ __forceinline__ void draw_singly(const Rates<Real>& rates, RandomStream stream,
+                                            std::int32_t* counts, std::uint64_t begin,
+                                            std::uint64_t end) {
   const std::uint64_t start = std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
   const std::uint64_t stride = std::uint64_t{gridDim.x} * blockDim.x;
-  for (std::uint64_t index = tiles * tile_size<Real> + start; index < samples; index += stride) {
+  for (std::uint64_t index = begin + start; index < end; index += stride) {
     counts[index] = sample_at<method>(rates[index], stream, index);
   }
+}
+
+/// The bound leaves a thread 64 registers, and so keeps enough warps resident.
+template <class Real>
+__global__ void __launch_bounds__(1024)
+    invert_kernel(Rates<Real> rates, RandomStream stream, std::int32_t* counts, std::uint64_t tiles,
+                  std::uint64_t samples) {
+  const std::uint64_t warps = blockDim.x / warp_size;
+  for (std::uint64_t tile = blockIdx.x * warps + threadIdx.x / warp_size;
+       tile < tiles && threadIdx.x / warp_size < warps; tile += gridDim.x * warps) {
+    invert_tile(rates, stream, counts, tile);
+  }
+  draw_singly<Method::inversion>(rates, stream, counts, tiles * tile_size<Real>, samples);
+}
+
+template <Method method, class Real>
+__global__ void draw_kernel(Rates<Real> rates, RandomStream stream, std::int32_t* counts,
+                            std::uint64_t /*tiles*/, std::uint64_t samples) {
+  draw_singly<method>(rates, stream, counts, 0, samples);
 }
 
 template <class Real>
@@ -139,8 +158,13 @@ std::size_t shared_bytes(Method method, int block_size) {
 
 template <class Real>
 auto* kernel_for(Method method) {
-  return with_method(method,
-                     [](auto chosen) { return &draw_kernel<decltype(chosen)::value, Real>; });
+  return with_method(method, [](auto chosen) {
+    if constexpr (decltype(chosen)::value == Method::inversion) {
+      return &invert_kernel<Real>;
+    } else {
+      return &draw_kernel<decltype(chosen)::value, Real>;
+    }
+  });
 }
 
 bool is_aligned(const void* address) {
@@ -156,7 +180,7 @@ DeviceSampler<Real>::DeviceSampler(Method method, const CudaOptions& options)
     options_.block_size = default_sampler_block;
   }
   resident_blocks_ = resident_blocks(kernel_for<Real>(method_), options_.block_size,
- shared_bytes<Real>(method_, options_.block_size));
+                                     shared_bytes<Real>(method_, options_.block_size));
 }
 
 template <class Real>

@@ -36,7 +36,8 @@ TEST_CASE("the GPU's draws are the CPU's for any method, block size and alignmen
   for_every_method([]<class Real>(auto method, Real /*zero*/) {
     const std::vector<Real> rates = awkward_rates<Real>(method, 300'007);
     const DeviceArray<Real> device_rates(rates);
-    for (const auto& [block_size, offset] : {std::pair{0, 0}, {16, 0}, {33, 0}, {128, 1}, {512, 0}}) {
+    for (const auto& [block_size, offset] :
+         {std::pair{0, 0}, {16, 0}, {33, 0}, {128, 1}, {512, 0}}) {
       const DeviceSampler<Real> sampler(method, {nullptr, block_size});
       std::vector<std::int32_t> expected(rates.size() - offset);
       const DeviceArray<std::int32_t> counts(expected.size());
