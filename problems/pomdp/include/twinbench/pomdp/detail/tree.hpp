@@ -155,6 +155,14 @@ class Tree {
     Edge edges[2];
   };
 
+  struct Leader {
+    std::uint32_t place;
+    float bound;
+  };
+
+  /// The actions that vectors compare at once.
+  static constexpr std::uint32_t heat_size = 16;
+
   [[nodiscard]] TWINBENCH_INLINE Header& header_of(std::uint32_t node) const {
     return *reinterpret_cast<Header*>(words_ + node);
   }
@@ -181,17 +189,12 @@ class Tree {
     std::uint32_t best = listed ? first_bit(legal) : 0;
     float highest = lowest;
     if constexpr (width<Word> > 1) {
-      for (std::uint32_t first = 0; first < actions; first += width<Word>) {
-        const Word action = lane_numbers<Word>() + first;
-        const Word bit = listed ? words<Word>(legal) >> action & 1 : words<Word>(1);
-        const RealOf<Word> bound =
-            upper_bounds<Word>(edges_of(node_) + first, select(action < actions, bit, Word{}),
-                               scale, std::make_index_sequence<width<Word>>());
-        const RealOf<Word> top =
-            largest<width<Word> / 2>(bound, std::make_index_sequence<width<Word>>());
-        const std::uint32_t place = first_bit(lanes_where(bound == top));
-        best = top[0] > highest ? first + place : best;
-        highest = maximum(top[0], highest);
+      for (std::uint32_t first = 0; first < actions; first += heat_size) {
+        const std::uint32_t present = (1U << minimum(actions - first, heat_size)) - 1;
+        const Leader leader = leader_of<Word>(edges_of(node_) + first, actions - first,
+                                              listed ? legal >> first : present, scale);
+        best = leader.bound > highest ? first + leader.place : best;
+        highest = maximum(leader.bound, highest);
       }
     } else {
       const auto* pairs = reinterpret_cast<const EdgePair*>(edges_of(node_));
@@ -211,18 +214,46 @@ class Tree {
     return best;
   }
 
+  /// Of the first `heat_size` of `count` edges, with a bit in `allowed` for each that may win. Its
+  /// vectors share one search for the largest lane: a branch between them would often be
+  /// mispredicted.
+  template <class Word>
+  TWINBENCH_INLINE static Leader leader_of(const Edge* edges, std::uint32_t count,
+                                           std::uint32_t allowed, float scale) {
+    constexpr std::uint32_t vectors = heat_size / width<Word>;
+    constexpr std::make_index_sequence<width<Word>> lanes;
+    RealOf<Word> bounds[vectors];
+    RealOf<Word> top = reals<Word>(lowest);
+    TWINBENCH_UNROLL
+    for (std::uint32_t vector = 0; vector < vectors; ++vector) {
+      const std::uint32_t first = vector * width<Word>;
+      bounds[vector] =
+          first == 0 || first < count
+              ? upper_bounds<Word>(edges + first, is_among<Word>(allowed >> first), scale, lanes)
+              : reals<Word>(lowest);
+      top = maximum(bounds[vector], top);  // which passes over NaN
+    }
+    top = largest<width<Word> / 2>(top, lanes);
+    std::uint32_t leaders = 1U << heat_size;
+    TWINBENCH_UNROLL
+    for (std::uint32_t vector = 0; vector < vectors; ++vector) {
+      leaders |= lanes_where(bounds[vector] == top) << vector * width<Word>;
+    }
+    return {first_bit(leaders), top[0]};
+  }
+
   /// It reads a whole vector of edges, for which the workspace leaves room after the last node.
   template <class Word, std::size_t... lane>
-  TWINBENCH_INLINE static RealOf<Word> upper_bounds(const Edge* edges, Word allowed, float scale,
+  TWINBENCH_INLINE static RealOf<Word> upper_bounds(const Edge* edges, MaskOf<Word> allowed,
+                                                    float scale,
                                                     std::index_sequence<lane...> /*lanes*/) {
     RealOf<Word> halves[2];
     __builtin_memcpy(&halves[0], edges, sizeof(Word));
     __builtin_memcpy(&halves[1], edges + width<Word> / 2, sizeof(Word));
     const RealOf<Word> means = shuffle<(2 * lane)...>(halves[0], halves[1]);
     const RealOf<Word> visits = shuffle<(2 * lane + 1)...>(halves[0], halves[1]);
-    return maximum(upper_bound(select(allowed != 0, means, reals<Word>(lowest)),
-                               select(allowed != 0, visits, reals<Word>(1)), scale),
-                   reals<Word>(lowest));
+    return upper_bound(select(allowed, means, reals<Word>(lowest)),
+                       select(allowed, visits, reals<Word>(1)), scale);
   }
 
   /// The largest lane, in every lane.
