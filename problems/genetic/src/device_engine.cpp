@@ -96,8 +96,8 @@ class DeviceEngine final : public Engine<Real> {
     kernel_ = kernel;
     blocks_ = plan.runs;
     shared_bytes_ = run_bytes(plan);
-    const std::uint32_t warps = parts_of(plan.population, warp_children);
-    choose_block(plan.runs <= processors ? warps + 2 : parts_of(warps, 2));
+    const std::uint32_t warps = divide_up(plan.population, warp_children);
+    choose_block(plan.runs <= processors ? warps + 2 : divide_up(warps, 2));
     resident_blocks(kernel, block_size_, shared_bytes_);  // which reserves the shared memory
 
     // Lots are drawn ahead where each run can have three processors for that, and each child a
@@ -132,7 +132,7 @@ class DeviceEngine final : public Engine<Real> {
     constexpr std::uint32_t segment_chunks = segment_size / Chunk<Real>::size;
     const std::size_t room = shared_room(kernel) / (staged_rows * sizeof(Chunk<Real>));
     const std::size_t items = runs * (plan.tiles + plan.groups + 1);
-    std::size_t warps = (items + processors - 1) / processors;
+    std::size_t warps = divide_up(items, processors);
     if (plan.elites > 0) {  // one block finds them
       warps = std::max<std::size_t>(warps, plan.tiles / 128);
     }
@@ -149,7 +149,7 @@ class DeviceEngine final : public Engine<Real> {
     kernel_ = kernel;
     shared_bytes_ = warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
     blocks_ = static_cast<unsigned>(std::min<std::size_t>(
-        resident_blocks(kernel, block_size_, shared_bytes_), (items + warps - 1) / warps));
+        resident_blocks(kernel, block_size_, shared_bytes_), divide_up(items, warps)));
   }
 
   cudaStream_t stream_;

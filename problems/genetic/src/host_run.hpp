@@ -23,7 +23,7 @@ class Buffer {
     // Parents are read at random, which huge pages make much faster.
     constexpr std::size_t huge_page = std::size_t{1} << 21;
     const std::size_t alignment = size * sizeof(Element) < huge_page ? 128 : huge_page;
-    const std::size_t bytes = (size * sizeof(Element) + alignment - 1) / alignment * alignment;
+    const std::size_t bytes = round_up(size * sizeof(Element), alignment);
     data_.reset(static_cast<Element*>(std::aligned_alloc(alignment, bytes)));
     if (!data_) {
       throw std::bad_alloc();

@@ -81,8 +81,8 @@ Plan<Real> plan_of(const Settings& settings) {
   plan.elites = within("elites", settings.elites, 0, settings.population);
   require(static_cast<double>(plan.runs) * plan.population * plan.dimensions < 0x1p56,
           "population, dimensions and runs make more genes than any memory holds");
-  plan.tiles = parts_of(plan.population, tile_size);
-  plan.groups = parts_of(plan.population, group_size);
+  plan.tiles = divide_up(plan.population, tile_size);
+  plan.groups = divide_up(plan.population, group_size);
 
   const double copy = settings.copy_probability;
   const double mutation = settings.mutation_probability;

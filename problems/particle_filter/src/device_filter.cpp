@@ -21,10 +21,6 @@ struct Geometry {
   std::size_t shared_bytes;
 };
 
-std::size_t divide_up(std::size_t count, std::size_t size) {
-  return (count + size - 1) / size;
-}
-
 template <class Real>
 Geometry<Real> choose_geometry(const DeviceCode<Real>& code, const Layout& layout,
                                std::size_t filters, int block_size) {

@@ -9,7 +9,7 @@ constexpr unsigned block_size = 256;
 
 unsigned blocks_for(std::size_t items) {
   constexpr std::size_t enough = 1 << 20;
-  return static_cast<unsigned>(std::min((items + block_size - 1) / block_size, enough));
+  return static_cast<unsigned>(std::min(divide_up(items, block_size), enough));
 }
 
 /// A block takes a tile at a time, and neighbouring threads write neighbouring elements.

@@ -36,9 +36,9 @@ Layout lay_out(const Settings& settings, std::size_t filters, std::size_t variab
   }
   Layout layout{};
   layout.particles = static_cast<std::uint32_t>(settings.particles);
-  layout.tiles = (layout.particles + tile_size - 1) / tile_size;
+  layout.tiles = divide_up(layout.particles, tile_size);
   layout.padded = layout.tiles * tile_size;
-  layout.groups = (layout.tiles + group_size - 1) / group_size;
+  layout.groups = divide_up(layout.tiles, group_size);
   layout.variables = static_cast<std::uint32_t>(variables);
   layout.headroom = 31 - std::bit_width(layout.tiles - 1);
   layout.ess_threshold = settings.ess_threshold;
@@ -46,7 +46,7 @@ Layout lay_out(const Settings& settings, std::size_t filters, std::size_t variab
           "a batch has at least one filter, and at most 2^39 particles in all", filters);
 
   const auto take = [&](std::size_t bytes, std::size_t alignment = 8) {
-    const std::size_t start = (layout.bytes + alignment - 1) / alignment * alignment;
+    const std::size_t start = round_up(layout.bytes, alignment);
     layout.bytes = start + bytes;
     return start;
   };

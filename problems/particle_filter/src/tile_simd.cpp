@@ -59,7 +59,7 @@ TWINBENCH_INLINE void find_ancestors(const Cloud<Real>& cloud, std::uint32_t ste
         minimum<std::uint64_t>((end - point - 1) / last.spacing + 1, tile.count - place));
     const std::uint32_t shift = cloud.shifts()[source];
     point -= starts[source];
-    for (std::uint32_t index = 0; index < (count + width - 1) / width * width; ++index) {
+    for (std::uint32_t index = 0; index < round_up(count, width); ++index) {
       thresholds[index] = within_tile(layout, point, shift);
       point += last.spacing;
     }

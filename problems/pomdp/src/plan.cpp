@@ -1,4 +1,5 @@
 // Checking the arguments of rollouts and batches, and laying out a search's memory.
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/math.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
 
@@ -8,6 +9,8 @@
 
 namespace twinbench::pomdp::detail {
 namespace {
+
+using twinbench::detail::round_up;
 
 void validate_outline(const Outline& model) {
   constexpr int max_actions = 1 << 16;
@@ -25,10 +28,6 @@ void validate_job(const Job<Outline>& job) {
   require_range("exploration", job.search.exploration, 0, max_reward);
   require_range("particles", job.search.particles, 1, Search::max_particles);
   require_range("rollout_action", std::max(job.search.rollout_action, 0), 0, job.model.actions - 1);
-}
-
-std::size_t round_up(std::size_t count, std::size_t multiple) {
-  return (count + multiple - 1) / multiple * multiple;
 }
 
 Layout lay_out(std::size_t actions, const Search& largest, std::size_t state_words) {

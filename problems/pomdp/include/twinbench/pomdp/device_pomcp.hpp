@@ -43,8 +43,9 @@ class DevicePomcp {
     check_cuda(cudaMemsetAsync(next_.data(), 0, sizeof(std::uint32_t), stream_),
                "starting a batch");
     const detail::PomcpCall call{batch_, stream, plan_.layout, root_logs_.data(), results};
-    const std::size_t warps = detail::groups_of(seats_.per_warp, seats_.count);
-    detail::launch(kernel_, detail::groups_of(block_size_ / detail::warp_threads, warps),
+    const std::size_t warps = detail::divide_up<std::size_t>(seats_.count, seats_.per_warp);
+    detail::launch(kernel_,
+                   detail::divide_up<std::size_t>(warps, block_size_ / detail::warp_threads),
                    block_size_, stream_, jobs_.data(), call, seats_);
   }
 
@@ -77,7 +78,7 @@ class DevicePomcp {
             .next = next_.data(),
             .episodes = static_cast<std::uint32_t>(episodes),
             .count = static_cast<std::uint32_t>(count),
-            .per_warp = static_cast<std::uint32_t>(detail::groups_of(warps, count))};
+            .per_warp = static_cast<std::uint32_t>(detail::divide_up<std::size_t>(count, warps))};
   }
 
   detail::Plan plan_;

@@ -33,7 +33,7 @@ class DeviceQmdp {
         view_(policy.view()),
         sum_(detail::cuda_kernels<TableModel>().add_totals, episodes.count),
         blocks_(detail::workspaces_that_fit(
-            std::min<std::size_t>(detail::groups_of(block_size_, episodes.count),
+            std::min<std::size_t>(detail::divide_up<std::size_t>(episodes.count, block_size_),
                                   resident_blocks(detail::qmdp_kernel(), block_size_)),
             block_size_ * view_.scratch_size() * sizeof(double), 0)),
         scratch_(blocks_ * block_size_ * view_.scratch_size()) {

@@ -50,7 +50,7 @@ class DeviceRollout {
 
   /// A few times as many as the GPU holds, so that it can even out episodes of unequal length.
   [[nodiscard]] std::size_t blocks_for(const void* kernel) const {
-    return std::min<std::size_t>(detail::groups_of(block_size_, episodes_.count),
+    return std::min<std::size_t>(detail::divide_up<std::size_t>(episodes_.count, block_size_),
                                  std::size_t{8} * resident_blocks(kernel, block_size_));
   }
 

@@ -94,7 +94,7 @@ __device__ __forceinline__ Rank<Real> find_last_elite(std::uint32_t population,
                                                       const Rank<Real>* tile_bests,
                                                       std::uint32_t* chosen) {
   __shared__ std::uint32_t listed;
-  const std::uint32_t tiles = parts_of(population, tile_size);
+  const std::uint32_t tiles = divide_up(population, tile_size);
   bool among_tiles = tile_bests != nullptr;
   const auto item = [&](std::uint32_t index) -> Rank<Real> {
     if (among_tiles) {

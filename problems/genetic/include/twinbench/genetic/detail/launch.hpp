@@ -41,7 +41,7 @@ struct alignas(16) Chunk {
 
 template <class Real>
 TWINBENCH_INLINE std::uint32_t chunks_of(const Plan<Real>& plan) {
-  return parts_of(plan.dimensions, Chunk<Real>::size);
+  return divide_up(plan.dimensions, Chunk<Real>::size);
 }
 
 /// A warp's shared memory holds `window` chunks of each of a tile's winners, and of the next one.

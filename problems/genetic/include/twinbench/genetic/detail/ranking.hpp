@@ -1,12 +1,16 @@
 // The order of individuals, and the summaries of a generation.
 #pragma once
 
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/real_lanes.hpp>
 
 #include <cstdint>
 #include <limits>
 
 namespace twinbench::genetic::detail {
+
+using twinbench::detail::divide_up;
+using twinbench::detail::round_up;
 
 /// A fitness as an integer in the same order, with NaN below every number.
 template <class Real>
@@ -54,10 +58,6 @@ TWINBENCH_INLINE bool outranks(Rank<Real> left, Rank<Real> right) {
 /// are then added in the same way.
 inline constexpr std::uint32_t tile_size = 32;
 inline constexpr std::uint32_t group_size = 256;
-
-TWINBENCH_INLINE std::uint32_t parts_of(std::uint32_t count, std::uint32_t size) {
-  return (count + size - 1) / size;
-}
 
 template <class Real>
 struct Summary {

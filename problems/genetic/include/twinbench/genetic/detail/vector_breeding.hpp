@@ -3,6 +3,7 @@
 // this.
 #pragma once
 
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/simd.hpp>
 #include <twinbench/genetic/detail/host_code.hpp>
 #include <twinbench/genetic/detail/operators.hpp>
@@ -13,22 +14,13 @@
 namespace twinbench::genetic::detail {
 namespace {
 
+using twinbench::detail::lane_numbers;
+
 template <class Real>
 using Vector = std::conditional_t<is_single<Real>, simd::Floats, simd::Doubles>;
 
 template <class Real>
 inline constexpr std::uint32_t lanes_of = sizeof(Vector<Real>) / sizeof(Real);
-
-/// 0, 1, 2 and so on.
-template <class Lanes>
-TWINBENCH_INLINE Lanes lane_numbers() {
-  Lanes numbers{};
-  TWINBENCH_UNROLL
-  for (unsigned lane = 0; lane < sizeof numbers / sizeof numbers[0]; ++lane) {
-    numbers[lane] = lane;
-  }
-  return numbers;
-}
 
 /// What a group's random words decide, with room for the winner that follows the group.
 struct Draws {
@@ -62,7 +54,7 @@ template <class Real>
   alignas(64) std::uint32_t drawn[4][Draws::size];
   alignas(64) Key<Real> leaders[Draws::size];
   alignas(64) Key<Real> rivals[Draws::size];
-  const std::uint32_t held = parts_of(count + 1, simd::width) * simd::width;
+  const std::uint32_t held = round_up(count + 1, simd::width);
   for (std::uint32_t draw = 0; draw < plan.tournament; ++draw) {
     if (draw % 4 == 0) {
       draw_layer<true>(plan, generation, begin, held, first_draw_layer + draw / 4, drawn);

@@ -1,6 +1,7 @@
 // A filter's memory, which is laid out alike on the host, in a GPU's memory and in a block's.
 #pragma once
 
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/philox.hpp>
 #include <twinbench/common/portable.hpp>
 
@@ -8,6 +9,9 @@
 #include <cstdint>
 
 namespace twinbench::particle_filter::detail {
+
+using twinbench::detail::divide_up;
+using twinbench::detail::round_up;
 
 /// Particles are weighed in tiles, and tiles are summed in groups. Neither size depends on the
 /// device, which is why no result does.

@@ -1,8 +1,8 @@
 // Systematic resampling in one warp: the ancestors of a tile's particles.
 #pragma once
 
-#include <twinbench/particle_filter/detail/launch.hpp>
 #include <twinbench/common/detail/warp.cuh>
+#include <twinbench/particle_filter/detail/launch.hpp>
 #include <twinbench/particle_filter/detail/weights.hpp>
 
 #include <cuda_pipeline_primitives.h>

@@ -1,8 +1,8 @@
 // From weighed tiles to a step's summary. A warp sums each group, in the order of host_clouds.hpp.
 #pragma once
 
-#include <twinbench/particle_filter/detail/launch.hpp>
 #include <twinbench/common/detail/warp.cuh>
+#include <twinbench/particle_filter/detail/launch.hpp>
 #include <twinbench/particle_filter/detail/weights.hpp>
 
 namespace twinbench::particle_filter::detail {
@@ -52,7 +52,7 @@ __device__ __forceinline__ Sums<variables> total_group(const Cloud<Real>& cloud,
   constexpr unsigned longest_run = group_size / warp_size;
   const Layout& layout = cloud.layout;
   const std::uint32_t count = min(group_size, layout.tiles - group * group_size);
-  const std::uint32_t run = (count + warp_size - 1) / warp_size;
+  const std::uint32_t run = divide_up(count, warp_size);
   const std::uint32_t first = group * group_size + lane() * run;
   const std::uint32_t own = min(run, count - min(count, lane() * run));
 
@@ -167,7 +167,7 @@ template <unsigned variables, class Real>
 __device__ __forceinline__ void join_group(const Launch<Real>& job, const Cloud<Real>& cloud,
                                            std::uint32_t filter, std::uint32_t time,
                                            std::uint32_t group) {
-  const std::uint32_t run = (group + warp_size - 1) / warp_size;
+  const std::uint32_t run = divide_up(group, warp_size);
   const bool last = group == job.layout.groups;
   Sums<variables> sums{};
 #pragma unroll 4

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <twinbench/common/cuda.hpp>
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/pomdp/episodes.hpp>
 
 #include <algorithm>
 #include <cstdint>
 
 namespace twinbench::pomdp::detail {
+
+using twinbench::detail::divide_up;
 
 inline constexpr int warp_threads = 32;
 
@@ -19,10 +22,6 @@ struct Seats {
   std::uint32_t count;
   std::uint32_t per_warp;
 };
-
-inline std::size_t groups_of(std::size_t size, std::size_t count) {
-  return (count + size - 1) / size;
-}
 
 /// Throws `std::invalid_argument` unless it is a whole number of warps.
 inline int block_size_or(int usual, const CudaOptions& options) {
@@ -64,8 +63,8 @@ class DeviceSum {
  public:
   DeviceSum(const void* kernel, std::uint32_t episodes)
       : kernel_(kernel),
-        count_(groups_of(warp_threads, episodes)),
-        totals_(count_ + groups_of(block_size, count_)) {}
+        count_(divide_up<std::size_t>(episodes, warp_threads)),
+        totals_(count_ + divide_up<std::size_t>(count_, block_size)) {}
 
   [[nodiscard]] Totals* partial() const { return totals_.data(); }
 
@@ -74,7 +73,7 @@ class DeviceSum {
     Totals* sums = terms + count_;
     std::size_t count = count_;
     do {
-      const std::size_t blocks = groups_of(block_size, count);
+      const std::size_t blocks = divide_up<std::size_t>(count, block_size);
       launch(kernel_, blocks, block_size, stream, terms, static_cast<std::uint32_t>(count),
              blocks == 1 ? result : sums);
       std::swap(terms, sums);

@@ -1,11 +1,14 @@
 // Moving between lanes and scalars, for kernels whose `Word` is either.
 #pragma once
 
+#include <twinbench/common/detail/counting.hpp>
 #include <twinbench/pomdp/model.hpp>
 
 #include <cstdint>
 
 namespace twinbench::pomdp::detail {
+
+using twinbench::detail::lane_numbers;
 
 template <class Word>
 inline constexpr std::uint32_t width = sizeof(Word) / 4;
@@ -26,17 +29,6 @@ TWINBENCH_INLINE void set_lane(Word& lanes, [[maybe_unused]] int lane, std::uint
   } else {
     lanes[lane] = value;
   }
-}
-
-/// 0, 1, 2 and so on.
-template <class Word>
-TWINBENCH_INLINE Word lane_numbers() {
-  Word numbers{};
-  TWINBENCH_UNROLL
-  for (std::uint32_t lane = 0; lane < width<Word>; ++lane) {
-    set_lane(numbers, static_cast<int>(lane), lane);
-  }
-  return numbers;
 }
 
 /// The lanes `from`, counting through `left` and then `right`.
