@@ -87,19 +87,31 @@ concept WrittenOver = requires(const Model model, StateOf<Model, Lanes> state,
   model.log_weight(state, observation, random);
 };
 
-/// Takes `state` from the last observation to this one, and returns its log-weight.
+/// Takes `state` from the last observation to this one.
 template <class Model, class Lanes>
-TWINBENCH_INLINE Lanes propagate(const Model& model, StateOf<Model, Lanes>& state,
-                                 std::uint32_t step, typename Model::Real observation,
-                                 Random<Lanes>& random) {
+TWINBENCH_INLINE void move_state(const Model& model, StateOf<Model, Lanes>& state,
+                                 std::uint32_t step, Random<Lanes>& random) {
   if (step == 0) {
     model.initialise(state, random);
   }
   if (step > 0 || MovesFirst<Model>) {
     model.move(state, static_cast<int>(step), random);
   }
+}
+
+template <class Real>
+TWINBENCH_INLINE bool is_observed(Real observation) {
   // NOLINTNEXTLINE(misc-redundant-expression): false for NaN, a missing observation
-  return observation == observation ? model.log_weight(state, observation, random) : Lanes{};
+  return observation == observation;
+}
+
+/// Moves `state`, and returns its log-weight.
+template <class Model, class Lanes>
+TWINBENCH_INLINE Lanes propagate(const Model& model, StateOf<Model, Lanes>& state,
+                                 std::uint32_t step, typename Model::Real observation,
+                                 Random<Lanes>& random) {
+  move_state(model, state, step, random);
+  return is_observed(observation) ? model.log_weight(state, observation, random) : Lanes{};
 }
 
 }  // namespace detail

@@ -21,13 +21,25 @@ __device__ __forceinline__ Number warp_sum(Number value) {
   return value;
 }
 
+/// No lane may hold NaN.
 template <class Number>
 __device__ __forceinline__ Number warp_maximum(Number value) {
-  TWINBENCH_UNROLL
-  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-    value = ::fmax(value, __shfl_xor_sync(whole_warp, value, distance));
+#if __CUDA_ARCH__ >= 800
+  if constexpr (std::is_same_v<Number, float>) {
+    // It maps a float's bits to an integer in the same order, and back.
+    const auto ordered = [](int bits) { return bits ^ (bits >> 31 & 0x7FFFFFFF); };
+    return __int_as_float(ordered(__reduce_max_sync(whole_warp, ordered(__float_as_int(value)))));
+  } else if constexpr (sizeof(Number) == 4) {
+    return __reduce_max_sync(whole_warp, value);
+  } else
+#endif
+  {
+    TWINBENCH_UNROLL
+    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+      value = maximum(value, __shfl_xor_sync(whole_warp, value, distance));
+    }
+    return value;
   }
-  return value;
 }
 
 /// The sum over this lane and those before it.
@@ -35,8 +47,17 @@ template <class Integer>
 __device__ __forceinline__ Integer warp_running_sum(Integer value) {
   TWINBENCH_UNROLL
   for (unsigned distance = 1; distance < warp_size; distance *= 2) {
-    const Integer earlier = __shfl_up_sync(whole_warp, value, distance);
-    value += lane() >= distance ? earlier : 0;
+    if constexpr (sizeof(Integer) == 4) {
+      // The shuffle itself says whether there was such a lane, which C++ cannot ask.
+      asm volatile(
+          "{.reg .pred found; .reg .u32 earlier; shfl.sync.up.b32 earlier|found, %0, %1, 0, -1;"
+          " @found add.u32 %0, %0, earlier;}"
+          : "+r"(value)
+          : "r"(distance));
+    } else {
+      const Integer earlier = __shfl_up_sync(whole_warp, value, distance);
+      value += lane() >= distance ? earlier : 0;
+    }
   }
   return value;
 }

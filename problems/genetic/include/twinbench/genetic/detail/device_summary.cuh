@@ -8,19 +8,7 @@ namespace twinbench::genetic::detail {
 
 using namespace twinbench::detail::warps;
 
-/// A warp is as wide as a tile.
-/// For an integer of 32 bits.
-template <class Integer>
-__device__ __forceinline__ Integer warp_maximum(Integer value) {
-#if __CUDA_ARCH__ >= 800
-  return __reduce_max_sync(whole_warp, value);
-#else
-  for (unsigned half = tile_size / 2; half > 0; half /= 2) {
-    value = maximum(value, __shfl_xor_sync(whole_warp, value, half));
-  }
-  return value;
-#endif
-}
+static_assert(tile_size == warp_size);
 
 template <class Real>
 __device__ __forceinline__ Rank<Real> warp_best(Rank<Real> own) {

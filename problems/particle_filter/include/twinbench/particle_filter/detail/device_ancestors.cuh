@@ -31,6 +31,12 @@ __device__ __forceinline__ const Element* pinned(const Element* pointer) {
   return pointer;
 }
 
+/// Keeps the compiler from folding a value into each sum that uses it.
+__device__ __forceinline__ std::uint32_t opaque(std::uint32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 /// `find_tile` over all tiles, for one point in each half of the warp, 16 ways at a time.
 __device__ __forceinline__ std::uint32_t find_tile_together(const Layout& layout,
                                                             const std::uint64_t* starts,
@@ -71,8 +77,15 @@ __device__ __forceinline__ void find_thresholds(const Layout& layout, const Poin
   std::uint64_t own[slots];
   TWINBENCH_UNROLL
   for (unsigned slot = 0; slot < slots; ++slot) {
-    own[slot] = points.at(place_of(slot));
+    own[slot] = slot % 4 == 0 ? points.first + place_of(slot) * points.spacing
+                              : own[slot - 1] + points.spacing;
     found[slot] = low;
+  }
+  if (points.last_place < tile_size - 1) {
+    TWINBENCH_UNROLL
+    for (unsigned slot = 0; slot < slots; ++slot) {
+      own[slot] = points.at(place_of(slot));
+    }
   }
 #pragma unroll 1
   for (std::uint32_t stride = low == high ? 0 : 0x80000000 >> __clz(static_cast<int>(high - low));
@@ -91,15 +104,17 @@ __device__ __forceinline__ void find_thresholds(const Layout& layout, const Poin
 }
 
 /// Turns each slot's tile in `found` into its particle. Positions count `unit`s to an element:
-/// shared memory is addressed in bytes, while global memory scales an index at no cost.
+/// shared memory is addressed in bytes, while global memory scales an index at no cost. The sums
+/// of tile 0 start at `origin`, and its particles at `first`.
 template <std::uint32_t unit>
 __device__ __forceinline__ void search_tiles(const std::uint32_t* sums, std::uint32_t origin,
+                                             std::uint32_t first,
                                              const std::uint32_t (&thresholds)[slots],
                                              std::uint32_t (&found)[slots]) {
   using Part = std::conditional_t<unit == 1, std::uint32_t, std::byte>;
   TWINBENCH_UNROLL
   for (std::uint32_t& position : found) {
-    position = (origin + position * tile_size) * unit;
+    position = position * (tile_size * unit) + opaque(origin * unit);
   }
   TWINBENCH_UNROLL
   for (std::uint32_t stride = tile_size / 2; stride > 0; stride /= 2) {
@@ -113,7 +128,7 @@ __device__ __forceinline__ void search_tiles(const std::uint32_t* sums, std::uin
   }
   TWINBENCH_UNROLL
   for (std::uint32_t& position : found) {
-    position = position / unit - origin;
+    position = position / unit + opaque(first - origin);
   }
 }
 
@@ -163,7 +178,7 @@ __device__ __forceinline__ void find_ancestors(const Cloud<Real>& cloud, std::ui
     find_thresholds(
         layout, points, low, high, [&](std::uint32_t tile) { return starts[tile]; },
         [&](std::uint32_t tile) { return shifts[tile]; }, ancestors, thresholds);
-    search_tiles<staged ? 1 : 4>(cumulative, 0, thresholds, ancestors);
+    search_tiles<staged ? 1 : 4>(cumulative, 0, 0, thresholds, ancestors);
     return;
   }
   extern __shared__ __align__(16) std::uint32_t staging[];
@@ -186,11 +201,7 @@ __device__ __forceinline__ void find_ancestors(const Cloud<Real>& cloud, std::ui
       ancestors, thresholds);
   __pipeline_wait_prior(0);
   __syncwarp();
-  search_tiles<4>(staging, origin, thresholds, ancestors);
-  TWINBENCH_UNROLL
-  for (std::uint32_t& ancestor : ancestors) {
-    ancestor += low * tile_size;
-  }
+  search_tiles<4>(staging, origin, low * tile_size, thresholds, ancestors);
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -6,6 +6,8 @@
 #include <twinbench/particle_filter/detail/trajectories.hpp>
 #include <twinbench/particle_filter/model.hpp>
 
+#include <utility>
+
 namespace twinbench::particle_filter::detail {
 
 template <class Element>
@@ -120,34 +122,52 @@ __device__ __forceinline__ void gather(const Cloud<Real>& cloud, std::uint32_t s
   }
 }
 
-/// `copies` of the model's code share the slots.
-template <unsigned copies, class Model, class Real, unsigned variables>
-__device__ __forceinline__ void move_slots(const Model& model, const Step<Real>& step,
-                                           std::uint32_t first, std::uint32_t particles,
-                                           Real (&states)[variables][slots],
-                                           Real (&log_weights)[slots]) {
-  constexpr unsigned per_draw = words_per_draw<Real>;
-  std::uint32_t words[slots * per_draw];
-  TWINBENCH_UNROLL
-  for (unsigned word = 0; word < slots * per_draw; word += 4) {
-    const PhiloxBlock<std::uint32_t> block = random_block(
-        step.stream, first_word_index<Real>(step.number, first + place_of(word / per_draw)) / 4);
-    words[word] = block.x;
-    words[word + 1] = block.y;
-    words[word + 2] = block.z;
-    words[word + 3] = block.w;
+/// The words of each slot's first draw.
+template <class Real>
+class FirstWords {
+ public:
+  __device__ __forceinline__ FirstWords(const Step<Real>& step, std::uint32_t first)
+      : step_(step), first_(first) {
+    TWINBENCH_UNROLL
+    for (unsigned word = 0; word < slots * per_draw; word += 4) {
+      const PhiloxBlock<std::uint32_t> block = random_block(
+          step.stream, first_word_index<Real>(step.number, first + place_of(word / per_draw)) / 4);
+      words_[word] = block.x;
+      words_[word + 1] = block.y;
+      words_[word + 2] = block.z;
+      words_[word + 3] = block.w;
+    }
   }
-#pragma unroll copies
+
+  [[nodiscard]] __device__ __forceinline__ Random<Real> random(unsigned slot) const {
+    return {step_.stream, step_.number, first_ + place_of(slot), words_[slot * per_draw],
+            words_[slot * per_draw + per_draw - 1]};
+  }
+
+ private:
+  static constexpr unsigned per_draw = words_per_draw<Real>;
+
+  const Step<Real>& step_;
+  std::uint32_t first_;
+  std::uint32_t words_[slots * per_draw];
+};
+
+/// One copy of the model's code serves every slot.
+template <class Model, class Real, unsigned variables>
+__device__ __forceinline__ void move_in_turn(const Model& model, const Step<Real>& step,
+                                             std::uint32_t first, std::uint32_t particles,
+                                             Real (&states)[variables][slots],
+                                             Real (&log_weights)[slots]) {
+  const FirstWords<Real> words(step, first);
+#pragma unroll 1
   for (unsigned slot = 0; slot < slots; ++slot) {
     StateOf<Model> state;
     TWINBENCH_UNROLL
     for (unsigned variable = 0; variable < variables; ++variable) {
       state[variable] = states[variable][slot];
     }
-    const std::uint32_t particle = first + place_of(slot);
-    Random<Real> random(step.stream, step.number, particle, words[slot * per_draw],
-                        words[slot * per_draw + per_draw - 1]);
-    if (copies > 1 || particle < particles) {
+    Random<Real> random = words.random(slot);
+    if (first + place_of(slot) < particles) {
       log_weights[slot] += propagate(model, state, step.number, step.observation, random);
     }
     TWINBENCH_UNROLL
@@ -155,6 +175,26 @@ __device__ __forceinline__ void move_slots(const Model& model, const Step<Real>&
       states[variable][slot] = state[variable];
     }
   }
+}
+
+/// `propagate` for all slots of a model with one variable. They share one test of the observation,
+/// and so the constants of their weights.
+template <class Model, class Real, std::size_t... slot>
+__device__ __forceinline__ void move_together(const Model& model, const Step<Real>& step,
+                                              std::uint32_t first, Real (&values)[slots],
+                                              Real (&log_weights)[slots],
+                                              std::index_sequence<slot...> /*slots*/) {
+  const FirstWords<Real> words(step, first);
+  Random<Real> randoms[]{words.random(slot)...};
+  StateOf<Model> states[slots];
+  ((states[slot][0] = values[slot]), ...);
+  (move_state(model, states[slot], step.number, randoms[slot]), ...);
+  if (is_observed(step.observation)) {
+    ((log_weights[slot] += model.log_weight(states[slot], step.observation, randoms[slot])), ...);
+  } else {
+    ((log_weights[slot] += Real{0}), ...);  // as on the CPU, where it turns -0 into 0
+  }
+  ((values[slot] = states[slot][0]), ...);
 }
 
 /// A model with one variable gets a copy for each slot, and keeps them all in registers. The first
@@ -170,10 +210,10 @@ __device__ __forceinline__ void move_tile(const Model& model, const Cloud<Real>&
     if (step.number > 0) {
       gather(cloud, step.number, ancestors, states);
     }
-    move_slots<1>(model, step, first, particles, states, log_weights);
+    move_in_turn(model, step, first, particles, states, log_weights);
   } else if (step.number > 0) {
     gather(cloud, step.number, ancestors, states);  // here, so that Philox hides the wait
-    move_slots<slots>(model, step, first, particles, states, log_weights);
+    move_together(model, step, first, states[0], log_weights, std::make_index_sequence<slots>());
   } else {
 #pragma unroll 1
     for (unsigned turn = 0; turn < slots; ++turn) {
@@ -220,6 +260,7 @@ __device__ __forceinline__ void advance_tile(const Launch<Real>& job, const Clou
     inherit<staged>(cloud, step.number, first, hint, ancestors, log_weights);
   }
   if (job.history.ancestors != nullptr) {
+    __syncwarp();  // makes this a branch, where predicated instructions would always be issued
     store_slots(history().ancestors + first, ancestors);
   }
   const Model model = static_cast<const Model*>(job.models)[filter];
