@@ -85,21 +85,42 @@ __device__ __forceinline__ void sort_by_branch(const Slot<Real> (&own)[size], Sl
   }
 }
 
+template <class Real>
+using Counts = Group<std::int32_t, Real>;
+
+/// A lane's part of a tile.
+template <class Real>
+using OwnSlots = Slot<Real>[lane_groups * Counts<Real>::size];
+
+/// For a tile with no small rate. `target` is the lane's first group.
+template <class Real>
+__device__ __forceinline__ void invert_in_order(OwnSlots<Real>& own, Counts<Real>* target) {
+  constexpr int size = Counts<Real>::size;
+#pragma unroll 1
+  for (int group = 0; group < lane_groups; ++group) {
+    Counts<Real> found;
+    TWINBENCH_UNROLL
+    for (int member = 0; member < size; ++member) {
+      const bool expanded = detail::any_expanded(own[member].rate);
+      __builtin_assume(expanded);
+      found.at[member] = detail::invert(own[member].rate, own[member].uniform);
+    }
+    target[group * warp_size] = found;
+    // Shifting, unlike indexing, keeps the array in registers.
+    TWINBENCH_UNROLL
+    for (int index = size; index < lane_groups * size; ++index) {
+      own[index - size] = own[index];
+    }
+  }
+}
+
 /// The whole warp must call it.
 template <class Real>
-__device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStream stream,
-                                            std::int32_t* counts, std::uint64_t tile) {
-  using Counts = Group<std::int32_t, Real>;
+__device__ __forceinline__ void invert_by_branch(const OwnSlots<Real>& own, Counts<Real>* target) {
+  constexpr int size = Counts<Real>::size;
   extern __shared__ uint4 shared[];
   auto* sorted = reinterpret_cast<Slot<Real>*>(shared) + threadIdx.x / warp_size * tile_size<Real>;
-  const std::uint64_t first = tile * tile_groups + lane();
-
-  Slot<Real> own[lane_groups * Counts::size];
-  unsigned places[lane_groups * Counts::size];
-  TWINBENCH_UNROLL
-  for (int group = 0; group < lane_groups; ++group) {
-    load_group(rates, stream, first + group * warp_size, own + group * Counts::size);
-  }
+  unsigned places[lane_groups * size];
   __syncwarp();
   sort_by_branch(own, sorted, places);
   __syncwarp();
@@ -111,12 +132,35 @@ __device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStre
   __syncwarp();
   TWINBENCH_UNROLL
   for (int group = 0; group < lane_groups; ++group) {
-    Counts found;
+    Counts<Real> found;
     TWINBENCH_UNROLL
-    for (int member = 0; member < Counts::size; ++member) {
-      found.at[member] = sorted[places[group * Counts::size + member]].count;
+    for (int member = 0; member < size; ++member) {
+      found.at[member] = sorted[places[group * size + member]].count;
     }
-    reinterpret_cast<Counts*>(counts)[first + group * warp_size] = found;
+    target[group * warp_size] = found;
+  }
+}
+
+/// The whole warp must call it.
+template <class Real>
+__device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStream stream,
+                                            std::int32_t* counts, std::uint64_t tile) {
+  const std::uint64_t first = tile * tile_groups + lane();
+  OwnSlots<Real> own;
+  TWINBENCH_UNROLL
+  for (int group = 0; group < lane_groups; ++group) {
+    load_group(rates, stream, first + group * warp_size, own + group * Counts<Real>::size);
+  }
+  bool expanded = true;
+  TWINBENCH_UNROLL
+  for (const Slot<Real>& slot : own) {
+    expanded &= detail::any_expanded(slot.rate);
+  }
+  Counts<Real>* target = reinterpret_cast<Counts<Real>*>(counts) + first;
+  if (__all_sync(whole_warp, expanded)) {
+    invert_in_order<Real>(own, target);
+  } else {
+    invert_by_branch<Real>(own, target);
   }
 }
 
