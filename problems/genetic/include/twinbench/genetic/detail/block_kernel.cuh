@@ -86,10 +86,16 @@ class BlockRun {
   __device__ __forceinline__ void evolve_by_lots(const Objective& objective, std::uint32_t last,
                                                  const Lot<Real>* lots) {
     // From a shuffle, so that the compiler keeps these and does not work them out each time.
-    const std::uint32_t place = __shfl_sync(whole_warp, first_place(), static_cast<int>(lane()));
-    const std::uint32_t genome = __shfl_sync(whole_warp, row(), 0);
-    const bool breeds = place - lane() < plan_.population;
-    const bool owned = owns(place);
+    const auto kept = [](std::uint32_t value) {
+      return __shfl_sync(whole_warp, value, static_cast<int>(lane()));
+    };
+    const std::uint32_t place = kept(first_place());
+    const std::uint32_t genome = kept(row());
+    const std::uint32_t chunks = kept(chunks_of(plan_));
+    const std::uint32_t population = kept(plan_.population);
+    last = kept(last);
+    const bool breeds = __any_sync(whole_warp, place < population) != 0;
+    const bool owned = kept(owns(place) ? 1 : 0) != 0;
     const bool records = __any_sync(whole_warp, is_recorder()) != 0;
     lots += place < plan_.population ? place : 0;
     Lot<Real> lot = load_lot(lots);
@@ -101,11 +107,12 @@ class BlockRun {
         const std::uint32_t first = winner_of(lot, parent_keys_);
         const std::uint32_t second = __shfl_down_sync(whole_warp, first, 1);
         const Lot<Real> own = lot;
-        lots += plan_.population;
+        lots += population;
         lot = load_lot(lots);
         if (owned) {
           Chunk<Real>* child = children_ + place * genome;
-          breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child);
+          breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child,
+                       chunks);
           at_target = (keys_[place] = evaluate(objective, plan_, child)) >= plan_.target;
           record_parents(generation_, place, first, second);
         }

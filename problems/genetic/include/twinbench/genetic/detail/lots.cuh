@@ -94,7 +94,7 @@ __device__ __forceinline__ void cross_chunks(const Chunk<Real>*& first, const Ch
 template <class Real>
 __device__ __forceinline__ void breed_by_lot(const Plan<Real>& plan, const Lot<Real>& lot,
                                              const Chunk<Real>* first, const Chunk<Real>* second,
-                                             Chunk<Real>* child) {
+                                             Chunk<Real>* child, std::uint32_t chunks) {
   std::uint32_t mask = lot.mask_and_gene.x;
   const std::uint32_t gene = lot.mask_and_gene.y % segment_size;
   const Real inherited =
@@ -102,7 +102,7 @@ __device__ __forceinline__ void breed_by_lot(const Plan<Real>& plan, const Lot<R
   const Real mutant =
       clamped(multiply_add(lot.normal, plan.mutation_scale, inherited), lot.lower, lot.upper);
   Real* place = reinterpret_cast<Real*>(child) + gene;
-  std::uint32_t left = chunks_of(plan);
+  std::uint32_t left = chunks;
 #pragma unroll 1
   for (; left >= 3; left -= 3) {
     cross_chunks<3>(first, second, child, mask);
