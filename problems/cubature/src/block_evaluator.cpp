@@ -31,8 +31,10 @@ class BlockEvaluator final : public Evaluator {
         capacity_(round_up(block, block_multiple)),
         stride_(capacity_ + block_multiple) {  // so that the rows do not share their cache sets
     const int rows = plan.dimensions + plan.components + 1;
-    buffers_.assign(cpu.threads, AlignedDoubles(static_cast<std::size_t>(stride_) * rows));
-    bins_.assign(cpu.threads, std::vector<Word>(stride_));
+    for (int thread = 0; thread < cpu.threads; ++thread) {
+      buffers_.emplace_back(static_cast<std::size_t>(stride_) * rows);
+      bins_.emplace_back(stride_);
+    }
   }
 
   void apply_rule(const RuleJob& job) override {
