@@ -4,6 +4,7 @@
 #include <twinbench/common/detail/warp.cuh>
 #include <twinbench/pomdp/detail/device_launch.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
+#include <twinbench/pomdp/detail/searches.hpp>
 
 namespace twinbench::pomdp::detail {
 namespace {

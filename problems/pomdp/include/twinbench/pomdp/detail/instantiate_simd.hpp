@@ -3,6 +3,7 @@
 
 #include <twinbench/common/simd.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
+#include <twinbench/pomdp/detail/searches.hpp>
 
 namespace twinbench::pomdp::detail {
 // Unnamed, so that the linker cannot mix up the copies for different instruction sets.
