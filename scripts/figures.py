@@ -9,7 +9,7 @@ import re
 import sys
 from pathlib import Path
 
-from reference import tables
+from reference import machine, tables
 from reference.chart import chart
 from reference.record import Run, read_run
 from reference.wording import ALWAYS_SHOWN
@@ -23,9 +23,10 @@ def blocks_of(run: Run) -> dict[str, dict[str, str]]:
     return {
         "README.md": {"headline": tables.paragraphs(tables.headline(run), picture)},
         "docs/performance.md": {
-            "machine": tables.machine(run),
+            "machine": machine.summary(run),
+            "limits": machine.limits(run),
             **{name: tables.problem(run, name) for name in ALWAYS_SHOWN},
-            "limits": tables.limits(run),
+            "shares": tables.shares(run),
             "targets": tables.targets(run),
         },
     }

@@ -86,7 +86,7 @@ class Point:
     def case(self, implementation: str) -> Case | None:
         """With the most threads, and then with the most rounds."""
         found = self.of(implementation)
-        return max(found, key=lambda case: (case.threads, case.rounds), default=None)
+        return max(found, key=lambda case: (case.threads, case.rounds)) if found else None
 
     def one_core(self, *, avx2: bool = False) -> Case | None:
         return next((case for case in self.of("cpu", avx2=avx2) if case.threads == 1), None)
@@ -105,7 +105,7 @@ class Point:
 def fastest(cases: list[Case]) -> Case | None:
     """Of those that passed and did the problem's own work."""
     fair = [case for case in cases if case.passed and not case.record.get("other_work")]
-    return max(fair, key=Case.rate, default=None)
+    return max(fair, key=Case.rate) if fair else None
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,7 @@
-"""The Markdown of each marked block."""
-
-from collections import Counter
+"""The Markdown of the tables of speeds."""
 
 from reference.record import Case, Point, Run, speedup
-from reference.targets import ARITHMETIC, HEADLINES, STREAMING, TARGETS, Target
+from reference.targets import HEADLINES, STREAMING, TARGETS, Target
 from reference.wording import (
     digits,
     factor,
@@ -58,26 +56,6 @@ def headline(run: Run) -> str:
         "Fastest peer that passes",
     ]
     return table(headings, rows)
-
-
-def machine(run: Run) -> str:
-    hardware = run.header["machines"][0]
-    cpu, gpu = hardware["cpu"], hardware.get("gpu")
-    cases = [case for point in run.points for case in point.cases]
-    verdicts = Counter(case.status for case in cases)
-    flags = Counter(flag["kind"] for case in cases for flag in case.record.get("flags", []))
-    libraries = sorted({case.record.get("library", "") for case in cases} - {""})
-    chains = run.find(ARITHMETIC)
-    rows = [
-        ["GPU", f"{gpu['name']}, driver {gpu['driver']}, CUDA {gpu['cuda']}" if gpu else "None"],
-        ["CPU", f"{cpu['model']}, {cpu['threads']} cores, {cpu['instruction_set']}"],
-        ["Scaling of bare arithmetic", factor(speedup(chains.all_cores(), chains.one_core()))],
-        ["Python peers", ", ".join(libraries)],
-        ["Run", run.header["started"][:10] + ("" if run.header["complete"] else ", cut short")],
-        ["Cases", ", ".join(f"{count} {status}" for status, count in verdicts.most_common())],
-        ["With a flagged round", ", ".join(f"{count} `{kind}`" for kind, count in flags.items())],
-    ]
-    return table(["", ""], [row for row in rows if row[1]])
 
 
 def rivals(point: Point, ours: Case) -> list[Case]:
@@ -170,14 +148,14 @@ def problem(run: Run, name: str) -> str:
     return paragraphs(unit, on_gpu, on_cpu, defeats) or "The run has no case of this problem."
 
 
-def limits(run: Run) -> str:
-    shares = [
+def shares(run: Run) -> str:
+    found = [
         (case.share, [f"`{point.problem}`", PATH_NAMES[path], label(point), percent(case.share)])
         for point in map(run.find, STREAMING)
         for path, case in (("cuda", point.case("cuda")), ("threads", point.all_cores()))
         if case and case.share is not None
     ]
-    return table(["Problem", "Path", "Point", "Of the limit"], [row for _, row in sorted(shares)])
+    return table(["Problem", "Path", "Point", "Of the limit"], [row for _, row in sorted(found)])
 
 
 def target_row(run: Run, target: Target) -> tuple[float, list[str]]:

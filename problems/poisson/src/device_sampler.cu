@@ -105,7 +105,7 @@ __device__ __forceinline__ void invert_in_order(OwnSlots<Real>& own, Counts<Real
       __builtin_assume(expanded);
       found.at[member] = detail::invert(own[member].rate, own[member].uniform);
     }
-    target[group * warp_size] = found;
+    target[std::size_t{warp_size} * group] = found;
     // Shifting, unlike indexing, keeps the array in registers.
     TWINBENCH_UNROLL
     for (int index = size; index < lane_groups * size; ++index) {
@@ -137,7 +137,7 @@ __device__ __forceinline__ void invert_by_branch(const OwnSlots<Real>& own, Coun
     for (int member = 0; member < size; ++member) {
       found.at[member] = sorted[places[group * size + member]].count;
     }
-    target[group * warp_size] = found;
+    target[std::size_t{warp_size} * group] = found;
   }
 }
 
@@ -149,7 +149,8 @@ __device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStre
   OwnSlots<Real> own;
   TWINBENCH_UNROLL
   for (int group = 0; group < lane_groups; ++group) {
-    load_group(rates, stream, first + group * warp_size, own + group * Counts<Real>::size);
+    load_group(rates, stream, first + std::uint64_t{warp_size} * group,
+               own + group * Counts<Real>::size);
   }
   bool expanded = true;
   TWINBENCH_UNROLL

@@ -39,7 +39,7 @@ struct ShortPoint {
   [[nodiscard]] TWINBENCH_CUBATURE_INLINE int size() const { return dimensions; }
   TWINBENCH_CUBATURE_INLINE double operator[](int axis) const {
     const unsigned node = (axis == 0 ? code << 3 : code >> ((4 * axis - 3) & 31)) & 0x78;
-    return *reinterpret_cast<const double*>(tables + (own_table | node) + 128 * axis);
+    return *reinterpret_cast<const double*>(tables + (own_table | node) + 128L * axis);
   }
 };
 
