@@ -77,7 +77,7 @@ std::optional<Exact> grid_filter(const StochasticVolatilityParameters& model,
         moved[to] += mass * moves[from * points + to];
       }
     }
-    masses = moved;
+    masses.swap(moved);
   }
   return exact;
 }
