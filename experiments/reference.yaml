@@ -74,6 +74,7 @@ studies:
   # interval. The peers in Python start an interpreter, and JAX compiles, at every visit.
   - problem: genetic
     implementations: [jax]
+    tolerate: [jax]   # its bits sometimes vary between calls
     measure: &once {rounds: 1}
     parameters: {precision: float}
     points: *populations
@@ -160,6 +161,7 @@ studies:
     tolerate: [hcubature]
     measure: *once
     parameters: {integrand: c0, a: [6, 5.5, 1.5, 2, 1], u: [0.74, 0.84, 0.9, 0.53, 0.49], rtol: 1e-6}
+    settings: {threads: [1, all]}
   - problem: particle_filter
     implementations: [cpu, cuda]
     measure: *once

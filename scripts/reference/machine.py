@@ -13,8 +13,8 @@ LIMIT_TITLES = {
     "copy": "Copy, counting the read and the write",
     "multiply_add float": "Multiply-add in float",
     "multiply_add double": "Multiply-add in double",
-    "transfer upload": "Pinned upload",
-    "transfer download": "Pinned download",
+    "transfer upload pinned": "Pinned upload",
+    "transfer download pinned": "Pinned download",
     "launch": "An empty launch, with its wait",
 }
 

@@ -114,14 +114,23 @@ class Ratio:
     interval: tuple[float, float] | None = None
 
 
+def paired_ratio(case: Case, baseline: Case, time: str) -> Ratio | None:
+    paired = case.record.get("speedup")
+    if not paired or paired["baseline"] != baseline.record["name"]:
+        return None
+    low, high = paired[time]["low"], paired[time]["high"]
+    return Ratio(paired[time]["median"], None if low is None else (low, high))
+
+
 def speedup(case: Case | None, other: Case | None, time: str = "compute") -> Ratio | None:
     """The harness's own, from paired rounds, if it has one. Both cases must have passed."""
     if not (case and other and case.passed and other.passed):
         return None
-    paired = case.record.get("speedup")
-    if paired and paired["baseline"] == other.record["name"]:
-        low, high = paired[time]["low"], paired[time]["high"]
-        return Ratio(paired[time]["median"], None if low is None else (low, high))
+    if ratio := paired_ratio(case, other, time):
+        return ratio
+    if ratio := paired_ratio(other, case, time):
+        bounds = ratio.interval and (1 / ratio.interval[1], 1 / ratio.interval[0])
+        return Ratio(1 / ratio.median, bounds)
     return Ratio(case.rate(time) / other.rate(time))
 
 
