@@ -102,6 +102,17 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::vector<std::string> break_lines(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    std::size_t end = text.size() <= width ? text.size() : text.rfind(' ', width);
+    end = std::min(end == std::string::npos ? text.find(' ') : end, text.size());
+    lines.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
 bool is_name(std::string_view text) {
   const std::string lowered = lower_case(text);
   return !text.empty() && (text[0] < '0' || text[0] > '9') &&

@@ -36,6 +36,9 @@ Number leading_number(std::string_view text) {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// `text` in lines of at most `width` bytes, broken at spaces. A longer word stays whole.
+std::vector<std::string> break_lines(std::string_view text, std::size_t width);
+
 /// Whether `text` is letters, digits and underscores, and does not start with a digit.
 bool is_name(std::string_view text);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/text.hpp"
@@ -22,11 +23,20 @@ std::string parameter_section(const std::string& title, const std::vector<Parame
     if (!has_value(parameter.default_value) && (parameter.required || parameter.is_threads())) {
       fallback = parameter.required ? "(required)" : "all";
     }
+    // One long list of choices would otherwise push every meaning off the screen.
+    const auto range = break_lines(describe_range(parameter), 30);
+    const auto meaning = break_lines(parameter.help, 50);
+    const auto part = [](const std::vector<std::string>& lines, std::size_t line) {
+      return Cell{line < lines.size() ? lines[line] : ""};
+    };
     rows.push_back({{parameter.name},
                     {std::string(kind_name(parameter.kind))},
                     {fallback},
-                    {describe_range(parameter)},
-                    {parameter.help}});
+                    part(range, 0),
+                    part(meaning, 0)});
+    for (std::size_t line = 1; line < std::max(range.size(), meaning.size()); ++line) {
+      rows.push_back({{}, {}, {}, part(range, line), part(meaning, line)});
+    }
   }
   return section(title, rows, paint);
 }

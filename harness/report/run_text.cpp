@@ -116,11 +116,8 @@ std::string format_skips(const std::vector<CaseRecord>& cases, const Painter& pa
 std::string wrap(const std::string& text, std::size_t indent, Style style, const Painter& paint) {
   constexpr std::size_t width = 100;
   std::string wrapped;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t end = rest.size() <= width - indent ? rest.size() : rest.rfind(' ', width - indent);
-    end = std::min(end == std::string::npos ? rest.find(' ') : end, rest.size());
-    wrapped += std::string(indent, ' ') + paint(rest.substr(0, end), style) + '\n';
-    rest.remove_prefix(std::min(end + 1, rest.size()));
+  for (const std::string& line : break_lines(text, width - indent)) {
+    wrapped += std::string(indent, ' ') + paint(line, style) + '\n';
   }
   return wrapped;
 }

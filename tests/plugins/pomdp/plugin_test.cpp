@@ -1,6 +1,8 @@
 // The problems pomdp_rollout and pomcp, and the example's, through the program.
 #include <twinbench/sdk/npy.hpp>
 
+#include <sstream>
+
 #include "problems/pomdp/models.hpp"
 #include "support/catch.hpp"
 #include "support/digests.hpp"
@@ -103,6 +105,15 @@ TEST_CASE("the example's plugin sweeps its own model, and its faults would be fo
       {"check-plugin", fixture("own_pomdp.so"), "--set", "episodes=16", "--set", "horizon=10"});
   INFO(audit.out << audit.err);
   CHECK(audit.code == 0);
+}
+
+TEST_CASE("describe breaks POMCP's long list of choices over lines, and keeps all of it") {
+  const std::string text = PomdpSpace().twinbench({"describe", "pomcp"}).out;
+  CHECK_THAT(text, mentions("discount, accuracy,") && mentions("exploration, particles\n"));
+  std::istringstream lines(text.substr(0, text.find("\nOutputs")));
+  for (std::string line; std::getline(lines, line);) {
+    CHECK(line.size() <= 132);
+  }
 }
 
 TEST_CASE("POMCP on RockSample returns at least 11, and more with more simulations", "[gpu]") {
