@@ -161,7 +161,6 @@ studies:
     tolerate: [hcubature]
     measure: *once
     parameters: {integrand: c0, a: [6, 5.5, 1.5, 2, 1], u: [0.74, 0.84, 0.9, 0.53, 0.49], rtol: 1e-6}
-    settings: {threads: [1, all]}
   - problem: particle_filter
     implementations: [cpu, cuda]
     measure: *once

@@ -36,7 +36,7 @@ def summary(run: Run) -> str:
         ["Cases", ", ".join(f"{count} {status}" for status, count in verdicts.most_common())],
         ["With a flagged round", ", ".join(f"{count} `{kind}`" for kind, count in flags.items())],
     ]
-    return table(["", ""], [row for row in rows if row[1]])
+    return table(["Part", "In this run"], [row for row in rows if row[1]])
 
 
 def limit_text(limit: Mapping[str, Any] | None) -> str:

@@ -160,13 +160,20 @@ class Run:
         return found[0] if found else Point(where.problem, where.parameters)
 
 
-def read_run(path: Path) -> Run:
-    record = json.loads(path.read_text(encoding="utf-8"))
-    if not isinstance(record, dict) or record.get("format") != 1:
-        raise ValueError(f"{path} is not the JSON of a run")
+def run_of(record: Mapping[str, Any]) -> Run:
+    if record["format"] != 1:
+        raise ValueError(f"its format is {record['format']}")
     points: dict[str, Point] = {}
     for case in record["cases"]:
         question = json.dumps([case["problem"], case["parameters"], case["seed"]], sort_keys=True)
         point = points.setdefault(question, Point(case["problem"], case["parameters"]))
         point.cases.append(Case(case))
     return Run(record["run"], list(points.values()))
+
+
+def read_run(path: Path) -> Run:
+    try:
+        return run_of(json.loads(path.read_text(encoding="utf-8")))
+    except (KeyError, TypeError, ValueError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"{path} is not the JSON of a run: {cause}") from error

@@ -43,7 +43,7 @@ def headline(run: Run) -> str:
             [
                 f"[{item.title}](docs/{item.page}.md)",
                 item.case,
-                f"{speed(gpu)} {unit_of(gpu)}".strip() or "not measured",
+                speed(gpu, unit_of(gpu)) or "not measured",
                 speed(point.all_cores()),
                 f"{speed(peer)}, `{peer.implementation}`{device}" if peer else "",
             ]
@@ -65,6 +65,13 @@ def rivals(point: Point, ours: Case) -> list[Case]:
         for case in point.cases
         if case.on_gpu == ours.on_gpu and case.implementation != ours.implementation
     ]
+
+
+def unlisted(point: Point) -> list[str]:
+    """The peers on the CPU, where the point has no row for one core."""
+    peers = [case for case in point.cases if case.is_peer and not case.on_gpu]
+    listed = point.one_core() is not None
+    return [f"`{case.implementation}` {speed(case)}, on one core" for case in peers if not listed]
 
 
 def against(point: Point, ours: Case) -> str:
@@ -89,7 +96,7 @@ def gpu_row(point: Point, gpu: Case) -> list[str]:
         cpu,
         factor(speedup(gpu, best)),
         factor(speedup(gpu, best, "total")),
-        against(point, gpu),
+        "; ".join(filter(None, [against(point, gpu), *unlisted(point)])),
     ]
 
 
@@ -164,14 +171,18 @@ def target_row(run: Run, target: Target) -> tuple[float, list[str]]:
     value = target.measure(run, point)
     margin = 0 if value is None else target.margin(value)
     goal = f"at {'most' if target.at_most else 'least'} {value_text(target.goal)}"
+    if value is not None:
+        outcome = digits(margin) + (", **missed**" if margin < 1 else "")
+    elif wrong := [case for case in point.cases if case.status == "wrong"]:
+        outcome = f"no ratio: `{wrong[0].implementation}` is wrong"
+    else:
+        outcome = "not measured"
     return margin, [
         f"`{point.problem}`",
         PATH_NAMES[target.path],
         label(point) if point.cases else "",
         f"{goal} {target.quantity}",
-        "not measured"
-        if value is None
-        else digits(margin) + (", **missed**" if margin < 1 else ""),
+        outcome,
     ]
 
 

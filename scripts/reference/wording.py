@@ -41,12 +41,14 @@ def is_time(case: Case) -> bool:
     return bool(case.record["work"]["count"] == 1)
 
 
-def speed(case: Case | None) -> str:
+def speed(case: Case | None, unit: str = "") -> str:
     if case is None:
         return ""
     if not case.timed:
         return case.status
-    figure = duration(case.seconds()) if is_time(case) else prefixed(case.rate())
+    figure = (
+        duration(case.seconds()) if is_time(case) else f"{prefixed(case.rate())} {unit}".strip()
+    )
     return figure if case.passed else f"{figure}, {case.status}"
 
 

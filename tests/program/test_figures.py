@@ -1,0 +1,86 @@
+"""scripts/figures.py, on a copy of the committed record and the pages made from it."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).resolve().parents[2]
+RECORD = "results/reference.json"
+MADE = ["README.md", "docs/performance.md", "docs/speedups.svg"]
+MIXED_RATES = "poisson/cuda/rate=0.1,rate_max=10000,samples=33554432"
+
+
+@pytest.fixture
+def root(tmp_path):
+    for name in [RECORD, *MADE]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(SOURCE / name, tmp_path / name)
+    return tmp_path
+
+
+def figures(root, *options, code=0):
+    command = [sys.executable, "-B", SOURCE / "scripts/figures.py", "--root", root, *options]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == code, done.stderr
+    return done.stderr
+
+
+def pages(root):
+    return [(root / name).read_text(encoding="utf-8") for name in MADE]
+
+
+def change_case(root, name, change):
+    record = json.loads((root / RECORD).read_text(encoding="utf-8"))
+    change(next(case for case in record["cases"] if case["name"] == name))
+    (root / RECORD).write_text(json.dumps(record), encoding="utf-8")
+
+
+def test_the_docs_are_those_of_the_record(root):
+    assert figures(root, "--check") == ""
+
+
+def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_miss_and_a_loss(root):
+    def slow_down(case):
+        case["seconds"]["compute"]["median"] = case["work"]["count"] / 1.25e9
+        case["speedup"] = None
+
+    before = pages(root)
+    change_case(root, MIXED_RATES, slow_down)
+    complaints = figures(root, "--check", code=1)
+    assert all(f"{name} is stale" in complaints for name in MADE)
+    assert pages(root) == before
+
+    figures(root)
+    readme, performance, _ = pages(root)
+    assert "| 1.25 G samples/s |" in readme
+    assert "| at least 1e11 samples/s | 0.0125, **missed** |" in performance
+    assert "**The CPU wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
+    assert "**`cupy` wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
+    figures(root, "--check")
+
+
+def test_a_wrong_case_meets_no_target_and_gets_no_bar(root):
+    change_case(root, MIXED_RATES, lambda case: case.update(status="wrong"))
+    bars = pages(root)[2].count("<rect")
+    figures(root)
+    readme, performance, chart = pages(root)
+    assert "G samples/s, wrong |" in readme
+    assert "| at least 1e11 samples/s | no ratio: `cuda` is wrong |" in performance
+    assert chart.count("<rect") == bars - 2
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": 1}', '{"format": 1, "cases": [{}]}'])
+def test_a_damaged_record_is_named_and_changes_nothing(root, text):
+    before = pages(root)
+    (root / RECORD).write_text(text)
+    assert "reference.json is not the JSON of a run" in figures(root, code=2)
+    assert pages(root) == before
+
+
+def test_a_page_that_lacks_a_marker_is_named(root):
+    (root / "README.md").write_text("# twinbench\n")
+    assert "README.md needs the lines <!-- figures: headline -->" in figures(root, code=2)
