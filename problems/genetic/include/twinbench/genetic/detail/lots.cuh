@@ -81,7 +81,17 @@ __device__ __forceinline__ void cross_chunks(const Chunk<Real>*& first, const Ch
   Chunk<Real> chunks[count];
   TWINBENCH_UNROLL
   for (Chunk<Real>& chunk : chunks) {
-    chunk = mixed(*first++, *second++, mask);
+    // Parents' chunks collide in the banks, and most of a child's come whole from one parent.
+    constexpr std::uint32_t whole = (1U << Chunk<Real>::size) - 1;
+    const std::uint32_t taken = mask & whole;
+    chunk = *(taken == whole ? second : first);
+    Chunk<Real> other{};
+    if (taken != 0 && taken != whole) {
+      other = *second;
+    }
+    chunk = mixed(chunk, other, taken == whole ? 0 : mask);
+    ++first;
+    ++second;
     mask >>= Chunk<Real>::size;
   }
   TWINBENCH_UNROLL
