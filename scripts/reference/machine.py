@@ -32,7 +32,8 @@ def summary(run: Run) -> str:
         ["CPU", f"{cpu['model']}, {cpu['threads']} cores, {cpu['instruction_set']}"],
         ["Scaling of bare arithmetic", factor(speedup(chains.all_cores(), chains.one_core()))],
         ["Python peers", ", ".join(libraries)],
-        ["Run", run.header["started"][:10] + ("" if run.header["complete"] else ", cut short")],
+        ["Date", run.header["started"][:10] + ("" if run.header["complete"] else ", cut short")],
+        ["Commit", run.header["commit"][:12]],
         ["Cases", ", ".join(f"{count} {status}" for status, count in verdicts.most_common())],
         ["With a flagged round", ", ".join(f"{count} `{kind}`" for kind, count in flags.items())],
     ]

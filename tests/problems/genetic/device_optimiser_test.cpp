@@ -71,7 +71,8 @@ TEST_CASE("the GPU begins from a given start as the CPU does", "[gpu]") {
             .differences(on_cpu(Terraces{}, settings, {1}, start)) == "");
 }
 
-TEST_CASE("a block size or a population that the GPU cannot take is refused", "[gpu]") {
+TEST_CASE("a block size or a population that the GPU cannot take is refused",
+          "[gpu][fails-a-call]") {
   require_gpu();
   using Optimiser = genetic::DeviceOptimiser<Terraces>;
   CHECK_THROWS_WITH(Optimiser({}, {.block_size = 100}), mentions("multiple of 32 up to 512"));
