@@ -15,7 +15,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from arguments import program_argument
 
+PROGRAM = program_argument(__doc__)
+# So that the peer runs on this interpreter, and so on the NumPy that it is compared with.
+SEARCH_PATH = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 SELF_COMPARISON = Path(__file__).resolve().parent.parent / "experiments/self_comparison.yaml"
 
 
@@ -25,12 +29,15 @@ def run(spec: str) -> tuple[list[Any], float]:
         Path(folder, "spec.yaml").write_text(spec)
         start = time.perf_counter()
         result = subprocess.run(
-            [Path(sys.argv[1]).resolve(), "run", "spec.yaml", "--json", "-"],
+            [PROGRAM, "run", "spec.yaml", "--json", "-"],
             cwd=folder,
-            env=os.environ | {"TWINBENCH_INSTRUCTION_SET": "avx2"},
+            env=os.environ | {"TWINBENCH_INSTRUCTION_SET": "avx2", "PATH": SEARCH_PATH},
             capture_output=True,
-            check=True,
+            text=True,
+            check=False,
         )
+        if result.returncode != 0:
+            sys.exit(result.stderr)
         return json.loads(result.stdout)["cases"], time.perf_counter() - start
 
 

@@ -12,6 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from arguments import program_argument
+
 REPEATS = 5
 LARGEST_SPEC = 256 * 1024
 
@@ -50,7 +52,7 @@ studies:
 
 
 def main() -> None:
-    program = Path(sys.argv[1]).resolve() / "bin/twinbench"
+    program = program_argument(__doc__, "bin/twinbench")
     rows = [
         ("Aliases that stand for 10^12 values", alias_bomb(), 2, "aliases written out"),
         ("256 KB of `[`", "[" * LARGEST_SPEC, 2, "levels deep"),

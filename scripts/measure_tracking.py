@@ -17,7 +17,9 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-BUILD = Path(sys.argv[1]).resolve()
+from arguments import program_argument
+
+BUILD = program_argument(__doc__, "bin/twinbench").parents[1]
 QUIET_NIGHTS = 25
 
 
@@ -126,6 +128,8 @@ def against(folder: Path) -> str:
 if __name__ == "__main__":
     measures: list[Callable[[Path], str]] = [detection, false_alarms, creep, speed, against]
     by_name = {measure.__name__: measure for measure in measures}
+    if unknown := [name for name in sys.argv[2:] if name not in by_name]:
+        sys.exit(f"There is no measure {unknown[0]!r}.\n\n{__doc__}")
     for name in sys.argv[2:] or by_name:
         with tempfile.TemporaryDirectory() as scratch:
             print(f"{name}: {by_name[name](Path(scratch))}", flush=True)
