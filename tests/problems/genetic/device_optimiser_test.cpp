@@ -60,6 +60,17 @@ TEST_CASE("the GPU gives the CPU's bits where each warp has many tiles and runs"
   }
 }
 
+TEST_CASE("a lone small run has the CPU's bits with every standard function", "[gpu]") {
+  require_gpu();
+  const auto function = static_cast<Function>(GENERATE(0, 1, 2, 3, 4));
+  const Settings settings{.generations = 20};
+  const auto differences = [&](const auto& objective) {
+    return on_gpu(objective, settings).differences(on_cpu(objective, settings));
+  };
+  CHECK(differences(StandardObjective<float>{function}) == "");
+  CHECK(differences(StandardObjective<double>{function}) == "");
+}
+
 TEST_CASE("the GPU begins from a given start as the CPU does", "[gpu]") {
   require_gpu();
   const Settings settings{.population = GENERATE(50U, 2000U), .runs = 2, .generations = 1};

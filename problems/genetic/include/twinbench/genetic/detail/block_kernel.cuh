@@ -4,6 +4,7 @@
 
 #include <twinbench/genetic/detail/device_breeding.cuh>
 #include <twinbench/genetic/detail/device_elites.cuh>
+#include <twinbench/genetic/detail/fixed_function.cuh>
 #include <twinbench/genetic/detail/lots.cuh>
 
 #include <cooperative_groups.h>
@@ -99,29 +100,31 @@ class BlockRun {
     const bool records = __any_sync(whole_warp, is_recorder()) != 0;
     lots += place < plan_.population ? place : 0;
     Lot<Real> lot = load_lot(lots);
+    with_fixed_function(objective, [&](const Objective& fixed) {
 #pragma unroll 1
-    do {
-      turn_over();
-      bool at_target = false;
-      if (breeds) {
-        const std::uint32_t first = winner_of(lot, parent_keys_);
-        const std::uint32_t second = __shfl_down_sync(whole_warp, first, 1);
-        const Lot<Real> own = lot;
-        lots += population;
-        lot = load_lot(lots);
-        if (owned) {
-          Chunk<Real>* child = children_ + place * genome;
-          breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child,
-                       chunks);
-          at_target = (keys_[place] = evaluate(objective, plan_, child)) >= plan_.target;
-          record_parents(generation_, place, first, second);
+      do {
+        turn_over();
+        bool at_target = false;
+        if (breeds) {
+          const std::uint32_t first = winner_of(lot, parent_keys_);
+          const std::uint32_t second = __shfl_down_sync(whole_warp, first, 1);
+          const Lot<Real> own = lot;
+          lots += population;
+          lot = load_lot(lots);
+          if (owned) {
+            Chunk<Real>* child = children_ + place * genome;
+            breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child,
+                         chunks);
+            at_target = (keys_[place] = evaluate(fixed, plan_, child)) >= plan_.target;
+            record_parents(generation_, place, first, second);
+          }
         }
-      }
-      at_target_ = __syncthreads_or(at_target) != 0;
-      if (records) {
-        record();
-      }
-    } while (!at_target_ && generation_.number < last);
+        at_target_ = __syncthreads_or(at_target) != 0;
+        if (records) {
+          record();
+        }
+      } while (!at_target_ && generation_.number < last);
+    });
   }
 
   __device__ __forceinline__ void finish() const {
