@@ -74,7 +74,6 @@ studies:
   # interval. The peers in Python start an interpreter, and JAX compiles, at every visit.
   - problem: genetic
     implementations: [jax]
-    tolerate: [jax]   # its bits sometimes vary between calls
     measure: &once {rounds: 1}
     parameters: {precision: float}
     points: *populations

@@ -21,6 +21,7 @@ implementations:
     name: jax
     device: cuda
     summary: the same algorithm under jit, as a scan over the generations
+    repeatable: false   # XLA times rival kernels as it compiles, and they sum in different orders
     command: [env, XLA_PYTHON_CLIENT_PREALLOCATE=false, python3, -m, twinbench, jax_genetic.py]
     settings:
       unroll: {kind: integer, default: 4, minimum: 1, maximum: 100, help: generations in one turn of the scan}
