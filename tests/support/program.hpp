@@ -25,6 +25,9 @@ std::string fixture(const std::string& name);
 /// A file of the public test data. Skips the test unless TWINBENCH_TEST_DATA names their folder.
 std::string public_data(const std::string& name);
 
+/// For `--set`, where a call would pass the usual timeout under compute-sanitizer.
+inline constexpr const char* sanitizers_timeout = "measure.timeout=30min";
+
 struct Outcome {
   int code = 0;
   std::string out;

@@ -59,7 +59,7 @@ void check_operators(const std::string& implementation) {
            {runs: 5000, generations: 3, population: 3, dimensions: 1, tournament: 2},
            {runs: 2000, population: 4, dimensions: 1, target: 0.99, mutation_scale: 0.1,
             generations: 300, mutation_probability: 1}]})",
-                {"--check-only"});
+                {"--check-only", "--set", sanitizers_timeout});
   INFO(run.out << run.err);
   CHECK_THAT(run.out, mentions("14 passed."));
 }

@@ -13,7 +13,7 @@ Outcome filter(const Workspace& space, const std::string& parameters,
                const std::string& implementations = "cpu") {
   return space.run("seed: 1\nstudies: {problem: particle_filter, implementations: [" +
                        implementations + "], parameters: {" + parameters + "}}",
-                   {"--check-only"});
+                   {"--check-only", "--set", sanitizers_timeout});
 }
 
 const nlohmann::json& check_of(const nlohmann::json& one, const std::string& name) {
@@ -80,6 +80,7 @@ TEST_CASE("the GPU gives the published log-likelihoods, and at 2^24 in float is 
                                "15099, initial_variance: 1e7, column: volume, data: '" +
                                    public_data("series/nile.csv") + "'",
                                "cuda");
+  INFO(large.out);
   CHECK(std::abs(large.of("cuda")["metrics"]["log_likelihood"].get<double>() + 641.58557846) <
         0.02);
 }

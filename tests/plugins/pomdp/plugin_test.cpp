@@ -122,8 +122,9 @@ TEST_CASE("POMCP on RockSample returns at least 11, and more with more simulatio
   const Outcome run = space.run(
       "studies: {problem: pomcp, implementations: cuda, parameters: {model: rocksample, "
       "episodes: 2000, vary: simulations, values: [1024, 4096]}}",
-      {"--check-only"});
-  CHECK(run.status("cuda") == "passed");
+      {"--check-only", "--set", sanitizers_timeout});
+  INFO(run.out);
+  REQUIRE(run.status("cuda") == "passed");
   const auto means = run.of("cuda")["metrics"]["mean_return"].get<std::vector<double>>();
   CHECK(means[0] >= 11);
   CHECK(means[1] > means[0] + 0.5);

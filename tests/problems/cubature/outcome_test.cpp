@@ -54,7 +54,10 @@ TEST_ON_EACH_DEVICE(bounds, "bounds may be reversed or infinite in one dimension
 TEST_ON_EACH_DEVICE(singular_end, "an integrable singularity on the boundary converges") {
   const Options options{Method::adaptive, 1e-5};
   check_right(integrate_text(where, "log(x1) / sqrt(1 - x2)", Box::cube(2), options), -2, options);
-  CHECK_FALSE(integrate_text(where, "1 / x1", Box::cube(1), options).converged());
+}
+
+TEST_ON_EACH_DEVICE(divergent_end, "a divergent integral does not converge") {
+  CHECK_FALSE(integrate_text(where, "1 / x1", Box::cube(1), {Method::adaptive, 1e-5}).converged());
 }
 
 TEST_ON_EACH_DEVICE(wide_budget, "a budget past 32 bits does not overflow") {
