@@ -72,15 +72,26 @@ TEST_ON_EACH_DEVICE(wide_budget, "a budget past 32 bits does not overflow") {
 }
 
 #ifdef TWINBENCH_WITH_CUDA
-TEST_CASE("on the GPU a run can make more than 2^32 evaluations", "[gpu][long]") {
+namespace {
+
+/// The budget lets the last launch of `vegas` alone have 2^32 points.
+void check_long_run(Method method) {
   require_gpu();
   const Member member{Family::c0, std::vector<double>(8, 2), std::vector<double>(8, 0.3)};
-  for (const Method method : {Method::adaptive, Method::vegas}) {
-    const Result result =
-        integrate_member(Where::cuda, member, Box::cube(8), {method, 1e-13, 0, 9'000'000'000});
-    CHECK(result.evaluations > std::int64_t{1} << 32);
-    CHECK(std::abs(result.integral[0] - *exact_integral(member, Box::cube(8))) < result.error[0]);
-  }
+  const Result result =
+      integrate_member(Where::cuda, member, Box::cube(8), {method, 1e-13, 0, 9'000'000'000});
+  CHECK(result.evaluations > std::int64_t{1} << 32);
+  CHECK(std::abs(result.integral[0] - *exact_integral(member, Box::cube(8))) < result.error[0]);
+}
+
+}  // namespace
+
+TEST_CASE("on the GPU adaptive can make more than 2^32 evaluations", "[gpu][long]") {
+  check_long_run(Method::adaptive);
+}
+
+TEST_CASE("on the GPU vegas can make more than 2^32 evaluations", "[gpu][long]") {
+  check_long_run(Method::vegas);
 }
 #endif
 
