@@ -74,24 +74,28 @@ TEST_ON_EACH_DEVICE(wide_budget, "a budget past 32 bits does not overflow") {
 #ifdef TWINBENCH_WITH_CUDA
 namespace {
 
-/// The budget lets the last launch of `vegas` alone have 2^32 points.
-void check_long_run(Method method) {
+/// The steepness keeps the run from converging before its budget is spent.
+void check_long_run(Method method, int dimensions, double steepness) {
   require_gpu();
-  const Member member{Family::c0, std::vector<double>(8, 2), std::vector<double>(8, 0.3)};
+  const Member member{Family::c0, std::vector<double>(dimensions, steepness),
+                      std::vector<double>(dimensions, 0.3)};
+  const Box box = Box::cube(dimensions);
   const Result result =
-      integrate_member(Where::cuda, member, Box::cube(8), {method, 1e-13, 0, 9'000'000'000});
-  CHECK(result.evaluations > std::int64_t{1} << 32);
-  CHECK(std::abs(result.integral[0] - *exact_integral(member, Box::cube(8))) < result.error[0]);
+      integrate_member(Where::cuda, member, box, {method, 1e-13, 0, 9'000'000'000});
+  // Past 2^33 in all, the last launch of `vegas` alone has 2^32 points.
+  CHECK(result.evaluations > std::int64_t{1} << 33);
+  CHECK(std::abs(result.integral[0] - *exact_integral(member, box)) < result.error[0]);
 }
 
 }  // namespace
 
 TEST_CASE("on the GPU adaptive can make more than 2^32 evaluations", "[gpu][long]") {
-  check_long_run(Method::adaptive);
+  check_long_run(Method::adaptive, 8, 2);
 }
 
+// Two dimensions, since racecheck records two accesses for each coordinate of each point.
 TEST_CASE("on the GPU vegas can make more than 2^32 evaluations", "[gpu][long]") {
-  check_long_run(Method::vegas);
+  check_long_run(Method::vegas, 2, 20);
 }
 #endif
 
