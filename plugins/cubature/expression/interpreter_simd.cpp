@@ -95,26 +95,28 @@ TWINBENCH_INLINE void execute(const Run run) {
       return run.fill([](V x, V y, V) { return select(x > y || x != x, x, y); });
     // NOLINTEND(misc-redundant-expression)
     case absolute:
-      return run.fill([](V x, V, V) {
-        return cast_bits<V>(cast_bits<BitsOf<V>>(x) & ~cast_bits<BitsOf<V>>(-V{}));
-      });
+      return run.fill([](V x, V, V) { return magnitude(x); });
     case Operation::square_root:
       return run.fill([](V x, V, V) { return twinbench::square_root(x); });
     case exponential:
-      return run.fill([&](V x, V, V) { return run.mended(math::exp(x), x < exponent_limit, x); });
+      return run.fill([&](V x, V, V) {
+        return run.mended(math::detail::unchecked_exp(x), x < exponent_limit, x);
+      });
     case logarithm:
-      return run.fill(
-          [&](V x, V, V) { return run.mended(math::log(x), is_normal_and_positive(x), x); });
+      return run.fill([&](V x, V, V) {
+        return run.mended(math::detail::unchecked_log(x), is_normal_and_positive(x), x);
+      });
     case sine:
     case cosine:
       return run.fill([&](V x, V, V) {
-        const V quick = run.step.operation == sine ? math::sin(x) : math::cos(x);
-        return run.mended(quick, quick < 2, x);
+        const V quick = run.step.operation == sine ? math::detail::unchecked_sine<0>(x)
+                                                   : math::detail::unchecked_sine<1>(x);
+        return run.mended(quick, magnitude(x) <= math::trigonometry_limit<V>, x);
       });
     case power:
       return run.fill([&](V x, V y, V) {
-        const V exponent = y * math::log(x);
-        return run.mended(math::exp(exponent),
+        const V exponent = y * math::detail::unchecked_log(x);
+        return run.mended(math::detail::unchecked_exp(exponent),
                           is_normal_and_positive(x) && exponent < exponent_limit, x, y);
       });
     default:

@@ -141,9 +141,9 @@ __device__ __forceinline__ void invert_by_branch(const OwnSlots<Real>& own, Coun
   }
 }
 
-/// The whole warp must call it.
+/// The whole warp must call it. Returns the largest of the lane's rates.
 template <class Real>
-__device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStream stream,
+__device__ __forceinline__ Real invert_tile(const Rates<Real>& rates, RandomStream stream,
                                             std::int32_t* counts, std::uint64_t tile) {
   const std::uint64_t first = tile * tile_groups + lane();
   OwnSlots<Real> own;
@@ -153,15 +153,33 @@ __device__ __forceinline__ void invert_tile(const Rates<Real>& rates, RandomStre
                own + group * Counts<Real>::size);
   }
   bool expanded = true;
+  Real largest = 0;
   TWINBENCH_UNROLL
   for (const Slot<Real>& slot : own) {
     expanded &= detail::any_expanded(slot.rate);
+    largest = ::fmax(largest, slot.rate);
   }
   Counts<Real>* target = reinterpret_cast<Counts<Real>*>(counts) + first;
   if (__all_sync(whole_warp, expanded)) {
     invert_in_order<Real>(own, target);
   } else {
     invert_by_branch<Real>(own, target);
+  }
+  return largest;
+}
+
+/// A tile leaves out the draws that are sums of two, since they are rare and need more words. This
+/// draws them for the lane's part of a tile.
+__device__ __forceinline__ void draw_split_samples(const Rates<float>& rates, RandomStream stream,
+                                                   std::int32_t* counts, std::uint64_t tile) {
+  constexpr int size = Counts<float>::size;
+#pragma unroll 1
+  for (int member = 0; member < lane_groups * size; ++member) {
+    const std::uint64_t group = tile * tile_groups + lane() + warp_size * (member / size);
+    const std::uint64_t index = group * size + member % size;
+    if (PhiloxEngine words(stream, index); detail::is_split(rates[index])) {
+      counts[index] = detail::draw_in_two_parts(rates[index], words);
+    }
   }
 }
 
@@ -182,9 +200,20 @@ __global__ void __launch_bounds__(1024)
     invert_kernel(Rates<Real> rates, RandomStream stream, std::int32_t* counts, std::uint64_t tiles,
                   std::uint64_t samples) {
   const std::uint64_t warps = blockDim.x / warp_size;
-  for (std::uint64_t tile = blockIdx.x * warps + threadIdx.x / warp_size;
-       tile < tiles && threadIdx.x / warp_size < warps; tile += gridDim.x * warps) {
-    invert_tile(rates, stream, counts, tile);
+  const auto for_own_tiles = [&](const auto& action) {
+    for (std::uint64_t tile = blockIdx.x * warps + threadIdx.x / warp_size;
+         tile < tiles && threadIdx.x / warp_size < warps; tile += gridDim.x * warps) {
+      action(tile);
+    }
+  };
+  bool any_split = false;
+  for_own_tiles([&](std::uint64_t tile) {
+    any_split |= invert_tile(rates, stream, counts, tile) > largest_direct_rate<Real>;
+  });
+  if constexpr (is_single<Real>) {
+    if (any_split) {
+      for_own_tiles([&](std::uint64_t tile) { draw_split_samples(rates, stream, counts, tile); });
+    }
   }
   draw_singly<Method::inversion>(rates, stream, counts, tiles * tile_size<Real>, samples);
 }

@@ -78,7 +78,7 @@ class Tile {
     simd::store(rates + packed, Lanes{});
     simd::store(uniforms + packed, Lanes{});
     for (std::size_t at = 0; at < packed; at += lanes) {
-      simd::store(results + at, math::exp(-simd::load<Lanes>(rates + at)));
+      simd::store(results + at, math::detail::unchecked_exp(-simd::load<Lanes>(rates + at)));
     }
     for (std::size_t at = 0; at < packed; at += lanes) {
       simd::store(results + at,
@@ -92,7 +92,7 @@ class Tile {
     }
   }
 
-  /// Returns whether any count is `in_upper_tail`.
+  /// Returns whether any count is a mark, for a sample that must be drawn on its own.
   TWINBENCH_INLINE bool store(std::int32_t* counts) const {
     using Counts = std::conditional_t<is_single<Real>, simd::Integers, simd::HalfIntegers>;
     Lanes least{};
@@ -100,7 +100,7 @@ class Tile {
       simd::store(counts + at * lanes, convert<Counts>(count_[at]));
       least = minimum(least, count_[at]);
     }
-    return any(least == Real{in_upper_tail});
+    return any(least < 0);
   }
 
  private:
@@ -127,7 +127,7 @@ void invert_range(Rates<Real> rates, RandomStream stream, std::int32_t* counts, 
     tile.sum();
     if (tile.store(counts + begin)) {
       for (std::size_t index = begin; index < begin + Tile<Real>::samples; ++index) {
-        if (counts[index] == in_upper_tail) {
+        if (counts[index] < 0) {
           draw_singly<Method::inversion>(rates, stream, counts, index, index + 1);
         }
       }

@@ -105,7 +105,8 @@ TEST_CASE("certain, impossible and meaningless binomials give the nearest sensib
   CHECK(draw_binomial(7.0F, 1.0F, source) == 7);
   CHECK(draw_binomial(7.0F, 1.5F, source) == 7);
   CHECK(draw_binomial(7.0F, 0.0F, source) == 0);
-  CHECK(draw_binomial(7.0F, NAN, source) == 0);
+  CHECK(std::isnan(draw_binomial(7.0F, NAN, source)));
+  CHECK(std::isnan(draw_binomial(INFINITY, 0.5F, source)));
   CHECK(draw_binomial(0.0F, 0.9F, source) == 0);
   CHECK(draw_binomial(-3.0F, 0.9F, source) == 0);
 }

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "kernels.hpp"
+#include "special_arguments.hpp"
 #include "support/gpu.hpp"
 
 namespace twinbench::tests {
@@ -12,7 +13,26 @@ __global__ void answer(const KnownAnswer* known, PhiloxBlock<std::uint32_t>* res
   results[threadIdx.x] = philox(known[threadIdx.x].counter, known[threadIdx.x].key);
 }
 
+template <class Real>
+__global__ void apply_to_each(MathFunction function, Real* values) {
+  values[blockIdx.x] = apply(function, values[blockIdx.x]);
+}
+
+template <class Real>
+std::vector<Real> on_device(MathFunction function, const std::vector<Real>& arguments) {
+  const DeviceArray<Real> values(arguments);
+  apply_to_each<<<values.size(), 1>>>(function, values.data());
+  check_cuda(cudaGetLastError(), "launching the functions");
+  return values.to_host();
+}
+
 }  // namespace
+
+TEST_CASE("math gives the same on special values on the GPU", "[gpu]") {
+  require_gpu();
+  check_against_scalar<float>(on_device<float>);
+  check_against_scalar<double>(on_device<double>);
+}
 
 TEST_CASE("Philox gives its known answers on the GPU", "[gpu]") {
   require_gpu();

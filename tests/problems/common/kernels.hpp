@@ -6,11 +6,19 @@
 
 #include <cstdint>
 
+#include "special_values.hpp"
+
 namespace twinbench::tests {
 
 /// `first` and `count` are multiples of 64.
 template <InstructionSet set>
 void simd_words(RandomStream stream, std::uint64_t first, std::uint32_t* words, std::size_t count);
+
+/// Replaces each value with the function of it. `count` is a multiple of 16.
+template <InstructionSet set>
+void simd_math(MathFunction function, float* values, std::size_t count);
+template <InstructionSet set>
+void simd_math(MathFunction function, double* values, std::size_t count);
 
 /// The known answers published with Random123, by D. E. Shaw Research: counter, key and result.
 struct KnownAnswer {

@@ -13,4 +13,18 @@ void simd_words<simd::instruction_set>(RandomStream stream, std::uint64_t first,
   }
 }
 
+template <>
+void simd_math<simd::instruction_set>(MathFunction function, float* values, std::size_t count) {
+  for (float* at = values; at < values + count; at += simd::width) {
+    simd::store(at, apply(function, simd::load<simd::Floats>(at)));
+  }
+}
+
+template <>
+void simd_math<simd::instruction_set>(MathFunction function, double* values, std::size_t count) {
+  for (double* at = values; at < values + count; at += simd::width / 2) {
+    simd::store(at, apply(function, simd::load<simd::Doubles>(at)));
+  }
+}
+
 }  // namespace twinbench::tests

@@ -50,7 +50,6 @@ void check_trigonometry() {
     }
   }
   CHECK(worst < 4);
-  CHECK(std::isnan(math::sin(math::trigonometry_limit<Real> * 2)));
   CHECK(std::isnan(math::cos(std::numeric_limits<Real>::infinity())));
 }
 

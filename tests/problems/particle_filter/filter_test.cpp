@@ -168,6 +168,13 @@ TEST_CASE("the Poisson log-mass is precise in float at small and large counts") 
   }
   CHECK(pf::log_poisson_mass(1.0F, 0.0F) == -INFINITY);
   CHECK(pf::log_poisson_mass(-1.0F, 2.0F) == -INFINITY);
+  for (const float count : {0.0F, 3.0F}) {
+    CHECK(pf::log_poisson_mass(count, -2.0F) == -INFINITY);
+    CHECK(pf::log_poisson_mass(count, INFINITY) == -INFINITY);
+    CHECK(std::isnan(pf::log_poisson_mass(count, NAN)));
+  }
+  CHECK(std::isnan(pf::log_poisson_mass(NAN, 2.0F)));
+  CHECK(pf::log_poisson_mass(2.0F, 1e-42F) == Approx(2 * std::log(double{1e-42F}) - std::log(2.0)));
 }
 
 TEST_CASE("snapshots hold the chosen variables, and trajectories are real lineages") {

@@ -123,6 +123,19 @@ TEST_CASE("a rate that is NaN, infinite, negative or would overflow gives the ma
   });
 }
 
+TEST_CASE("a float rate from 1e6 to 1e9 gives the exact law, down to single counts") {
+  for (const float rate : {1.0001e6F, 3.3e7F, 1e9F}) {
+    for (const Method method : {Method::inversion, Method::ahrens_dieter}) {
+      const std::vector<std::int32_t> counts = many(rate, 4'000'000, method);
+      CHECK(worst_score(rate, counts) < checks::score_limit);
+      // A float that large is a multiple of 64, and a draw must not be.
+      const auto odd = std::ranges::count_if(counts, [](int count) { return count % 2 == 1; });
+      CHECK(std::abs(odd - 2'000'000) < 6000);
+    }
+    CHECK(std::abs(static_cast<float>(draw(rate, std::mt19937(1))) - rate) < 6 * std::sqrt(rate));
+  }
+}
+
 TEST_CASE("a source that is stuck cannot hang a draw or give a wild count") {
   for_every_method([]<class Real>(auto method, Real /*zero*/) {
     for (const Real rate : {1e-3F, 9.9F, 10.0F, 20.0F, 63.0F, 108.0F, 1e4F}) {

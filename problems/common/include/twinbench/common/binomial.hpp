@@ -42,10 +42,10 @@ TWINBENCH_INLINE Real binomial_by_inversion(Real trials, Real chance, Real unifo
   // To spare a division, both sides of the comparison are multiplied by k! * damping^k.
   constexpr Scalar damping = 0x1p-5F;
 
-  const Real log_none = trials * (math::log1p_minus_x(-chance) - chance);
-  const Real some = -math::expm1(log_none);
+  const Real log_none = trials * (math::detail::unchecked_log1p_minus_x(-chance) - chance);
+  const Real some = -math::detail::unchecked_expm1(log_none);
   const Real odds = chance / (1 - chance);
-  const Real first_mass = math::exp(log_none) * (trials * odds) * shrink;
+  const Real first_mass = math::detail::unchecked_exp(log_none) * (trials * odds) * shrink;
   const Real damped_odds = odds * damping;
   Real left = select(uniform < some, uniform, Real{});  // 0 once a lane has its answer
   Real count{};
@@ -76,9 +76,10 @@ TWINBENCH_INLINE Real binomial_log_mass(Real count, Real trials, Real chance) {
   const Real above = count + 1;
   const Real below = (trials - count) + 1;
   const Real excess = multiply_add(trials, chance, -above) + 2 * chance;
-  return above * math::log1p_minus_x(excess / above) +
-         below * math::log1p_minus_x(-excess / below) + math::log(above * below) / 2 -
-         stirling_error(above) - stirling_error(below);
+  return above * math::detail::unchecked_log1p_minus_x(excess / above) +
+         below * math::detail::unchecked_log1p_minus_x(-excess / below) +
+         math::detail::unchecked_log(above * below) / 2 - stirling_error(above) -
+         stirling_error(below);
 }
 
 /// BTRS, from Hörmann, "The generation of binomial random variates" (1993), with its constants.
@@ -107,8 +108,9 @@ TWINBENCH_INLINE Real binomial_by_rejection(Real trials, Real chance, const Retr
     const Real bounded = minimum(maximum(proposal, Real{}), trials);
     auto accepted = margin >= Scalar(0.07) && level <= squeeze;
     if (any(count < 0 && !accepted)) {
-      accepted = accepted || math::log(level * height / (pole / (margin * margin) + slope)) <=
-                                 binomial_log_mass(bounded, trials, chance) - log_peak;
+      accepted = accepted ||
+                 math::detail::unchecked_log(level * height / (pole / (margin * margin) + slope)) <=
+                     binomial_log_mass(bounded, trials, chance) - log_peak;
     }
     count = select(count < 0 && accepted && proposal == bounded, proposal, count);
   }
@@ -119,9 +121,11 @@ TWINBENCH_INLINE Real binomial_by_rejection(Real trials, Real chance, const Retr
 /// alone, a lane's draw does not depend on its neighbours.
 template <class Real, class Retries>
 TWINBENCH_OUT_OF_LINE Real binomial(Real trials, Real probability, Real uniform, Retries retries) {
+  // NOLINTNEXTLINE(misc-redundant-expression): NaN is unequal to itself
+  const auto valid = magnitude(trials) < math::detail::infinity<Real> && probability == probability;
   const auto flipped = probability > ScalarOf<Real>{0.5F};
   const Real chance = maximum(select(flipped, 1 - probability, probability), Real{});
-  trials = maximum(trials, Real{});
+  trials = select(valid && trials > 0, trials, Real{});
   const auto large = trials * chance >= binomial_inversion_limit;
   Real count{};
   if (any(large)) {
@@ -133,7 +137,8 @@ TWINBENCH_OUT_OF_LINE Real binomial(Real trials, Real probability, Real uniform,
     const Real few = select(large, Real{}, trials);
     count = select(large, count, binomial_by_inversion(few, chance, uniform, retries));
   }
-  return select(flipped, trials - count, count);
+  return select(valid, select(flipped, trials - count, count),
+                splat<Real>(math::detail::not_a_number<Real>));
 }
 
 template <class Real, class Source>
@@ -148,7 +153,7 @@ struct UniformsFrom {
 }  // namespace detail
 
 /// The successes in `trials`, a whole number up to 2^24 in float and 2^53 in double. A probability
-/// above 1 counts as 1. A negative or NaN argument counts as 0.
+/// above 1 counts as 1. A negative argument counts as 0. NaN, or infinitely many trials, give NaN.
 template <class Real, class Source>
 TWINBENCH_INLINE Real draw_binomial(Real trials, Real probability, Source& source) {
   const Real uniform = unit_uniform(draw_signed_uniform<Real>(source));

@@ -25,6 +25,7 @@ TWINBENCH_INLINE Lanes select(Condition condition, Lanes when_true, Lanes when_f
   return condition ? when_true : when_false;
 }
 
+/// It and `maximum` are plain comparisons, so they give `right` if either is NaN.
 template <class Lanes>
 TWINBENCH_INLINE Lanes minimum(Lanes left, Lanes right) {
   return left < right ? left : right;

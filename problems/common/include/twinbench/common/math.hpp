@@ -1,10 +1,10 @@
 // Functions that give the same bits on every device, which the system's own do not. They take a
 // float, a double or lanes of either, are good to 4 units in the last place, and in float use no
-// double.
+// double. They treat NaN, infinities, zeros, negative numbers, overflow and underflow as the C
+// library does, but set neither `errno` nor the exception flags.
 #pragma once
 
-#include <twinbench/common/detail/math_coefficients.hpp>
-#include <twinbench/common/real_lanes.hpp>
+#include <twinbench/common/detail/unchecked_math.hpp>
 
 #include <limits>
 
@@ -12,70 +12,75 @@ namespace twinbench::math {
 namespace detail {
 
 template <class Real>
-inline constexpr int mantissa_bits = std::numeric_limits<ScalarOf<Real>>::digits - 1;
+inline constexpr ScalarOf<Real> infinity = std::numeric_limits<ScalarOf<Real>>::infinity();
+template <class Real>
+inline constexpr ScalarOf<Real> not_a_number = std::numeric_limits<ScalarOf<Real>>::quiet_NaN();
+template <class Real>
+inline constexpr ScalarOf<Real> least_normal = std::numeric_limits<ScalarOf<Real>>::min();
 
-/// ln 2 in two parts. The first has so few bits that its product with an exponent is exact.
+/// For x beyond `exp_limit`, or NaN. The last factor of the power of two is a multiplication,
+/// which overflows or rounds to a subnormal number as it should.
 template <class Real>
-inline constexpr auto ln2_high =
-    static_cast<ScalarOf<Real>>(is_single<Real> ? 0x1.62e4p-1 : 0x1.62e42feep-1);
+TWINBENCH_INLINE Real exp_at_extremes(Real x) {
+  using Scalar = ScalarOf<Real>;
+  constexpr Scalar vanishing = is_single<Real> ? 104 : 746;  // e^-x rounds to 0 from here on
+  constexpr Scalar last_twos = 64;
+  // Lanes with a known answer get a harmless question, since underflow is slow on some CPUs.
+  const auto in_reach = magnitude(x) < vanishing;
+  SplitExp<Real> split(select(in_reach, x, Real{}));
+  const auto falls = in_reach && x < 0;
+  split.shifted += select(falls, splat<Real>(last_twos), splat<Real>(-last_twos));
+  const Real scaled = split.joined() * select(falls, splat<Real>(0x1p-64F), splat<Real>(0x1p64F));
+  return select(in_reach, scaled, select(x < 0, Real{}, x + infinity<Real>));
+}
+
+/// For x that is not a positive normal number.
 template <class Real>
-inline constexpr auto ln2_low =
-    static_cast<ScalarOf<Real>>(is_single<Real> ? 0x1.7f7d1cp-20 : 0x1.a39ef35793c76p-33);
+TWINBENCH_INLINE Real log_at_extremes(Real x) {
+  constexpr auto log_of_scale = static_cast<ScalarOf<Real>>(64 * 0.69314718055994531);
+  const Real subnormal = unchecked_log(x * ScalarOf<Real>{0x1p64F}) - log_of_scale;
+  const Real invalid =
+      select(x == 0, splat<Real>(-infinity<Real>), splat<Real>(not_a_number<Real>));
+  return select(x > 0, select(x > 1, x, subnormal), invalid);
+}
 
 }  // namespace detail
 
-/// NaN gives an unspecified number. Where the result would be below 1e-37 in float, or 1e-307 in
-/// double, it is 0; where it would be above their reciprocals, it stays about there.
 template <class Real>
 TWINBENCH_INLINE Real exp(Real x) {
-  using Scalar = ScalarOf<Real>;
-  constexpr Scalar limit = is_single<Real> ? 86 : 707;
-  constexpr auto log2_e = static_cast<Scalar>(1.4426950408889634);
-  // Adding this rounds to a whole number, and leaves that number in the low bits.
-  constexpr auto shifter = static_cast<Scalar>(3LL << (detail::mantissa_bits<Real> - 1));
-  const Real bounded = minimum(maximum(x, splat<Real>(-limit)), splat<Real>(limit));
-  const Real shifted = multiply_add(bounded, splat<Real>(log2_e), splat<Real>(shifter));
-  const Real twos = shifted - shifter;
-  Real rest = multiply_add(twos, splat<Real>(-detail::ln2_high<Real>), bounded);
-  rest = multiply_add(twos, splat<Real>(-detail::ln2_low<Real>), rest);
-  const Real near_one = polynomial(rest, 1, twinbench::detail::exp_series(rest));
-  const auto scale = cast_bits<BitsOf<Real>>(shifted) << detail::mantissa_bits<Real>;
-  return select(x < -limit, Real{}, cast_bits<Real>(cast_bits<BitsOf<Real>>(near_one) + scale));
+  const auto usual = magnitude(x) <= detail::exp_limit<Real>;
+  Real result = detail::SplitExp<Real>(x).joined();
+  if (any(!usual)) {
+    result = select(usual, result, detail::exp_at_extremes(x));
+  }
+  return result;
 }
 
 /// e^x - 1, without the cancellation near 0. It is good to 8 units.
 template <class Real>
 TWINBENCH_INLINE Real expm1(Real x) {
-  constexpr auto reach = static_cast<ScalarOf<Real>>(0.34);
   Real result = x * twinbench::detail::exp_series(x);
-  if (const auto far = x < -reach || x > reach; any(far)) {
+  if (const auto far = magnitude(x) > detail::expm1_reach<Real>; any(far)) {
     result = select(far, exp(x) - 1, result);
   }
   return result;
 }
 
-/// For a positive number that is finite and not subnormal.
 template <class Real>
 TWINBENCH_INLINE Real log(Real x) {
-  using Bits = BitsOf<Real>;
-  constexpr auto root_half = static_cast<ScalarOf<Real>>(0.70710678118654752);
-  const Bits bits = cast_bits<Bits>(x);
-  const Bits exponent =
-      (bits - cast_bits<Bits>(splat<Real>(root_half))) >> detail::mantissa_bits<Real>;
-  const Real rest = cast_bits<Real>(bits - (exponent << detail::mantissa_bits<Real>)) - 1;
-  const Real twos = convert<Real>(exponent);
-  const Real near_zero = multiply_add(rest * rest, twinbench::detail::log_series(rest), rest);
-  return multiply_add(twos, splat<Real>(detail::ln2_high<Real>),
-                      multiply_add(twos, splat<Real>(detail::ln2_low<Real>), near_zero));
+  const auto usual = x >= detail::least_normal<Real> && x < detail::infinity<Real>;
+  Real result = detail::unchecked_log(x);
+  if (any(!usual)) {
+    result = select(usual, result, detail::log_at_extremes(x));
+  }
+  return result;
 }
 
-/// ln(1 + x) - x for x > -1, without the cancellation near 0. It is good to 12 units.
+/// ln(1 + x) - x, without the cancellation near 0. It is good to 12 units.
 template <class Real>
 TWINBENCH_INLINE Real log1p_minus_x(Real x) {
-  constexpr auto low = static_cast<ScalarOf<Real>>(-0.29);
-  constexpr auto high = static_cast<ScalarOf<Real>>(0.41);
-  Real result = x * x * twinbench::detail::log_series(x);
-  if (const auto far = x < low || x > high; any(far)) {
+  Real result = x * x * twinbench::detail::log_series(x) + Real{};  // a zero comes out positive
+  if (const auto far = detail::is_beyond_log_series(x); any(far)) {
     result = select(far, log(1 + x) - x, result);
   }
   return result;
@@ -83,31 +88,41 @@ TWINBENCH_INLINE Real log1p_minus_x(Real x) {
 
 namespace detail {
 
-/// -ln(4u(1 - u)): the change of variable of Giles, "Approximating the erfinv function" (2011).
+/// The z that a standard normal exceeds with a probability `tail` below `least_uniform`. It solves
+/// z^2 = -2 ln(tail sqrt(2 pi) / M(z)), where Mills' ratio M comes from its continued fraction.
 template <class Real>
-TWINBENCH_INLINE Real normal_width(Real uniform) {
-  const Real tail = magnitude(uniform);
-  return -log(multiply_add(-tail, tail, tail) * 4);
-}
-
-template <class Real>
-TWINBENCH_INLINE Real quantile_at_width(Real uniform, Real width) {
-  Real ratio = twinbench::detail::normal_centre_series(width);
-  constexpr ScalarOf<Real> limit = twinbench::detail::central_limit;
-  if (any(width > limit)) {
-    const Real far = twinbench::detail::normal_tail_series(square_root(maximum(width, Real{})));
-    ratio = select(width > limit, far, ratio);
+TWINBENCH_OUT_OF_LINE Real far_normal_quantile(Real tail) {
+  using Scalar = ScalarOf<Real>;
+  constexpr int passes = 10;  // each divides the error by z^2, which is at least 39
+  constexpr int terms = 24;
+  const Real target = -2 * (log(tail) + static_cast<Scalar>(0.91893853320467274));
+  Real z = square_root(target);
+  for (int pass = 0; pass < passes; ++pass) {
+    Real inverse_ratio = z;
+    for (int term = terms; term > 0; --term) {
+      inverse_ratio = z + static_cast<Scalar>(term) / inverse_ratio;
+    }
+    z = square_root(target - 2 * log(inverse_ratio));
   }
-  return ratio * multiply_add(uniform, splat<Real>(2),
-                              select(uniform > 0, splat<Real>(-1), splat<Real>(1)));
+  return select(tail == 0, splat<Real>(infinity<Real>), z);
 }
 
 }  // namespace detail
 
-/// The standard normal quantile of a `signed_uniform`.
+/// The standard normal quantile of a probability u. It may also be given as u - 1, as a
+/// `signed_uniform` is, so -0 stands for 1. Beyond -1 and 1 the result is NaN.
 template <class Real>
 TWINBENCH_INLINE Real normal_quantile(Real uniform) {
-  return detail::quantile_at_width(uniform, detail::normal_width(uniform));
+  const Real size = magnitude(uniform);
+  const auto usual = size >= detail::least_uniform<Real> && size < 1;
+  Real result = detail::unchecked_normal_quantile(uniform);
+  if (any(!usual)) {
+    const auto near_one = size >= 1;
+    const Real z = detail::far_normal_quantile(select(near_one, 1 - size, size));
+    const auto is_upper = (cast_bits<BitsOf<Real>>(uniform) < 0) != near_one;
+    result = select(usual, result, select(is_upper, z, -z));
+  }
+  return result;
 }
 
 }  // namespace twinbench::math

@@ -73,14 +73,16 @@ TWINBENCH_INLINE Target convert(Source source) {
   }
 }
 
-/// |x|, except that the sign of a zero or a NaN is unspecified.
+/// |x|.
 template <class Real>
 TWINBENCH_INLINE Real magnitude(Real x) {
-#ifdef __CUDA_ARCH__
-  return ::fabs(x);  // which costs nothing there
-#else
-  return maximum(x, -x);
-#endif
+  if constexpr (std::is_same_v<Real, float>) {
+    return ::fabsf(x);
+  } else if constexpr (std::is_arithmetic_v<Real>) {
+    return static_cast<Real>(::fabs(x));
+  } else {
+    return cast_bits<Real>(cast_bits<BitsOf<Real>>(x) & ~cast_bits<BitsOf<Real>>(-Real{}));
+  }
 }
 
 // NOLINTBEGIN(portability-simd-intrinsics): vector types have no spelling for these

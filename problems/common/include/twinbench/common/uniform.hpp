@@ -65,28 +65,41 @@ TWINBENCH_INLINE Real unit_uniform(Real uniform) {
   return select(uniform < 0, minimum(1 + uniform, splat<Real>(below_one)), uniform);
 }
 
+namespace detail {
+
+/// `exponential_of`, for an argument that is known to be a `signed_uniform`.
+template <class Real>
+TWINBENCH_INLINE Real unchecked_exponential_of(Real uniform) {
+  constexpr ScalarOf<Real> near_one = -0x1p-10F;
+  Real result = -math::detail::unchecked_log(select(uniform < 0, 1 + uniform, uniform));
+  if (const auto small = uniform < 0 && uniform > near_one; any(small)) {
+    result = select(small, -(uniform + math::detail::unchecked_log1p_minus_x(uniform)), result);
+  }
+  return result;
+}
+
+}  // namespace detail
+
 /// -ln(u) for a `signed_uniform`, which keeps its precision near 0.
 template <class Real>
 TWINBENCH_INLINE Real exponential_of(Real uniform) {
-  constexpr ScalarOf<Real> near_one = -0x1p-10F;
-  Real result = -math::log(select(uniform < 0, 1 + uniform, uniform));
-  if (const auto small = uniform < 0 && uniform > near_one; any(small)) {
-    result = select(small, -(uniform + math::log1p_minus_x(uniform)), result);
-  }
-  return result;
+  const Real plain = select(uniform < 0, 1 + uniform, uniform);
+  const auto usual = plain >= math::detail::least_normal<Real> && plain <= 1;
+  const Real result = detail::unchecked_exponential_of(uniform);
+  return any(!usual) ? select(usual, result, -math::log(plain)) : result;
 }
 
 /// An exponential with mean 1. It is never 0, and keeps its precision near there.
 template <class Real, class Source>
 TWINBENCH_INLINE Real draw_exponential(Source& source) {
-  return exponential_of(draw_signed_uniform<Real>(source));
+  return detail::unchecked_exponential_of(draw_signed_uniform<Real>(source));
 }
 
 /// A standard normal, by inversion: no loop, and one word in float or two in double. It reaches
 /// 6.3 standard deviations in float, and 8.3 in double.
 template <class Real, class Source>
 TWINBENCH_INLINE Real draw_normal(Source& source) {
-  return math::normal_quantile(draw_signed_uniform<Real>(source));
+  return math::detail::unchecked_normal_quantile(draw_signed_uniform<Real>(source));
 }
 
 }  // namespace twinbench

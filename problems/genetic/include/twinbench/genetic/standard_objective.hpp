@@ -20,8 +20,7 @@ template <class Lanes>
 TWINBENCH_INLINE Lanes squared_sine_of_half_turns(Lanes x) {
   const Lanes fraction = magnitude(x) - round_down(magnitude(x));
   const Lanes angle = minimum(fraction, 1 - fraction) * std::numbers::pi_v<ScalarOf<Lanes>>;
-  const Lanes square = angle * angle;
-  const Lanes sine = multiply_add(angle * square, twinbench::detail::sine_series(square), angle);
+  const Lanes sine = math::detail::sine_near_zero(angle);
   return sine * sine;
 }
 
@@ -70,8 +69,8 @@ TWINBENCH_INLINE Lanes ackley(const Lanes* genes, int count) {
     ripples += squared_sine_of_half_turns(genes[gene]);
   }
   const auto size = static_cast<Real>(count);
-  return -20 * math::expm1(square_root(squares / size) / -5) -
-         std::numbers::e_v<Real> * math::expm1(-2 * ripples / size);
+  return -20 * math::detail::unchecked_expm1(square_root(squares / size) / -5) -
+         std::numbers::e_v<Real> * math::detail::unchecked_expm1(-2 * ripples / size);
 }
 
 template <class Lanes>
@@ -82,7 +81,10 @@ TWINBENCH_INLINE Lanes griewank(const Lanes* genes, int count) {
   TWINBENCH_DETAIL_GPU_UNROLL(1)
   for (int gene = 0; gene < count; ++gene) {
     squares = multiply_add(genes[gene], genes[gene], squares);
-    product *= math::cos(genes[gene] * (1 / square_root(static_cast<Real>(gene + 1))));
+    const Lanes angle = genes[gene] * (1 / square_root(static_cast<Real>(gene + 1)));
+    product *= select(magnitude(angle) <= math::trigonometry_limit<Real>,
+                      math::detail::unchecked_sine<1>(angle),
+                      splat<Lanes>(math::detail::not_a_number<Real>));
   }
   return squares / 4000 + (1 - product);
 }

@@ -39,12 +39,17 @@ using State = std::array<Lanes, variables>;
 inline constexpr double log_root_two_pi = 0.91893853320467274;
 
 /// The logarithm of the Poisson mass at `count`, a whole number. It keeps its precision at large
-/// counts, where the usual three terms cancel.
+/// counts, where the usual three terms cancel. A negative mean or count gives minus infinity, and
+/// NaN gives NaN; either rules a particle out.
 template <class Lanes>
 TWINBENCH_INLINE Lanes log_poisson_mass(ScalarOf<Lanes> count, Lanes mean) {
   using Real = ScalarOf<Lanes>;
+  const auto impossible = splat<Lanes>(-math::detail::infinity<Real>);
   if (count == 0) {
-    return -mean;
+    return select(mean < 0, impossible, -mean);
+  }
+  if (!(count > 0 && count < math::detail::infinity<Real>)) {
+    return count < 0 || count > 0 ? impossible : splat<Lanes>(count);
   }
   // Stirling's series is short only from 10, so a smaller factorial is taken from a larger one.
   constexpr Real series_start = 10;
@@ -54,18 +59,23 @@ TWINBENCH_INLINE Lanes log_poisson_mass(ScalarOf<Lanes> count, Lanes mean) {
     raised += 1;
     factors *= raised;
   }
-  const Real log_raised = math::log(raised);
+  const Real log_raised = math::detail::unchecked_log(raised);
   Real peak = -(log_raised / 2 + Real{log_root_two_pi} + twinbench::detail::stirling_error(raised));
   if (count < series_start) {
-    peak += count * (math::log(count) - 1) - raised * (log_raised - 1) + math::log(factors);
+    peak += count * (math::detail::unchecked_log(count) - 1) - raised * (log_raised - 1) +
+            math::detail::unchecked_log(factors);
   }
   const Lanes excess = (mean - count) / count;
-  const Lanes ratio = maximum(mean / count, splat<Lanes>(std::numeric_limits<Real>::min()));
+  const Lanes ratio = mean / count;
   const auto near = ratio > Real{0.75F} && ratio < Real{1.25F};
-  const Lanes deviance =
-      select(near, math::log1p_minus_x(select(near, excess, Lanes{})), math::log(ratio) - excess);
-  return select(mean > 0 && count > 0, count * deviance + peak,
-                splat<Lanes>(-std::numeric_limits<Real>::infinity()));
+  Lanes deviance =
+      select(near, math::detail::unchecked_log1p_minus_x(select(near, excess, Lanes{})),
+             math::detail::unchecked_log(ratio) - excess);
+  if (const auto tiny = ratio < math::detail::least_normal<Real>; any(tiny)) {
+    const Lanes log_mean = math::log(maximum(mean, Lanes{}));
+    deviance = select(tiny, log_mean - (math::detail::unchecked_log(count) - 1), deviance);
+  }
+  return count * deviance + peak;
 }
 
 namespace detail {

@@ -28,7 +28,9 @@ class LinearGaussian {
         persistence_(given.persistence),
         state_deviation_(std::sqrt(given.state_variance)),
         curvature_(-0.5 / given.observation_variance),
-        log_peak_(-log_root_two_pi - math::log(given.observation_variance) / 2) {}
+        log_peak_(-log_root_two_pi - math::log(maximum(given.observation_variance,
+                                                       std::numeric_limits<double>::denorm_min())) /
+                                         2) {}
 
   template <class Lanes>
   TWINBENCH_INLINE void initialise(State<Lanes, 1>& state, Random<Lanes>& random) const {
@@ -92,7 +94,9 @@ class StochasticVolatility {
   template <class Lanes>
   TWINBENCH_INLINE Lanes log_weight(const State<Lanes, 1>& state, Real observation,
                                     Random<Lanes>& /*random*/) const {
-    const Lanes twice = polynomial(math::exp(-state[0]), state[0], observation * observation);
+    // The exponential must not overflow, since an observation of 0 would then give NaN.
+    const Lanes twice =
+        polynomial(math::detail::unchecked_exp(-state[0]), state[0], observation * observation);
     return polynomial(twice, -log_root_two_pi, -0.5);
   }
 
@@ -147,7 +151,7 @@ class Sir {
     auto& [susceptible, infected, recovered, infections] = state;
     infections = Lanes{};
     for (int substep = 0; substep < substeps_; ++substep) {
-      const Lanes risk = -duration_ * math::expm1(-contact_ * infected);
+      const Lanes risk = -duration_ * math::detail::unchecked_expm1(-contact_ * infected);
       const Lanes caught = random.binomial(susceptible, risk);
       const Lanes cured = random.binomial(infected, recovery_);
       const Lanes waned = waning_ > 0 ? random.binomial(recovered, waning_) : Lanes{};

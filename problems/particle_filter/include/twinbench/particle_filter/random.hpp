@@ -103,10 +103,14 @@ class Random {
   TWINBENCH_INLINE Lanes uniform() { return unit_uniform(signed_uniform()); }
 
   /// With mean 0 and variance 1.
-  TWINBENCH_INLINE Lanes normal() { return math::normal_quantile(signed_uniform()); }
+  TWINBENCH_INLINE Lanes normal() {
+    return math::detail::unchecked_normal_quantile(signed_uniform());
+  }
 
   /// With mean 1.
-  TWINBENCH_INLINE Lanes exponential() { return exponential_of(signed_uniform()); }
+  TWINBENCH_INLINE Lanes exponential() {
+    return twinbench::detail::unchecked_exponential_of(signed_uniform());
+  }
 
   /// As `draw_binomial`. `probability` is lanes, or one number for all.
   template <class Probability>

@@ -23,7 +23,7 @@ struct SplitProbability {
   Real exponent;
 
   [[nodiscard]] TWINBENCH_INLINE Real times_exp(Real more) const {
-    return factor * math::exp(exponent + more);
+    return factor * math::detail::unchecked_exp(exponent + more);
   }
 };
 
@@ -46,7 +46,7 @@ TWINBENCH_INLINE SplitProbability<Real> poisson_probability(Real rate, Real coun
   const Real stirling =
       inverse * polynomial(inverse * inverse, one / 12, -one / 360, one / 1260, -one / 1680);
   return {inverse_root_two_pi<Real> * square_root(inverse),
-          count * math::log1p_minus_x(shortfall * inverse) - stirling};
+          count * math::detail::unchecked_log1p_minus_x(shortfall * inverse) - stirling};
 }
 
 /// The second half: the chance that a normal with the same mean and variance rounds down to the
@@ -75,7 +75,8 @@ TWINBENCH_INLINE std::int32_t ahrens_dieter_at_any_rate(Real rate, Source& sourc
   };
 
   // N: a normal. I: accept it at once where the Poisson probability is sure to be the larger.
-  Real offset = offset_at(math::normal_quantile(draw_signed_uniform<Real>(source)));
+  Real offset =
+      offset_at(math::detail::unchecked_normal_quantile(draw_signed_uniform<Real>(source)));
   constexpr auto crossing = static_cast<Real>(1.1484);
   if (offset >= round_down(fraction - crossing)) {
     return static_cast<std::int32_t>(whole + offset);
@@ -119,12 +120,12 @@ TWINBENCH_INLINE std::int32_t ahrens_dieter_at_any_rate(Real rate, Source& sourc
 
 }  // namespace detail
 
-/// Below rate 10, where the algorithm is not valid, it draws by inversion, as the paper does.
+/// Below rate 10, where the algorithm is not valid, it draws by inversion, as the paper does. So
+/// it does above `largest_direct_rate`.
 template <class Real, class Source>
 TWINBENCH_INLINE std::int32_t draw_by_ahrens_dieter(Real rate, Source&& source) {
   static_assert(std::is_floating_point_v<Real>, "a rate is a float or a double");
-  if (rate >= detail::least_ahrens_dieter_rate &&
-      rate <= largest_rate<Real, Method::ahrens_dieter>) {
+  if (rate >= detail::least_ahrens_dieter_rate && rate <= largest_direct_rate<Real>) {
     return detail::ahrens_dieter_at_any_rate(rate, source);
   }
   return draw_by_inversion(rate, source);

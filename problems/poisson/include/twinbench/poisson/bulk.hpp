@@ -51,13 +51,19 @@ class Rates {
 template <Method method = Method::inversion, std::floating_point Real>
 TWINBENCH_INLINE std::int32_t sample_at(Real rate, RandomStream stream, std::uint64_t index) {
   if constexpr (method == Method::inversion) {
+    if constexpr (is_single<Real>) {
+      if (PhiloxEngine own(stream, index); detail::is_split(rate)) {
+        return detail::draw_in_two_parts(rate, own);
+      }
+    }
     // It takes a fixed number of words, so neighbouring samples can share a Philox block.
     struct Words {
       RandomStream stream;
       std::uint64_t next;
       TWINBENCH_INLINE std::uint32_t operator()() { return random_word(stream, next++); }
     };
-    return draw_by_inversion(rate, Words{stream, index * (sizeof(Real) / 4)});
+    Words words{stream, index * (sizeof(Real) / 4)};
+    return detail::invert(rate, draw_signed_uniform<Real>(words));
   } else {
     return draw<method>(rate, PhiloxEngine(stream, index));
   }

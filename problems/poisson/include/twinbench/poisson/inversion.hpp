@@ -79,20 +79,25 @@ struct RateRoot {
   Real inverse;
 };
 
+/// The count less the whole part of the rate, which keeps the precision of the rate's fraction.
+template <class Real>
+TWINBENCH_INLINE Real quantile_offset(Real rate, RateRoot<Real> roots, Real normal) {
+  const Real score = normal * roots.inverse;
+  const Real rest = quantile_rest(score, roots.inverse * roots.inverse) + (rate - round_down(rate));
+  return round_down(
+      multiply_add(multiply_add(normal, quantile_curve(score), roots.root), normal, rest));
+}
+
 /// The count as a real, `needs_sums` or `invalid_count`, given the uniform's normal quantile.
 template <class Real>
 TWINBENCH_INLINE Real expand_quantile(Real rate, RateRoot<Real> roots, Real normal) {
   using Scalar = ScalarOf<Real>;
   constexpr Scalar least = least_expanded_rate<Real>;
   constexpr Scalar lowest = lowest_score;
-  constexpr Scalar largest = largest_rate<Scalar, Method::inversion>;
-  const Real score = normal * roots.inverse;
-  // Working with the offset from a whole number keeps the fraction's precision.
-  const Real whole = round_down(rate);
-  const Real rest = quantile_rest(score, roots.inverse * roots.inverse) + (rate - whole);
-  const Real offset =
-      multiply_add(multiply_add(normal, quantile_curve(score), roots.root), normal, rest);
-  Real count = select(score >= lowest, whole + round_down(offset), splat<Real>(needs_sums));
+  constexpr Scalar largest = largest_direct_rate<Scalar>;
+  Real count =
+      select(normal * roots.inverse >= lowest,
+             round_down(rate) + quantile_offset(rate, roots, normal), splat<Real>(needs_sums));
   count = select(rate <= largest, count, splat<Real>(invalid_count));
   return select(rate < least, splat<Real>(needs_sums), count);
 }
@@ -118,10 +123,11 @@ template <class Real>
 TWINBENCH_INLINE std::int32_t invert_common_cases(Real rate, Real uniform) {
   Real count = needs_sums;
   if (any_expanded(rate)) {
-    count = expand_quantile(rate, RateRoot<Real>(rate), math::normal_quantile(uniform));
+    count = expand_quantile(rate, RateRoot<Real>(rate),
+                            math::detail::unchecked_normal_quantile(uniform));
   }
   if (count == needs_sums) {
-    count = sum_terms(rate, uniform, math::exp(-rate), count);
+    count = sum_terms(rate, uniform, math::detail::unchecked_exp(-rate), count);
   }
   return static_cast<std::int32_t>(count);
 }
@@ -130,7 +136,7 @@ TWINBENCH_INLINE std::int32_t invert_common_cases(Real rate, Real uniform) {
 template <class Real>
 TWINBENCH_INLINE std::int32_t invert_upper_tail(Real rate, Real tail) {
   constexpr Real negligible = std::numeric_limits<Real>::epsilon();
-  Real term = math::exp(-rate);
+  Real term = math::detail::unchecked_exp(-rate);
   Real count = 0;
   while (count < rate || term > tail * negligible) {
     count += 1;
@@ -150,12 +156,39 @@ TWINBENCH_INLINE std::int32_t invert(Real rate, Real uniform) {
   return count == in_upper_tail ? invert_upper_tail(rate, -uniform) : count;
 }
 
+/// Whether a draw at this rate is the sum of two.
+template <class Real>
+TWINBENCH_INLINE bool is_split(Real rate) {
+  return rate > largest_direct_rate<Real> && rate <= largest_rate<Real, Method::inversion>;
+}
+
+/// A sum of Poisson draws is one too. Rounding misplaces the larger part's steps by up to a
+/// hundredth of a count, and adding a part that is hundreds of counts wide evens that out.
+template <class Source>
+TWINBENCH_INLINE std::int32_t draw_in_two_parts(float rate, Source& source) {
+  constexpr float small_part = 0x1p19F;  // subtracting it is exact
+  std::int32_t count = 0;
+  TWINBENCH_DETAIL_GPU_UNROLL(1)
+  for (int index = 0; index < 2; ++index) {
+    const float part = index == 0 ? rate - small_part : small_part;
+    const float normal = draw_normal<float>(source);
+    count += static_cast<std::int32_t>(part) +
+             static_cast<std::int32_t>(quantile_offset(part, RateRoot<float>(part), normal));
+  }
+  return count;
+}
+
 }  // namespace detail
 
-/// Takes one word in float and two in double, whatever the rate.
+/// Takes two words in double. In float it takes one, and two above `largest_direct_rate`.
 template <class Real, class Source>
 TWINBENCH_INLINE std::int32_t draw_by_inversion(Real rate, Source&& source) {
   static_assert(std::is_floating_point_v<Real>, "a rate is a float or a double");
+  if constexpr (is_single<Real>) {
+    if (detail::is_split(rate)) {
+      return detail::draw_in_two_parts(rate, source);
+    }
+  }
   return detail::invert(rate, draw_signed_uniform<Real>(source));
 }
 

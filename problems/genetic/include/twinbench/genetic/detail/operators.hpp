@@ -137,7 +137,8 @@ TWINBENCH_INLINE std::uint32_t crossover_mask(const Plan<Real>& plan,
 
 template <class Real>
 TWINBENCH_INLINE Real normal_of(std::uint32_t word) {
-  return math::normal_quantile(signed_uniform<Real>(static_cast<std::int32_t>(word)));
+  return math::detail::unchecked_normal_quantile(
+      signed_uniform<Real>(static_cast<std::int32_t>(word)));
 }
 
 template <class Real>

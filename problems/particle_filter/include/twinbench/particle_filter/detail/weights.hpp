@@ -139,7 +139,7 @@ TWINBENCH_INLINE Summary summarise(const Layout& layout, const Step<Real>& step,
           comb.spacing,
           comb.offset,
           log_scale,
-          log_scale + (log_top + math::log(mean)),
+          log_scale + (log_top + math::detail::unchecked_log(mean)),
           static_cast<Real>(log_top),
           resample ? Descent::resample : Descent::keep};
 }
