@@ -92,7 +92,7 @@ void resolve_rates(const sdk::Resolution& point) {
   const RateFile rates = point.has("rates")
                              ? resolve_file(point)
                              : RateFile{.largest = resolve_range(point), .is_float = true};
-  const bool float_suffices = rates.largest <= poisson::largest_rate<float, Method::inversion>;
+  const bool float_suffices = rates.largest <= poisson::largest_direct_rate<float>;
   point.set_default("precision", rates.is_float && float_suffices ? "float" : "double");
 
   const std::string_view method = point.text("method");

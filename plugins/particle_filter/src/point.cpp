@@ -64,10 +64,11 @@ std::vector<double> read_observations(const Family& family, const sdk::Arguments
   const std::string column(point.has("column") ? point.text("column") : "");
   const sdk::CsvTable table(std::string(point.text("data")),
                             column.empty() ? std::vector<std::string>{} : std::vector{column});
-  std::vector<double> observations = table.numbers(column);
+  const std::vector<double> values = table.numbers(column);
+  std::vector<double> observations;
   const bool single = point.text("precision") == "float";
-  for (std::size_t row = 0; row < observations.size(); ++row) {
-    const double value = observations[row];
+  for (const std::size_t row : table.rows_in_time_order(column)) {
+    const double value = observations.emplace_back(values[row]);
     if (family.counts && (value < 0 || value > std::floor(value))) {
       throw table.error(row, family.name + " observes counts, and " +
                                  std::string(table.text(column, row)) + " is not one");

@@ -17,8 +17,9 @@ std::string read_column(const std::string& text, const std::string& name = "flow
   try {
     const sdk::CsvTable table(space.path("data.csv"), name.empty() ? Words{} : Words{name});
     std::ostringstream numbers;
-    for (const double number : table.numbers(name)) {
-      numbers << number << ' ';
+    const std::vector<double> values = table.numbers(name);
+    for (const std::size_t row : table.rows_in_time_order(name)) {
+      numbers << values[row] << ' ';
     }
     return numbers.str();
   } catch (const sdk::CsvError& error) {
@@ -42,6 +43,57 @@ TEST_CASE("a table reads the same however it was saved") {
       "flow\n1,5\n\"\"\n-20\n\n");
   INFO(text);
   CHECK(read_column(text) == "1.5 nan -20 ");
+}
+
+TEST_CASE("notes, row names, spaces and any word for a missing value change nothing") {
+  const std::string text = GENERATE(
+      as<std::string>{}, "year,flow\n1,1.5\n2,N/A\n3,-20\n\nSource: the river board, 1971\n",
+      "year,flow\n1,1.5\n2,#N/A\n3,-20\n,\n* provisional,\nSee the atlas,\n",
+      "site,flow\nAswan,1.5\nLuxor,null\nCairo,-20\nNote: a, b, and c\n",
+      "flow\n1.5\n.\n-20\n\n1 in 3 is missing\n", "year|flow\n1|1.5\n# gauge moved\n2|-\n3|-20\n",
+      "\"year\" \"flow\"\n\"1\" 1871 1.5\n\"2\" 1872 NA\n\"3\" 1873 -20\n",
+      "\"flow\"\n\"1\" 1.5\n\"2\" NA\n\"3\" -20\n",
+      "year\tflow\n1\t1871\t1.5\n2\t1872\tNA\n3\t1873\t-20\n",
+      "The flow of the Nile\n year   flow \n 1871    1.5\n 1872   None\n 1873  -20.0\n\nSource: "
+      "the board\n");
+  INFO(text);
+  CHECK(read_column(text) == "1.5 nan -20 ");
+}
+
+TEST_CASE("a series is read from the oldest row to the newest however its times are written") {
+  const auto [heading, times] = GENERATE(table<std::string, Words>(
+      {{"date", {"2025-12-31", "2026-01-01", "2026-01-02", "2026-02-01"}},
+       {"when", {"31.12.2025", "1.1.2026", "2.1.2026", "1.2.2026"}},
+       {"when", {"12/31/2025", "01/01/2026", "01/02/2026", "02/01/2026"}},
+       {"when", {"30/03/26", "31/03/26", "01/04/26", "02/04/26"}},
+       {"when", {"Dec 31 2025", "Jan 1 2026", "Jan 2 2026", "Feb 1 2026"}},
+       {"when", {"31-Dec-25", "01-Jan-26", "02-Jan-26", "01-Feb-26"}},
+       {"when", {"2025-11", "2025-12", "2026-01", "2026-02"}},
+       {"when", {"2025-W51", "2025-W52", "2026-W01", "2026-W02"}},
+       {"when", {"week 8", "week 9", "week 10", "week 11"}},
+       {"when", {"1/2/2026 12:30 AM", "1/2/2026 9:00 AM", "1/2/2026 12:00 PM", "1/2/2026 1:00 PM"}},
+       {"at",
+        {"2026-10-25T02:15:00+02:00", "2026-10-25T02:45:00+02:00", "2026-10-25T02:15:00+01:00",
+         "2026-10-25T02:45:00+01:00"}},
+       {"Date", {"20251231", "20260101", "20260102", "20260201"}},
+       {"time (s)", {"0", "0.5", "9", "10"}},
+       {"year,week", {"2025,51", "2025,52", "2026,1", "2026,2"}},
+       {"month,year", {"Nov,2025", "Dec,2025", "Jan,2026", "Feb,2026"}}}));
+  for (const std::vector<int>& order : {std::vector{0, 1, 2, 3}, {3, 2, 1, 0}}) {
+    std::string text = heading + ",flow\n";
+    for (const int row : order) {
+      text += times[row] + ',' + std::to_string(row * row) + '\n';
+    }
+    INFO(text);
+    CHECK(read_column(text) == "0 1 4 9 ");
+  }
+}
+
+TEST_CASE("rows that were sorted by value are put back, and weeks may come round again") {
+  CHECK(read_column("date,flow\n2026-03-02,9\n2026-03-03,5\n2026-03-01,2\n") == "2 9 5 ");
+  CHECK(read_column("week,flow\n50,1\n51,2\n52,3\n1,4\n2,5\n") == "1 2 3 4 5 ");
+  CHECK(read_column("week,flow\n2,5\n1,4\n52,3\n51,2\n50,1\n") == "1 2 3 4 5 ");
+  CHECK(read_column("depth,flow\n90,1\n40,2\n70,3\n") == "1 2 3 ");
 }
 
 TEST_CASE("UTF-16 is read in either byte order") {
@@ -83,6 +135,17 @@ TEST_CASE("what is ambiguous or not a number gets the file, the line and the cau
        {"flow\n1\n\n3\n", "data.csv:3: this may be a blank line or a row of missing values"},
        {"day,flow\n2020-01-01,1\n2020-01-02,2\nSumme,3\n",
         "data.csv:4: this row begins with 'Summe'"},
+       {"day,flow\n1,1\n2,2\n3,3\nTotal,6\nMean,2\n", "data.csv:5: this row begins with 'Total'"},
+       {"day,flow\nAlla,6\n1,1\n2,2\n3,3\n", "data.csv:2: this row begins with 'Alla'"},
+       {"day,flow\n1,1\n2,2\n,3\n", "data.csv:4: this row begins with ''"},
+       {"site,flow\nAswan,1\nLuxor,2\nGrand total,3\n", "data.csv:4: this row begins with 'Grand"},
+       {"site,day,flow\nA,1,1\nA,2,2\nA,,3\nB,3,1\n", "data.csv:4: this row has '' as its 'day'"},
+       {"flow\n3\n1\n4\n1\n5\n14\n", "data.csv:7: this value is the sum of all the others"},
+       {"day,flow\n1,1\nSource: x\n2,2\n", "data.csv:3: 'Source: x' is no row of the table"},
+       {"day,flow\n2026-01-01,1\n2026-01-02,2\n2026-01-01,3\n",
+        "data.csv:4: the rows are not in order"},
+       {"day,flow\n01/02/2026,1\n02/01/2026,2\n", "has the day or the month first"},
+       {"n,flow\n4,1\n3,7\n2,2\n1,9\n", "data.csv:2: the first column counts down"},
        {"year,flow\n1,1\n,\n3,3\n", "data.csv:3: this may be"},
        {"year,flow\n\"a\nb\",1\n2,\"3\n", "data.csv:4: a quote opens here and never closes"},
        {"year,flow\n1,\"3\"4\n", "data.csv:2: a quoted cell has text after"}}));

@@ -1,14 +1,17 @@
-// Tables as people save them. The delimiter is a comma, a semicolon or a tab. There may be a byte
-// order mark, any line endings, quotes, a title above the header, and blank lines. Names in the
-// header match in any letter case. Nothing that has two readings is guessed at.
+// Tables as people save them. The delimiter is a comma, a semicolon, a tab, a bar or spaces. There
+// may be a byte order mark, any line endings, quotes, a title above the header, notes below the
+// table, R's row names, and blank lines. Names in the header match in any letter case. Nothing that
+// has two readings is guessed at, and a row that may be a total is refused.
 #pragma once
 
-#include <twinbench/sdk/detail/csv_header.hpp>
+#include <twinbench/sdk/detail/csv_order.hpp>
+#include <twinbench/sdk/detail/csv_totals.hpp>
 
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -38,17 +41,19 @@ class CsvTable {
       if (text.find('\0') != std::string::npos) {
         throw detail::CsvFault(0, "it is not text; save it as CSV in UTF-8");
       }
-      detail::CsvHeader header = find_header(text, required);
+      const detail::CsvHeader header = find_header(text, required);
       delimiter_ = header.delimiter;
+      keep_context(header.records);
       for (const auto* names : {&required, &optional}) {
         for (const std::string& name : *names) {
           keep_column(header.records, name);
         }
       }
       if (required.empty() && optional.empty()) {
-        columns_.push_back({"", 0});
+        columns_.at(0).names = {""};
       }
-      read_rows(header.records);
+      lines_ = detail::CsvRowReader(header.records).read(columns_);
+      detail::refuse_labelled_totals(columns_, lines_);
     } catch (const detail::CsvFault& fault) {
       throw CsvError(path_, fault.line, fault.what());
     }
@@ -62,16 +67,15 @@ class CsvTable {
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
 
   [[nodiscard]] std::string_view text(std::string_view name, std::size_t row) const {
-    const Column* column = find(name);
+    const detail::CsvColumn* column = find(name);
     if (column == nullptr) {
       throw CsvError(path_, 0, "the column " + detail::quoted_cell(name) + " was not read");
     }
-    const std::size_t begin = row == 0 ? 0 : column->ends.at(row - 1);
-    return std::string_view(column->cells).substr(begin, column->ends.at(row) - begin);
+    return (*column)[row];
   }
 
-  /// An empty cell, NA or NaN is missing, and gives NaN. All else is a finite number, with either a
-  /// point or a comma as the decimal mark throughout.
+  /// An empty cell, or a word such as NA or null, is missing, and gives NaN. All else is a finite
+  /// number, with either a point or a comma as the decimal mark throughout.
   [[nodiscard]] std::vector<double> numbers(std::string_view name) const {
     const char mark = decimal_mark(name);
     std::vector<double> result(rows(), std::numeric_limits<double>::quiet_NaN());
@@ -91,22 +95,48 @@ class CsvTable {
     return result;
   }
 
+  /// For a column that is a series in time: its rows, from the earliest to the latest. Other
+  /// columns give the order, if they hold dates or have a heading such as "year" or "time".
+  [[nodiscard]] std::vector<std::size_t> rows_in_time_order(std::string_view name) const {
+    std::vector<const detail::CsvColumn*> others;
+    for (const detail::CsvColumn& column : columns_) {
+      if (&column != find(name)) {
+        others.push_back(&column);
+      }
+    }
+    if (const std::vector<const detail::CsvColumn*> times = detail::time_columns(others);
+        !times.empty()) {
+      try {
+        return detail::RowOrder(times, lines_).find();
+      } catch (const detail::CsvFault& fault) {
+        throw CsvError(path_, fault.line, fault.what());
+      }
+    }
+    if (!others.empty() && others[0]->index == 0 && detail::counts_down(*others[0])) {
+      throw error(0,
+                  "the first column counts down, so the newest row may be first; put the oldest "
+                  "first, or head that column 'time'");
+    }
+    if (const std::optional<std::size_t> row = detail::unlabelled_total(numbers(name))) {
+      throw error(*row,
+                  "this value is the sum of all the others, and may be a total; delete it, or add "
+                  "a column 'time' that numbers the rows");
+    }
+    std::vector<std::size_t> order(rows());
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+  }
+
   /// For the caller's own objections to a row.
   [[nodiscard]] CsvError error(std::size_t row, const std::string& cause) const {
     return {path_, line(row), cause};
   }
 
  private:
-  struct Column {
-    std::string name;
-    std::size_t index;
-    std::string cells{};
-    std::vector<std::uint32_t> ends{};
-  };
-
-  [[nodiscard]] const Column* find(std::string_view name) const {
-    const auto found = std::find_if(columns_.begin(), columns_.end(),
-                                    [&](const Column& column) { return column.name == name; });
+  [[nodiscard]] const detail::CsvColumn* find(std::string_view name) const {
+    const auto found = std::find_if(columns_.begin(), columns_.end(), [&](const auto& column) {
+      return std::find(column.names.begin(), column.names.end(), name) != column.names.end();
+    });
     return found == columns_.end() ? nullptr : &*found;
   }
 
@@ -154,67 +184,27 @@ class CsvTable {
             "; it has " + listed(cells));
   }
 
-  void keep_column(const detail::CsvRecords& header, const std::string& name) {
-    for (std::size_t index = 0; index < header.cells().size(); ++index) {
-      if (detail::same_name(header.cells()[index], detail::trimmed(name))) {
-        if (has(name)) {
-          throw detail::CsvFault(header.line(),
-                                 "two columns are called " + detail::quoted_cell(name));
-        }
-        columns_.push_back({name, index});
-      }
+  /// The first columns are kept even if nobody asks for them, since they label and date the rows.
+  void keep_context(const detail::CsvRecords& header) {
+    constexpr std::size_t most = 32;
+    for (std::size_t index = 0; index < std::min(header.filled(), most); ++index) {
+      columns_.push_back({header.cells()[index], index});
     }
   }
 
-  void read_rows(detail::CsvRecords& records) {
-    const auto filled = [](const std::vector<std::string>& cells) {
-      const auto last = std::find_if(cells.rbegin(), cells.rend(),
-                                     [](const auto& cell) { return !cell.empty(); });
-      return static_cast<std::size_t>(cells.rend() - last);
-    };
-    const std::size_t width = records.cells().size();
-    const std::size_t named = filled(records.cells());
-    const std::size_t header_line = records.line();
-    std::size_t unclear_line = 0;
-    std::size_t numbered = 0;  // rows from the top whose first cell is a number or a date
-    std::string label;
-    while (records.next()) {
-      const std::vector<std::string>& cells = records.cells();
-      if (records.blank() || (filled(cells) == 0 && width > 1)) {
-        const bool could_be_row = cells.size() == width && unclear_line == 0;
-        unclear_line = could_be_row ? records.line() : unclear_line;
+  void keep_column(const detail::CsvRecords& header, const std::string& name) {
+    for (std::size_t index = 0; index < header.filled(); ++index) {
+      if (!detail::same_name(header.cells()[index], detail::trimmed(name))) {
         continue;
       }
-      if (unclear_line != 0) {
-        throw detail::CsvFault(
-            unclear_line,
-            "this may be a blank line or a row of missing values; delete it, or write NA");
+      if (has(name)) {
+        throw detail::CsvFault(header.line(),
+                               "two columns are called " + detail::quoted_cell(name));
       }
-      if (cells.size() < named || filled(cells) > width) {
-        throw detail::CsvFault(records.line(), "it has " + std::to_string(cells.size()) +
-                                                   (cells.size() == 1 ? " cell" : " cells") +
-                                                   ", but the header on line " +
-                                                   std::to_string(header_line) + " has " +
-                                                   std::to_string(named));
-      }
-      label = cells[0];
-      numbered += numbered == rows() && label.find_first_of("0123456789") == 0 ? 1 : 0;
-      lines_.push_back(static_cast<std::uint32_t>(records.line()));
-      for (Column& column : columns_) {
-        column.cells += cells[column.index];
-        column.ends.push_back(static_cast<std::uint32_t>(column.cells.size()));
-      }
-    }
-    if (lines_.empty()) {
-      throw detail::CsvFault(header_line, "there are no rows below the header");
-    }
-    const bool label_is_read = std::any_of(columns_.begin(), columns_.end(),
-                                           [](const Column& column) { return column.index == 0; });
-    if (!label_is_read && numbered > 1 && numbered + 1 == rows()) {
-      throw detail::CsvFault(
-          lines_.back(),
-          "this row begins with " + detail::quoted_cell(label) +
-              ", unlike those above, and may be a total; delete it, or label it as they are");
+      const bool is_context = index < columns_.size() && columns_[index].index == index;
+      (is_context ? columns_[index]
+                  : columns_.emplace_back(detail::CsvColumn{header.cells()[index], index}))
+          .names.push_back(name);
     }
   }
 
@@ -246,7 +236,7 @@ class CsvTable {
 
   std::string path_;
   char delimiter_ = ',';
-  std::vector<Column> columns_;
+  std::vector<detail::CsvColumn> columns_;
   std::vector<std::uint32_t> lines_;
 };
 

@@ -11,8 +11,12 @@
 
 namespace twinbench::sdk::detail {
 
+/// The words are those of R, pandas, SQL, SAS, Stata and spreadsheets.
 inline bool is_missing(std::string_view cell) {
-  return cell.empty() || same_name(cell, "NA") || same_name(cell, "NaN");
+  return cell.empty() ||
+         is_any_of(cell, {"NA",   "NaN",  "-NaN", "N/A", "#N/A",   "#NA",    "#NV",
+                          "<NA>", "n.a.", "null", "\\N", "None",   "nil",    "missing",
+                          ".",    "..",   "-",    "--",  "\u2013", "\u2014", "?"});
 }
 
 /// A finite number whose decimal mark, if it has one, is `mark`.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -64,8 +65,13 @@ inline bool same_name(std::string_view left, std::string_view right) {
                     [&](char one, char other) { return lower(one) == lower(other); });
 }
 
+inline bool is_any_of(std::string_view text, std::initializer_list<std::string_view> names) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](std::string_view name) { return same_name(text, name); });
+}
+
 /// Splits text as RFC 4180 says, but with any line ending, and trims the cells. With a line feed as
-/// the delimiter, each line is one cell.
+/// the delimiter, each line is one cell. With a space, any run of spaces is one delimiter.
 class CsvRecords {
  public:
   CsvRecords(std::string_view text, char delimiter, std::size_t first_line = 1)
@@ -79,7 +85,9 @@ class CsvRecords {
     if (rest_.empty()) {
       return false;
     }
-    for (cells_.push_back(take_cell()); !rest_.empty() && !take_line_end();) {
+    cells_.push_back(take_cell());
+    first_quoted_ = quoted_;
+    while (!rest_.empty() && !take_line_end()) {
       constexpr std::size_t most_columns = 1'000'000;
       if (cells_.size() == most_columns) {
         throw CsvFault(line_, "it has more than a million columns");
@@ -87,11 +95,24 @@ class CsvRecords {
       rest_.remove_prefix(1);
       cells_.push_back(take_cell());
     }
+    if (delimiter_ == ' ' && cells_.size() > 1 && cells_.back().empty() && !last_quoted_) {
+      cells_.pop_back();  // the line ends in spaces
+    }
     return true;
   }
 
   [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
   [[nodiscard]] std::size_t line() const { return line_; }
+
+  [[nodiscard]] char delimiter() const { return delimiter_; }
+  [[nodiscard]] bool begins_with_quote() const { return first_quoted_; }
+
+  /// The number of cells up to the last that is not empty.
+  [[nodiscard]] std::size_t filled() const {
+    const auto last = std::find_if(cells_.rbegin(), cells_.rend(),
+                                   [](const std::string& cell) { return !cell.empty(); });
+    return static_cast<std::size_t>(cells_.rend() - last);
+  }
 
   /// Whether the line has nothing on it, not even a delimiter or a pair of quotes.
   [[nodiscard]] bool blank() const { return cells_.size() == 1 && cells_[0].empty() && !quoted_; }
@@ -117,7 +138,8 @@ class CsvRecords {
 
   std::string take_cell() {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(' '), rest_.size()));
-    if (!rest_.starts_with('"')) {
+    last_quoted_ = rest_.starts_with('"');
+    if (!last_quoted_) {
       return std::string(take_bare());
     }
     quoted_ = true;
@@ -146,6 +168,8 @@ class CsvRecords {
   std::size_t next_line_;
   std::size_t line_ = 0;
   bool quoted_ = false;
+  bool first_quoted_ = false;
+  bool last_quoted_ = false;
   std::vector<std::string> cells_;
 };
 
