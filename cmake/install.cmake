@@ -8,7 +8,7 @@ write_basic_package_version_file("${package_dir}/twinbench-config-version.cmake"
   COMPATIBILITY AnyNewerVersion)
 install(FILES "${package_dir}/twinbench-config-version.cmake" DESTINATION ${TWINBENCH_PACKAGE_DIR})
 twinbench_ship_files(${TWINBENCH_PACKAGE_DIR} cmake/twinbench-config.cmake)
-install(FILES LICENSE README.md DESTINATION share/doc/twinbench)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION share/doc/twinbench)
 install(DIRECTORY docs examples DESTINATION share/doc/twinbench)
 
 if(TWINBENCH_HARNESS)

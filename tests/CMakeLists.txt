@@ -58,6 +58,7 @@ function(ship_test_file file)
 endfunction()
 
 add_subdirectory(harness)
+add_subdirectory(guards)
 add_subdirectory(program)
 twinbench_add_subdirectories(problems)
 twinbench_add_subdirectories(plugins)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <map>
@@ -62,6 +63,13 @@ void move_to(int core) {
     confine_to({&core, 1});
     set_affinity(allowed);
   }
+}
+
+std::size_t cache_filler_bytes(std::size_t cores) {
+  constexpr long least_private = 2L << 20;  // where the system does not say
+  constexpr long least_shared = 32L << 20;
+  return cache_flush_factor * (cores * std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), least_private) +
+                               std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), least_shared));
 }
 
 }  // namespace twinbench::harness

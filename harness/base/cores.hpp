@@ -1,6 +1,7 @@
-// The cores that a process runs on.
+// The cores that a process runs on, and their caches.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <vector>
 
@@ -17,5 +18,11 @@ int current_core();
 
 /// Moves this thread to a core, and leaves it and its future threads free to use the others.
 void move_to(int core);
+
+/// No cache evicts strictly the oldest line, so emptying one takes this many times its size.
+inline constexpr std::size_t cache_flush_factor = 2;
+
+/// The bytes whose reading empties the caches of so many cores.
+std::size_t cache_filler_bytes(std::size_t cores);
 
 }  // namespace twinbench::harness

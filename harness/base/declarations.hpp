@@ -47,6 +47,7 @@ struct Problem {
   std::string reference;
   double rtol = 0;
   double atol = 0;
+  bool random = false;
   bool resolves = false;   ///< it has a `resolve` step
   std::size_t plugin = 0;  ///< its plugin's place in the catalog
 };

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -31,6 +32,15 @@ fs::path create_parent(const fs::path& path) {
     throw std::system_error(error, "cannot write " + path.string());
   }
   return parent;
+}
+
+/// Gives a new file the owner, group and mode of the one that it replaces, as far as this user may.
+void take_permissions(const Descriptor& file, const struct stat& old) {
+  constexpr auto same_owner = static_cast<uid_t>(-1);
+  const bool same_group = fchown(file.get(), old.st_uid, old.st_gid) == 0 ||
+                          fchown(file.get(), same_owner, old.st_gid) == 0;
+  // Rights that were one group's must not pass to another. Some file systems have no modes.
+  fchmod(file.get(), old.st_mode & (same_group ? ALLPERMS : ALLPERMS & ~S_IRWXG));
 }
 
 }  // namespace
@@ -150,9 +160,15 @@ void write_file(const fs::path& path, std::string_view text) {
                               : create_parent(path) / fmt::format(".twinbench-{}-{:x}.partial",
                                                                   getpid(), std::random_device()());
   try {
-    const Descriptor file(open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    struct stat old{};
+    const bool replaces = !in_place && stat(path.c_str(), &old) == 0;
+    const Descriptor file(
+        open(target.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, replaces ? 0600 : 0666));
     if (file.get() < 0) {
       throw_system_error("open");
+    }
+    if (replaces) {
+      take_permissions(file, old);
     }
     write_all(file.get(), text);
     if (!in_place && (fsync(file.get()) != 0 || rename(target.c_str(), path.c_str()) != 0)) {

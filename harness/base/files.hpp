@@ -71,7 +71,7 @@ std::string read_system_file(const std::filesystem::path& path);
 /// Throws unless `write_file` could create or replace `path`.
 void require_writable(const std::filesystem::path& path);
 
-/// Replaces a regular file whole or not at all. Creates missing folders.
+/// Replaces a regular file whole or not at all, and keeps its mode. Creates missing folders.
 void write_file(const std::filesystem::path& path, std::string_view text);
 
 }  // namespace twinbench::harness

@@ -165,7 +165,7 @@ struct Limit {
 };
 
 struct Machine {
-  std::string host;
+  std::string host;  ///< a label, which does not reveal its name
   std::string system;
   std::int64_t memory_bytes = 0;
   Cpu cpu;
@@ -182,9 +182,9 @@ struct PluginRecord {
 };
 
 struct FileRecord {
-  std::string path;  ///< as the spec gave it
+  std::string path;  ///< as the record's spec gives it
   std::string hash;
-  std::optional<std::string> base64{};  ///< its bytes, if it is small
+  std::optional<std::string> base64{};  ///< its bytes, if the run was asked to embed them
 };
 
 /// Which share of a study's points a run takes.

@@ -102,6 +102,14 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::vector<std::string> split_words(std::string_view text) {
+  std::vector<std::string> words;
+  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
+    words.emplace_back(text.substr(0, text.find(' ')));
+  }
+  return words;
+}
+
 std::vector<std::string> break_lines(std::string_view text, std::size_t width) {
   std::vector<std::string> lines;
   while (!text.empty()) {

@@ -36,6 +36,9 @@ Number leading_number(std::string_view text) {
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 
+/// The parts of `text` that spaces separate.
+std::vector<std::string> split_words(std::string_view text);
+
 /// `text` in lines of at most `width` bytes, broken at spaces. A longer word stays whole.
 std::vector<std::string> break_lines(std::string_view text, std::size_t width);
 

@@ -65,7 +65,8 @@ int check_command(CommandLine& line) {
                        [&] { return assessments_to_json(assessments, threshold, false); });
   if (!std::filesystem::exists(line.store_path())) {
     print_message(fmt::format("twinbench: there is no store {}\n", line.store_path()));
-  } else if (code == exit_could_not) {
+  } else if (code == exit_could_not &&
+             std::ranges::count(assessments, Standing::disturbed, &Assessment::standing) == 0) {
     print_message(fmt::format("twinbench: {} has too little history\n", line.store_path()));
   }
   return code;

@@ -7,16 +7,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cerrno>
 #include <cstdio>
 #include <sstream>
 
-#include <cerrno>
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "report/labels.hpp"
 #include "store/run_json.hpp"
 #include "store/store.hpp"
+#include "tracking/acceptances.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -26,6 +28,7 @@ using Words = std::vector<std::string>;
 
 constexpr unsigned help_width = 100;
 constexpr const char* operand_key = "operand";
+constexpr std::array output_options{"json", "output", "markdown"};
 
 }  // namespace
 
@@ -96,6 +99,7 @@ void CommandLine::parse() {
     const std::size_t missing = given.empty() ? 0 : operand_.rfind(' ') + 1;
     throw InputError(fmt::format("{} is missing; use {}", operand_.substr(missing), usage));
   }
+  protect_named_files();
 }
 
 std::optional<std::string> CommandLine::value(const char* name) const {
@@ -139,39 +143,75 @@ std::string CommandLine::command_to_resume(const std::string& id) const {
   return join(words, " ");
 }
 
-void CommandLine::require_writable_json() const {
-  if (const std::optional<std::string> json = value("json"); json && json != "-") {
-    require_writable(*json);
+void CommandLine::protect_named_files() {
+  protected_ = ProtectedFiles(store_path());
+  for (const std::string& input : operands()) {
+    if (std::error_code ignored; std::filesystem::exists(input, ignored)) {
+      protected_.add(input, "a file that this command reads");
+    }
+  }
+  protected_.add(value("accepted").value_or(default_acceptances_file), "the accepted changes");
+  protected_.add(value("journal").value_or(""), "the journal");
+  for (const char* one : output_options) {
+    for (const char* other : output_options) {
+      if (one != other && value(one) != "-" &&
+          is_same_file(value(one).value_or(""), value(other).value_or(""))) {
+        throw InputError(fmt::format("--{} would overwrite the file of --{}", other, one));
+      }
+    }
   }
 }
 
-std::string CommandLine::output_path(const std::string& otherwise) const {
-  std::string output = value("output").value_or(otherwise);
-  Words inputs = operands();
-  inputs.push_back(store_path());
-  for (const std::string& input : inputs) {
-    std::error_code missing;
-    if (std::filesystem::equivalent(output, input, missing)) {
-      throw InputError(fmt::format("--output would overwrite {}", quote(input)));
+void CommandLine::protect_inputs(const Plan& plan) const {
+  for (const auto& [name, path] : plan.files) {
+    protected_.add(path, "an input file of this run");
+  }
+}
+
+bool CommandLine::may_replace_record(const std::filesystem::path& path) const {
+  return (command_ == "run" || command_ == "reproduce" || command_ == "submit") &&
+         path == value("json");
+}
+
+void CommandLine::require_output(const std::filesystem::path& path) const {
+  protected_.require_replaceable(path, may_replace_record(path));
+  require_writable(path);
+}
+
+void CommandLine::require_outputs() const {
+  for (const char* option : output_options) {
+    if (const std::optional<std::string> file = value(option); file && file != "-") {
+      require_output(*file);
     }
   }
-  return output;
+}
+
+void CommandLine::write(const std::filesystem::path& path, const std::string& text) const {
+  // Writing a run's record again loses nothing.
+  std::error_code missing;
+  const bool unchanged = std::filesystem::file_size(path, missing) == text.size() &&
+                         access(path.c_str(), R_OK) == 0 &&
+                         read_input_file(path, text.size()) == text;
+  protected_.require_replaceable(path, unchanged || may_replace_record(path));
+  write_file(path, text);
 }
 
 RunRecord CommandLine::find_run(const std::string& name) const {
-  if (name != "latest" && std::filesystem::exists(name)) {
-    return run_from_json(read_input_file(name, largest_run_bytes), name);
-  }
   const std::string store = store_path();
-  if (!std::filesystem::exists(store)) {
+  const bool is_file = name != "latest" && std::filesystem::exists(name);
+  if (!is_file && !std::filesystem::exists(store)) {
     throw InputError(fmt::format("{}there is no store {}; run a spec, or give --store",
                                  name.empty() ? "" : quote(name) + " is no file, and ", store));
   }
-  return Store(store, false).load(name == "latest" ? "" : name);
+  RunRecord run = is_file ? run_from_json(read_input_file(name, largest_run_bytes), name)
+                          : Store(store, false).load(name == "latest" ? "" : name);
+  protected_.add_inputs_of(run.header);
+  return run;
 }
 
 Bench CommandLine::open_bench() const {
   Bench bench(Installation::of_this_program(), values("plugin-path"));
+  protected_.add_plugins(bench.catalog());
   for (const std::string& message : bench.catalog().unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));
   }
@@ -187,7 +227,7 @@ void CommandLine::answer(const std::function<std::string(const Painter&)>& text,
                          const std::function<std::string()>& json) const {
   const std::optional<std::string> file = value("json");
   if (file && file != "-") {
-    write_file(*file, json());  // first, since a closed pipe ends the process
+    write(*file, json());  // first, since a closed pipe ends the process
   }
   print_output(file == "-" ? json() : text(Painter::for_descriptor(STDOUT_FILENO)));
 }

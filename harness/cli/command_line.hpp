@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/protected_files.hpp"
 #include "report/table.hpp"
 #include "run/bench.hpp"
 
@@ -49,12 +50,18 @@ class CommandLine {
   /// empty id leaves the option out.
   [[nodiscard]] std::string command_to_resume(const std::string& id) const;
 
-  /// Throws unless the file of --json can be written.
-  void require_writable_json() const;
+  /// Adds the plan's input files to those that no output may replace. The store, the operands, the
+  /// plugins and the inputs of any run that was found are among them already.
+  void protect_inputs(const Plan& plan) const;
 
-  /// What --output gives, or `otherwise`. Throws `InputError` if that is the store or an operand,
-  /// which writing would destroy.
-  [[nodiscard]] std::string output_path(const std::string& otherwise) const;
+  /// Throws unless `path` can be written, and nothing of value would be lost.
+  void require_output(const std::filesystem::path& path) const;
+
+  /// The same for each file that an option names as an output, so that no work is done in vain.
+  void require_outputs() const;
+
+  /// Writes an output, after that check.
+  void write(const std::filesystem::path& path, const std::string& text) const;
 
   /// The run in the JSON file `name`, or else the stored one of that id; the latest for an empty
   /// name or `latest`. Throws `InputError` if there is none.
@@ -68,6 +75,9 @@ class CommandLine {
               const std::function<std::string()>& json) const;
 
  private:
+  void protect_named_files();
+  [[nodiscard]] bool may_replace_record(const std::filesystem::path& path) const;
+
   std::string command_;
   std::string operand_;
   std::string summary_;
@@ -76,6 +86,7 @@ class CommandLine {
   std::vector<std::string> rest_;
   boost::program_options::options_description options_;
   boost::program_options::variables_map given_;
+  mutable ProtectedFiles protected_;  // it grows as the command finds what it reads
 };
 
 /// To standard output. Throws if it cannot be written.

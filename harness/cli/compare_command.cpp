@@ -40,7 +40,10 @@ int compare_command(CommandLine& line) {
   warn_if_partial(after.header);
   answer_with_bulletin(line, comparison_bulletin(comparison),
                        [&] { return comparison_to_json(comparison); });
-  return comparison.has_finding() ? exit_finding : exit_ok;
+  if (comparison.has_finding()) {
+    return exit_finding;
+  }
+  return comparison.has_disturbed_case() ? exit_could_not : exit_ok;
 }
 
 }  // namespace twinbench::harness

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
@@ -60,16 +60,17 @@ int export_command(CommandLine& line) {
   const bool metrics = has_other_value(line, "rows", {"rounds", "metrics"}, name == "csv", "csv");
   const bool total =
       has_other_value(line, "time", {"compute", "total"}, one_time, "gbench, bmf and github");
-  const std::string output = line.output_path("-");
+  const std::string output = line.value("output").value_or("-");
 
   const RunRecord run = line.find_run(line.operand());
   warn_if_partial(run.header);
   const auto write = metrics ? export_metrics_csv : format->write;
+  const RunRecord shown = name == "json" ? run : without_private_details(run);
   const std::string text =
-      one_time ? format->write_one_time(run, total ? Transfers::with : Transfers::without)
-               : write(run);
+      one_time ? format->write_one_time(shown, total ? Transfers::with : Transfers::without)
+               : write(shown);
   if (output != "-") {
-    write_file(output, text);
+    line.write(output, text);
   }
   line.answer([&](const Painter&) { return output == "-" ? text : ""; },
               [&] { return run_to_json(run); });

@@ -13,7 +13,7 @@ std::string job_script(const Submission& submission, const CommandLine& line) {
   namespace fs = std::filesystem;
   std::vector<std::string> words{fs::read_symlink("/proc/self/exe"), "run",
                                  fs::absolute(line.operand())};
-  for (const char* option : {"plugin-path", "require"}) {
+  for (const char* option : {"plugin-path", "require", "set"}) {
     for (const std::string& value : line.values(option)) {
       words.insert(words.end(), {fmt::format("--{}", option), value});
     }

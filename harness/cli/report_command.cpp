@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
@@ -38,8 +38,9 @@ int report_command(CommandLine& line) {
   add_history_options(line);
   line.add_flag("no-history", "leave out the series of earlier runs");
   line.parse();
-  const RunRecord run = run_to_report(line);
-  const std::string output = line.output_path(default_report_path(line, run));
+  const RunRecord run = without_private_details(run_to_report(line));
+  const std::string output = line.value("output").value_or(default_report_path(line, run));
+  line.require_outputs();
   const RunAnalysis analysis(run);
   std::string page = report_page(
       analysis, line, line.flag("no-history") ? std::function<History()>() : [&] {
@@ -47,13 +48,13 @@ int report_command(CommandLine& line) {
       });
   const std::optional<std::string> folder = line.value("figures");
   const std::vector<std::string> figures =
-      folder ? write_figures(analysis, *folder) : std::vector<std::string>{};
+      folder ? write_figures(analysis, *folder, line) : std::vector<std::string>{};
   if (output == "-") {
     line.answer([&](const Painter&) { return page; },
                 [&] { return findings_to_json(analysis, output, figures); });
     return exit_ok;
   }
-  write_file(output, page);
+  line.write(output, page);
   line.answer(
       [&](const Painter& paint) {
         return (folder

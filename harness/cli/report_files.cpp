@@ -7,7 +7,6 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "cli/tracking_options.hpp"
 #include "report/history_html.hpp"
@@ -73,14 +72,15 @@ std::string report_page(const RunAnalysis& analysis, const CommandLine& line,
 }
 
 std::vector<std::string> write_figures(const RunAnalysis& analysis,
-                                       const std::filesystem::path& folder) {
+                                       const std::filesystem::path& folder,
+                                       const CommandLine& line) {
   std::map<std::string, int> uses;
   std::vector<std::string> paths;
   for (const Figure& figure : plan_figures(analysis)) {
     const std::string stem = file_stem(figure.name);
     const int use = ++uses[stem];
     paths.push_back(folder / (stem + (use > 1 ? fmt::format("--{}", use) : "") + ".svg"));
-    write_file(paths.back(), figure.draw());
+    line.write(paths.back(), figure.draw());
   }
   return paths;
 }

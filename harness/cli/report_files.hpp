@@ -21,6 +21,7 @@ std::string report_page(const RunAnalysis& analysis, const CommandLine& line,
 
 /// Gives the paths.
 std::vector<std::string> write_figures(const RunAnalysis& analysis,
-                                       const std::filesystem::path& folder);
+                                       const std::filesystem::path& folder,
+                                       const CommandLine& line);
 
 }  // namespace twinbench::harness

@@ -62,8 +62,8 @@ std::string way_to_go_on(const CommandLine& line, const RunRecord& run) {
 void save_unfinished(const CommandLine& line, const RunRecord& run) {
   if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
     try {
-      write_file(*json, run_to_json(run));
-    } catch (const std::system_error& error) {
+      line.write(*json, run_to_json(run));
+    } catch (const std::runtime_error& error) {
       print_message(fmt::format("twinbench: {}\n", error.what()));
     }
   }
@@ -81,13 +81,31 @@ std::pair<Ledger, RunRecord> open_ledger(const CommandLine& line, const RunHeade
   return {Ledger(std::move(store)), std::move(run)};
 }
 
+void require_saveable_outputs(const CommandLine& line, const Plan& plan,
+                              const std::optional<Shard>& shard,
+                              const std::filesystem::path& folder) {
+  require_writable(folder / "0.npy");
+  std::size_t number = 0;
+  for (const std::size_t place : points_of(plan, shard)) {
+    const PlannedPoint& point = plan.points[place];
+    for (const std::size_t end = number + point.cases.size(); number < end; ++number) {
+      for (const Item& output : point.problem->outputs) {
+        if (const auto file = folder / std::to_string(number) / (output.name + ".npy");
+            exists(file) || is_symlink(file)) {
+          line.require_output(file);
+        }
+      }
+    }
+  }
+}
+
 int run_plan(const CommandLine& line, const Bench& bench, const Plan& plan, const RunHeader& now,
              const std::optional<RunRecord>& earlier) {
   const PointOptions options{.check_only = now.check_only,
                              .save_outputs = line.value("save-outputs").value_or("")};
-  line.require_writable_json();
+  line.require_outputs();
   if (!options.save_outputs.empty()) {
-    require_writable(options.save_outputs / "0.npy");
+    require_saveable_outputs(line, plan, now.shard, options.save_outputs);
   }
   if (earlier) {
     require_same_study(earlier->header, now, plan);
@@ -98,7 +116,10 @@ int run_plan(const CommandLine& line, const Bench& bench, const Plan& plan, cons
     print_message(fmt::format("Run {} has {} of its {}.\n", run.header.id,
                               count_finished_points(plan, run), count_of(points, "point")));
   }
-  open_run(bench, plan, run, ledger);
+  if (line.flag("embed-files")) {
+    run.header.files = now.files;  // for a run that goes on
+  }
+  open_run(bench, run, ledger);
   try {
     complete_run(bench, plan, now.plugins, run, options, ledger);
   } catch (const Interrupted&) {
@@ -196,6 +217,7 @@ int run_command(CommandLine& line) {
   const Spec spec = read_spec(line.operand(), choices.overrides);
   const Bench bench = line.open_bench();
   const Plan plan = bench.plan(spec, choices.only);
+  line.protect_inputs(plan);
   check_requirements(line, bench, plan);
   if (line.flag("dry-run")) {
     return list_cases(line, spec, plan, choices.shard);
@@ -206,7 +228,9 @@ int run_command(CommandLine& line) {
   if (line.flag("against")) {
     return compare_builds(line, bench, spec, plan);
   }
-  return run_plan(line, bench, plan, choices.header(bench, spec, plan), earlier);
+  RunHeader header = choices.header(bench, spec, plan);
+  embed_files_if_asked(line, plan, header);
+  return run_plan(line, bench, plan, header, earlier);
 }
 
 }  // namespace twinbench::harness

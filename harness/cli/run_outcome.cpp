@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "cli/report_files.hpp"
 #include "report/run_text.hpp"
 #include "store/run_json.hpp"
@@ -45,7 +44,7 @@ void present_run(const RunRecord& run, const CommandLine& line) {
               [&] { return run_to_json(run); });
   if (line.flag("report")) {
     const std::string path = default_report_path(line, run);
-    write_file(path, report_page(RunAnalysis(run), line, [&] {
+    line.write(path, report_page(RunAnalysis(run), line, [&] {
                  return load_history(line.store_path(), end_of_time, false);
                }));
     print_message("The report is " + path + '\n');

@@ -9,7 +9,6 @@
 #include "base/interruption.hpp"
 #include "cli/command_line.hpp"
 #include "report/progress.hpp"
-#include "run/kept_files.hpp"
 #include "run/machine_limits.hpp"
 #include "run/resumption.hpp"
 #include "run/shards.hpp"
@@ -56,12 +55,9 @@ std::span<const CaseRecord> cases_at(const RunRecord& run, std::size_t first,
 
 }  // namespace
 
-void open_run(const Bench& bench, const Plan& plan, RunRecord& run, const Ledger& ledger) {
+void open_run(const Bench& bench, RunRecord& run, const Ledger& ledger) {
   note_interruptions();
-  if (run.cases.empty()) {
-    keep_small_files(plan, run.header.files);
-  }
-  enter_machine(run.header.machines, bench.machine());
+  enter_machine(run.header.machines, bench.recorded_machine());
   ledger.put_header(run.header);
 }
 
@@ -81,7 +77,7 @@ void complete_run(const Bench& bench, const Plan& plan, const std::vector<Plugin
   const std::vector<std::size_t> places = points_of(plan, run.header.shard);
   Progress progress(places.size());
   options.on_visit = [&](const std::string& name, double share) { progress.visiting(name, share); };
-  options.machine = enter_machine(run.header.machines, bench.machine());
+  options.machine = enter_machine(run.header.machines, bench.recorded_machine());
   std::vector<Limit>& limits = run.header.machines[options.machine].limits;
   bool sought_limits = !limits.empty();
   SizeTrend trend;

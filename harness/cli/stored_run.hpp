@@ -9,7 +9,7 @@ namespace twinbench::harness {
 
 /// Enters the run in the ledger, with this machine and the small input files. From here on, Ctrl-C
 /// is an exception.
-void open_run(const Bench& bench, const Plan& plan, RunRecord& run, const Ledger& ledger);
+void open_run(const Bench& bench, RunRecord& run, const Ledger& ledger);
 
 /// How many of its points the run has finished. Throws `InputError` if they are not the plan's.
 std::size_t count_finished_points(const Plan& plan, const RunRecord& run);

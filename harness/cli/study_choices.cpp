@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
+#include "run/kept_files.hpp"
 #include "run/provenance.hpp"
 #include "run/shards.hpp"
 
@@ -18,6 +20,25 @@ void add_study_options(CommandLine& line) {
   line.add_option("require", "NAME", "exit with 3 if this device or implementation is missing");
   line.add_option("commit", "ID", "record this in place of the commit of the spec's repository");
   line.add_flag("report", "also write the HTML report beside the store");
+  add_embed_option(line);
+}
+
+void add_embed_option(CommandLine& line) {
+  line.add_flag("embed-files", "keep the input files in the record, and not only their hashes");
+}
+
+void embed_files_if_asked(const CommandLine& line, const Plan& plan, RunHeader& header) {
+  if (!line.flag("embed-files")) {
+    return;
+  }
+  keep_small_files(plan, header.files);
+  for (const FileRecord& file : header.files) {
+    if (!file.base64) {
+      print_message(fmt::format(
+          "twinbench: warning: {} is not embedded, since a record holds {} KB of files in all\n",
+          quote(file.path), most_embedded_bytes >> 10));
+    }
+  }
 }
 
 StudyChoices::StudyChoices(const CommandLine& line, const RunHeader* earlier)
@@ -38,7 +59,9 @@ StudyChoices::StudyChoices(const CommandLine& line, const RunHeader* earlier)
 
 RunHeader StudyChoices::header(const Bench& bench, const Spec& spec, const Plan& plan) const {
   RunHeader made = make_header(bench, spec, plan, commit);
-  made.overrides = overrides;
+  for (const std::string& assignment : overrides) {
+    made.overrides.push_back(plan.with_recorded_names(assignment));
+  }
   made.only = only;
   made.check_only = check_only;
   made.shard = shard;
@@ -46,7 +69,7 @@ RunHeader StudyChoices::header(const Bench& bench, const Spec& spec, const Plan&
 }
 
 bool is_run_of(const RunHeader& header, const Spec& spec) {
-  return header.spec_path == absolute(spec.path).lexically_normal() || header.spec == spec.text;
+  return header.spec_path == recorded_path(spec.path) || header.spec == spec.text;
 }
 
 void check_required_names(const CommandLine& line, const Bench& bench) {

@@ -12,6 +12,11 @@ namespace twinbench::harness {
 /// --only, --set, --check-only, --require, --commit and --report
 void add_study_options(CommandLine& line);
 
+void add_embed_option(CommandLine& line);
+
+/// Warns of each file that is too large for that.
+void embed_files_if_asked(const CommandLine& line, const Plan& plan, RunHeader& header);
+
 struct StudyChoices {
   /// Those that the line does not give are taken from `earlier`, if that is not null.
   StudyChoices(const CommandLine& line, const RunHeader* earlier);

@@ -56,8 +56,11 @@ Submission choose_submission(const CommandLine& line) {
   const Spec spec = read_spec(line.operand(), choices.overrides);
   const Bench bench = line.open_bench();
   const Plan plan = bench.plan(spec, choices.only);
+  line.protect_inputs(plan);
+  line.require_outputs();
   check_required_names(line, bench);
   RunHeader study = choices.header(bench, spec, plan);
+  embed_files_if_asked(line, plan, study);
   study.machines.clear();  // each shard adds its own
   if (named) {
     require_same_study(named->study, study, plan);
@@ -173,7 +176,7 @@ int submit_command(CommandLine& line) {
   if (line.flag("fresh") && line.flag("resume")) {
     throw InputError("--fresh does not go with --resume");
   }
-  line.require_writable_json();
+  line.require_outputs();
   if (line.flag("status")) {
     const Submission submission = named_submission(line);
     show_state(SubmissionWatch(submission).look(), line);

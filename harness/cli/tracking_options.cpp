@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -104,18 +103,14 @@ void require_answerable(const CommandLine& line) {
   if (line.value("json") == "-" && line.value("markdown") == "-") {
     throw InputError("--json and --markdown cannot both have standard output; give one a file");
   }
-  for (const char* option : {"json", "markdown"}) {
-    if (const std::optional<std::string> file = line.value(option); file && file != "-") {
-      require_writable(*file);
-    }
-  }
+  line.require_outputs();
 }
 
 void answer_with_bulletin(const CommandLine& line, const Bulletin& bulletin,
                           const std::function<std::string()>& json) {
   const std::optional<std::string> markdown = line.value("markdown");
   if (markdown && markdown != "-") {
-    write_file(*markdown, bulletin_markdown(bulletin));
+    line.write(*markdown, bulletin_markdown(bulletin));
   }
   line.answer(
       [&](const Painter& paint) {

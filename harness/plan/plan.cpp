@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "plan/bound_study.hpp"
 
@@ -44,6 +45,9 @@ bool is_selected(const std::string& name, const std::vector<std::string>& globs)
 }
 
 std::string_view advice_on_path(std::string_view given) {
+  if (given.starts_with(hidden_folders)) {
+    return "; a record keeps no absolute path, so give it again with --set";
+  }
   if (given.find('\\') != std::string_view::npos) {
     return "; write paths with '/'";
   }
@@ -199,14 +203,42 @@ class Planner {
     return result;
   }
 
+  const std::string& record_name(const std::string& absolute) {
+    const auto [entry, fresh] = plan_.recorded_names.try_emplace(absolute);
+    std::string& name = entry->second;
+    if (fresh) {
+      name = recorded_path(absolute, spec_.path.parent_path());
+      // Files in different folders may have one name.
+      for (int number = 2; name.starts_with(hidden_folders) && plan_.files.contains(name);
+           ++number) {
+        name =
+            fmt::format("{}/{}/{}", hidden_folders, number, fs::path(absolute).filename().string());
+      }
+    }
+    return name;
+  }
+
+  [[nodiscard]] Values with_recorded_names(Values values, const Problem& problem) const {
+    for (auto& [name, value] : values) {
+      const auto* text = std::get_if<std::string>(&value);
+      if (text != nullptr && plan_.recorded_names.contains(*text) &&
+          find_by_name(problem.parameters, name)->kind == TWINBENCH_FILE) {
+        value = plan_.recorded_names.at(*text);
+      }
+    }
+    return values;
+  }
+
   const fs::path& locate_file(const std::string& given, const Location& where) {
-    const auto [entry, fresh] = plan_.files.emplace(given, spec_.path.parent_path() / given);
+    const auto moved = spec_.relocated_files.find(given);
+    const bool keeps_name = fs::path(given).is_relative() || moved != spec_.relocated_files.end();
+    const auto [entry, fresh] = plan_.files.emplace(keeps_name ? given : record_name(given),
+                                                    spec_.path.parent_path() / given);
     fs::path& path = entry->second;
     if (!fresh) {
       return path;
     }
-    if (const auto moved = spec_.relocated_files.find(given);
-        moved != spec_.relocated_files.end()) {
+    if (moved != spec_.relocated_files.end()) {
       path = moved->second;
     }
     std::error_code error;
@@ -215,14 +247,13 @@ class Planner {
       path = given;
     }
     path = fs::absolute(path);
-    constexpr std::uintmax_t largest_file = std::uintmax_t{256} << 20;
     const std::uintmax_t size = fs::file_size(path, error);
     if (error || access(path.c_str(), R_OK) != 0) {
       where.refuse(fmt::format("cannot read {}: {}{}", path.string(),
                                error ? error.message() : "Permission denied",
                                advice_on_path(given)));
     }
-    if (size > largest_file) {
+    if (size > largest_input_bytes) {
       where.refuse(fmt::format("{} is larger than the limit of 256 MB", path.string()));
     }
     return path;
@@ -231,16 +262,17 @@ class Planner {
   void add_points(const Draft& draft, const Values& dependent, const std::vector<Variant>& variants,
                   const BoundStudy& study) {
     const Problem& problem = *study.problem;
-    const Values shown = without_defaults(draft.given, problem.parameters, dependent);
-    const std::string label = format_values(shown);
-    std::vector<PlannedCase> cases = make_cases(shown, label, variants);
     Values parameters = complete(draft, dependent, study);
     std::vector<Argument> given = arguments(parameters, draft, study);
+    const Values shown =
+        with_recorded_names(without_defaults(draft.given, problem.parameters, dependent), problem);
+    const std::string label = format_values(shown);
+    std::vector<PlannedCase> cases = make_cases(shown, label, variants);
     if (cases.empty()) {
       return;
     }
     PlannedPoint point{&problem,
-                       std::move(parameters),
+                       with_recorded_names(std::move(parameters), problem),
                        {problem.name, std::move(given)},
                        study.measure,
                        std::move(cases)};
@@ -318,6 +350,19 @@ class Planner {
 };
 
 }  // namespace
+
+std::string Plan::with_recorded_names(std::string text) const {
+  // In this order a path comes before any other with which it begins.
+  for (auto entry = recorded_names.rbegin(); entry != recorded_names.rend(); ++entry) {
+    const auto& [absolute, name] = *entry;
+    for (std::size_t at = 0; (at = text.find(absolute, at)) != std::string::npos; ++at) {
+      if (at == 0 || std::string_view(" \t\n'\"[{,=").find(text[at - 1]) != std::string::npos) {
+        text.replace(at, absolute.size(), name);
+      }
+    }
+  }
+  return text;
+}
 
 std::size_t Plan::case_count() const {
   std::size_t count = 0;

@@ -14,6 +14,8 @@
 
 namespace twinbench::harness {
 
+inline constexpr std::uintmax_t largest_input_bytes = std::uintmax_t{256} << 20;
+
 struct PlannedCase {
   std::string name;
   const Implementation* implementation = nullptr;
@@ -23,7 +25,7 @@ struct PlannedCase {
 
 struct PlannedPoint {
   const Problem* problem = nullptr;
-  Values parameters;  ///< as they are recorded: resolved, with files as the spec gave them
+  Values parameters;  ///< as they are recorded: resolved, with files by their recorded names
   Point point;        ///< as plugins are given it
   Measure measure;
   std::vector<PlannedCase> cases;
@@ -32,7 +34,12 @@ struct PlannedPoint {
 /// Points into the catalog that it was made from.
 struct Plan {
   std::vector<PlannedPoint> points;
-  std::map<std::string, std::filesystem::path> files;  ///< by the name that the spec gave
+  std::map<std::string, std::filesystem::path> files;  ///< by their recorded names
+  /// A file's recorded name is the spec's own, unless that is one of these absolute paths.
+  std::map<std::string, std::string> recorded_names{};
+
+  /// A spec or an override, with the recorded names in place of absolute paths.
+  [[nodiscard]] std::string with_recorded_names(std::string text) const;
 
   [[nodiscard]] std::size_t case_count() const;
 };

@@ -8,15 +8,6 @@
 namespace twinbench::harness {
 namespace {
 
-/// A word joiner after each @ keeps a pull request from notifying whoever has that name.
-std::string inert_markdown(std::string_view text) {
-  std::string inert;
-  for (const char letter : escape_markdown(text)) {
-    inert.append(1, letter).append(letter == '@' ? "&#8288;" : "");
-  }
-  return inert;
-}
-
 std::string markdown_row(const Row& row) {
   constexpr std::size_t longest_cell = 400;
   std::string text = "|";
@@ -27,7 +18,7 @@ std::string markdown_row(const Row& row) {
       shown = shown.substr(0, find_invalid_utf8(shown)) + "...";  // the cut may split a character
     }
     text +=
-        fmt::format(" {0}{1}{0} |", cell.style == Style::bad ? "**" : "", inert_markdown(shown));
+        fmt::format(" {0}{1}{0} |", cell.style == Style::bad ? "**" : "", escape_markdown(shown));
   }
   return text + '\n';
 }
@@ -45,7 +36,7 @@ std::string bulletin_text(const Bulletin& bulletin, const Painter& paint) {
 
 std::string bulletin_markdown(const Bulletin& bulletin) {
   constexpr std::size_t longest = 30'000;
-  std::string text = "### " + inert_markdown(bulletin.headline) + "\n\n";
+  std::string text = "### " + escape_markdown(bulletin.headline) + "\n\n";
   if (bulletin.rows.size() > 1) {
     text += markdown_row(bulletin.rows[0]) + '|';
     for (std::size_t column = 0; column < bulletin.rows[0].size(); ++column) {
@@ -61,7 +52,7 @@ std::string bulletin_markdown(const Bulletin& bulletin) {
                 : "\n";
   }
   for (const std::string& note : bulletin.notes) {
-    text += inert_markdown(note) + "\n\n";
+    text += escape_markdown(note) + "\n\n";
   }
   text.pop_back();
   return text;

@@ -12,7 +12,7 @@ namespace twinbench::harness {
 namespace {
 
 Cell contrast_cell(Contrast contrast) {
-  constexpr std::array styles{Style::bad,     Style::bad, Style::good,
+  constexpr std::array styles{Style::bad,     Style::bad, Style::warning, Style::good,
                               Style::warning, Style::dim, Style::dim};
   const auto index = static_cast<std::size_t>(contrast);
   Cell cell{std::string(contrast_names.at(index)), styles.at(index)};
@@ -77,6 +77,11 @@ Bulletin comparison_bulletin(const Comparison& comparison) {
   if (!comparison.options.paired) {
     bulletin.notes.emplace_back(
         "They leave out the machine's drift between the runs, which run --against cancels.");
+  }
+  if (comparison.has_disturbed_case()) {
+    bulletin.notes.emplace_back(
+        "It cannot tell where the rounds were disturbed. Run again when the machine is quiet, or "
+        "use run --against, whose rounds are paired.");
   }
   if (rounds_needed > 0) {
     bulletin.notes.push_back(

@@ -101,8 +101,9 @@ DataTable times_table(const RunRecord& run, bool whole) {
                    "Speed-up", "Total", "With transfers", "Baseline"}};
   if (whole) {
     table.headings.insert(table.headings.end(),
-                          {"Setup", "Limit", "Host memory", "GPU memory", "Energy", "Flags"});
+                          {"Setup", "Limit", "Host memory", "GPU memory", "Energy"});
   }
+  table.headings.emplace_back("Flags");
   std::map<std::string, const CaseRecord*> by_name;
   std::set<std::pair<std::size_t, std::string>> baselines;
   for (const CaseRecord& record : run.cases) {
@@ -128,11 +129,10 @@ DataTable times_table(const RunRecord& run, bool whole) {
                     record.share ? Datum{in_two_lines(format_share(*record.share), " of"),
                                          record.share->fraction()}
                                  : Datum{},
-                    bytes_datum(record.memory.host_bytes),
-                    bytes_datum(record.memory.device_bytes),
-                    record.joules ? Datum{format_energy(*record.joules), record.joules} : Datum{},
-                    {join(flag_kinds(record), ", ")}});
+                    bytes_datum(record.memory.host_bytes), bytes_datum(record.memory.device_bytes),
+                    record.joules ? Datum{format_energy(*record.joules), record.joules} : Datum{}});
     }
+    cells.push_back({join(flag_kinds(record), ", ")});
   }
   table.drop_empty_columns();
   return table;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/disturbance.hpp"
 #include "base/text.hpp"
 #include "report/batch.hpp"
 #include "report/exports.hpp"
@@ -85,17 +86,6 @@ class CaseSheet {
   std::string text_;
 };
 
-std::string flags_of_round(const CaseRecord& record, std::size_t round) {
-  Cells kinds;
-  for (const Flag& flag : record.flags) {
-    if (flag.rounds.empty() ||
-        std::ranges::count(flag.rounds, static_cast<std::int64_t>(round)) > 0) {
-      kinds.push_back(flag.kind);
-    }
-  }
-  return csv_text(join(kinds, " "));
-}
-
 std::string element(const std::vector<double>& numbers, std::size_t index) {
   return index < numbers.size() ? format_number(numbers[index]) : "";
 }
@@ -120,7 +110,7 @@ std::string export_rounds_csv(const RunRecord& run) {
                      record.share ? format_number(record.share->fraction()) : "",
                      optional_cell(record.memory.host_bytes),
                      optional_cell(record.memory.device_bytes), optional_cell(record.joules),
-                     flags_of_round(record, round)});
+                     csv_text(join(flags_of_round(record, round), " "))});
     }
   }
   return sheet.finish();

@@ -24,16 +24,23 @@ std::string_view junit_outcome(const CaseRecord& record) {
 
 std::string junit_case(const CaseRecord& record, const std::string& name) {
   const double seconds = is_timed(record) ? record.seconds->total.estimate.median : 0;
-  std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.9f}")",
-                                escape_xml(record.problem), escape_xml(name), seconds);
+  const std::string xml = fmt::format(R"(    <testcase classname="{}" name="{}" time="{:.9f}")",
+                                      escape_xml(record.problem), escape_xml(name), seconds);
   const std::string_view outcome = junit_outcome(record);
-  if (outcome.empty()) {
-    return xml + "/>\n";
+  std::string body;
+  if (!outcome.empty()) {
+    const std::string message =
+        verdict_label(record) + ": " + record.reason.substr(0, record.reason.find('\n'));
+    body = fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", outcome, escape_xml(message),
+                       escape_xml(record.reason));
   }
-  const std::string message =
-      verdict_label(record) + ": " + record.reason.substr(0, record.reason.find('\n'));
-  return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", xml, outcome,
-                     escape_xml(message), escape_xml(record.reason));
+  std::string flags;
+  for (const Flag& flag : record.flags) {
+    flags += fmt::format("flagged {}: {}\n", flag.kind, describe_flag(flag, record));
+  }
+  body +=
+      flags.empty() ? "" : fmt::format("      <system-out>{}</system-out>\n", escape_xml(flags));
+  return body.empty() ? xml + "/>\n" : fmt::format("{}>\n{}    </testcase>\n", xml, body);
 }
 
 }  // namespace

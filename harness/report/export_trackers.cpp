@@ -1,12 +1,14 @@
 // A run in the formats of tools that track benchmarks.
 #include <fmt/format.h>
 
+#include "analysis/disturbance.hpp"
 #include "base/digest.hpp"
 #include "base/text.hpp"
 #include "base/value_json.hpp"
 #include "report/distinct_names.hpp"
 #include "report/exports.hpp"
 #include "report/labels.hpp"
+#include "store/observation.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -77,6 +79,12 @@ std::string export_gbench(const RunRecord& run, Transfers transfers) {
           work && std::isfinite(work->count / rounds[round])) {
         row["items_per_second"] = work->count / rounds[round];
       }
+      if (const auto kinds = flags_of_round(*tracked.record, round); !kinds.empty()) {
+        row["label"] = join(kinds, " ");
+      }
+      if (const auto kinds = observation_of(*tracked.record).flags; !kinds.empty()) {
+        row["twinbench_disturbed"] = join(kinds, " ");
+      }
     }
     ++family;
   }
@@ -105,8 +113,15 @@ std::string export_bmf(const RunRecord& run, Transfers transfers) {
       latency["lower_value"] = interval->first;
       latency["upper_value"] = interval->second;
     }
+    // The format has only numbers, so a flag is a measure: how many rounds have it.
+    Json measures{{"latency", latency}};
+    for (const Flag& flag : tracked.record->flags) {
+      const std::size_t rounds =
+          flag.rounds.empty() ? rounds_of(*tracked.timing).size() : flag.rounds.size();
+      measures["flagged_" + flag.kind]["value"] = rounds;
+    }
     // The names are distinct, which spares the linear search of an ordered object's keys.
-    all.emplace_back(bencher_name(tracked.name), Json{{"latency", latency}});
+    all.emplace_back(bencher_name(tracked.name), std::move(measures));
   }
   return json_text(all);
 }
@@ -120,9 +135,11 @@ std::string export_github(const RunRecord& run, Transfers transfers) {
     if (const auto interval = tracked.interval()) {
       row["range"] = fmt::format("± {:.4g}", (interval->second - interval->first) / 2);
     }
-    row["extra"] = fmt::format("{}, {}{}", full_case_label(*tracked.record),
-                               count_of(rounds_of(*tracked.timing).size(), "round"),
-                               run.header.complete ? "" : "; the run did not finish");
+    row["extra"] = fmt::format(
+        "{}, {}{}{}", full_case_label(*tracked.record),
+        count_of(rounds_of(*tracked.timing).size(), "round"),
+        tracked.record->flags.empty() ? "" : "; flagged " + join(flag_kinds(*tracked.record), ", "),
+        run.header.complete ? "" : "; the run did not finish");
   }
   return json_text(rows);
 }

@@ -47,6 +47,14 @@ Bulletin gate_bulletin(std::span<const Assessment> assessments, double threshold
     bulletin.style = Style::bad;
     bulletin.notes.emplace_back(
         "To accept a known change: twinbench check --accept SERIES --note TEXT");
+  } else if (const auto disturbed =
+                 std::ranges::count(assessments, Standing::disturbed, &Assessment::standing);
+             disturbed > 0) {
+    bulletin.headline =
+        fmt::format("The check cannot tell for {} series, whose rounds were disturbed.", disturbed);
+    bulletin.style = Style::warning;
+    bulletin.notes.emplace_back(
+        "Run again when the machine is quiet, or use run --against, whose rounds are paired.");
   } else if (any_judged) {
     bulletin.headline = fmt::format("The check passes, at a threshold of {:g}%.", 100 * threshold);
     bulletin.style = Style::good;

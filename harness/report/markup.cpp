@@ -67,11 +67,19 @@ std::string escape_latex(std::string_view text) {
 }
 
 std::string escape_markdown(std::string_view text) {
+  // A backslash does not stop a forge from notifying @name or linking #1 and addresses. A word
+  // joiner, which is invisible, does.
   static const std::map<char, const char*> spellings{
-      {'\\', R"(\\)"}, {'`', R"(\`)"}, {'*', R"(\*)"}, {'_', R"(\_)"}, {'[', R"(\[)"},
-      {']', R"(\])"},  {'|', R"(\|)"}, {'~', R"(\~)"}, {'#', R"(\#)"}, {'$', R"(\$)"},
-      {'<', "&lt;"},   {'>', "&gt;"},  {'&', "&amp;"}};
-  return replace_each(on_one_line(text), spellings);
+      {'\\', R"(\\)"}, {'`', R"(\`)"}, {'*', R"(\*)"}, {'_', R"(\_)"},   {'[', R"(\[)"},
+      {']', R"(\])"},  {'|', R"(\|)"}, {'~', R"(\~)"}, {'#', R"(\#)"},   {'$', R"(\$)"},
+      {'<', "&lt;"},   {'>', "&gt;"},  {'&', "&amp;"}, {'@', "@&#8288;"}};
+  std::string escaped = replace_each(on_one_line(text), spellings);
+  for (const std::string_view start : {"\\#", "http:", "https:", "www"}) {
+    for (std::size_t at = 0; (at = escaped.find(start, at)) != std::string::npos;) {
+      escaped.insert(at += start.size(), "&#8288;");
+    }
+  }
+  return escaped;
 }
 
 std::string csv_text(std::string_view text) {

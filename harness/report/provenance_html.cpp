@@ -24,7 +24,7 @@ std::string list_facts(const Facts& facts) {
 Facts machine_facts(const Machine& machine) {
   const Cpu& cpu = machine.cpu;
   Facts facts{
-      {"Host", machine.host},
+      {"Label", machine.host},
       {"System", machine.system},
       {"CPU", fmt::format("{}; {}, {}, {:.0f} MHz", cpu.model, count_of(cpu.threads, "thread"),
                           cpu.instruction_set, cpu.clock_mhz)},

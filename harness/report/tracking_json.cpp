@@ -32,6 +32,14 @@ Json transition_json(const Transition& transition) {
   return object;
 }
 
+Json point_json(const SeriesPoint& point) {
+  Json object;
+  object["time"] = format_timestamp(point.occasion->time);
+  object["commit"] = point.occasion->commit;
+  object["value"] = point.value;
+  return object;
+}
+
 Json series_json(const Assessment& assessment, bool values) {
   const Series& series = *assessment.series;
   Json object;
@@ -54,13 +62,14 @@ Json series_json(const Assessment& assessment, bool values) {
   object["slowdown"] = assessment.slowdown ? change_json(series, *assessment.slowdown) : Json();
   object["digest_change"] =
       assessment.digest_changed ? transition_json(*series.digest_change) : Json();
+  object["disturbed"] = Json::array();
+  for (const DisturbedPoint& point : series.disturbed) {
+    object["disturbed"].emplace_back(point_json(point))["flags"] = point.flags;
+  }
   if (values) {
     Json& list = object["values"] = Json::array();
     for (const SeriesPoint& point : series.points) {
-      Json& entry = list.emplace_back();
-      entry["time"] = format_timestamp(point.occasion->time);
-      entry["commit"] = point.occasion->commit;
-      entry["value"] = point.value;
+      list.push_back(point_json(point));
     }
   }
   return object;

@@ -27,6 +27,16 @@ std::string describe_failure(const Series& series) {
                      series.latest.reason.empty() ? "" : ": ", series.latest.reason);
 }
 
+std::string describe_disturbance(const Series& series) {
+  const Timestamp last_sound = series.points.empty() ? 0 : series.points.back().occasion->time;
+  const auto runs = std::ranges::count_if(series.disturbed, [&](const DisturbedPoint& point) {
+    return point.occasion->time >= last_sound;
+  });
+  return fmt::format(
+      "cannot tell, since the rounds of its last {} stayed flagged {}, unlike those before",
+      runs == 1 ? "run" : count_of(runs, "run"), join(series.disturbed.back().flags, " and "));
+}
+
 }  // namespace
 
 std::string format_change(double ratio) {
@@ -92,6 +102,8 @@ std::string describe_standing(const Assessment& assessment) {
   }
   if (series.failing_since != nullptr) {
     parts.push_back(describe_failure(series));
+  } else if (assessment.standing == Standing::disturbed) {
+    parts.push_back(describe_disturbance(series));
   } else if (assessment.slowdown) {
     parts.push_back(describe_change(series, *assessment.slowdown));
   } else if (assessment.standing == Standing::too_new) {

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "base/text.hpp"
-#include "run/agreement.hpp"
 #include "run/point_run.hpp"
 #include "run/prepared_point.hpp"
 
@@ -15,22 +14,6 @@ namespace {
 
 bool all_passed(const Judgement& judgement) {
   return std::ranges::all_of(judgement.checks, &Check::passed);
-}
-
-void look_for_kept_state(PreparedPoint& prepared, const PreparedPoint& other,
-                         const PlannedCase& planned, CaseRecord& record) {
-  const Descriptor outputs = memory_file();
-  const Visit visit = prepared.visit_after(other, planned, outputs);
-  const Snapshot& snapshot = visit.snapshots.at(0);
-  const bool sound =
-      snapshot.digest == record.digest ||
-      (!planned.implementation->repeatable && snapshot.faults.empty() && snapshot.arrays &&
-       all_passed(prepared.judge(*snapshot.arrays, snapshot.converged, outputs)));
-  if (!sound) {
-    convict(record, {"fresh_state", 1, 0,
-                     "it answers differently after a call with another seed, so it has state left "
-                     "from the previous call"});
-  }
 }
 
 struct Garbage {
@@ -90,28 +73,19 @@ AuditResult feed_garbage(PreparedPoint& prepared, const PlannedCase& sound_case,
 std::vector<AuditResult> audit_point(const Bench& bench, const PlannedPoint& point,
                                      bool audit_checks) {
   SizeTrend trend;
-  std::vector<CaseRecord> records = run_point(bench, point, {}, trend);
-  PlannedPoint other_point = point;
-  other_point.point.seed = point.point.seed + 1;
-  std::optional<PreparedPoint> prepared;
-  std::optional<PreparedPoint> other;
+  const std::vector<CaseRecord> records = run_point(bench, point, {}, trend);
   std::optional<AuditResult> checks;
   const std::string checks_subject = "the checks of " + point.problem->name;
 
   std::vector<AuditResult> results;
   for (std::size_t index = 0; index < records.size(); ++index) {
-    CaseRecord& record = records[index];
+    const CaseRecord& record = records[index];
     try {
-      if (record.status == Status::passed || record.status == Status::unchecked ||
-          record.status == Status::unconverged) {
-        if (!prepared || !other) {
-          prepared.emplace(bench, point);
-          other.emplace(bench, other_point);
-        }
-        look_for_kept_state(*prepared, *other, point.cases[index], record);
-        if (audit_checks && !checks) {
-          checks = feed_garbage(*prepared, point.cases[index], checks_subject);
-        }
+      const bool sound = record.status == Status::passed || record.status == Status::unchecked ||
+                         record.status == Status::unconverged;
+      if (sound && audit_checks && !checks) {
+        PreparedPoint prepared(bench, point);
+        checks = feed_garbage(prepared, point.cases[index], checks_subject);
       }
       results.push_back({record.name, record.status, record.reason});
     } catch (const WorkerFailure& failure) {

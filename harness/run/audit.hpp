@@ -16,8 +16,8 @@ struct AuditResult {
   std::string reason{};
 };
 
-/// Runs each case, and then again after a call with another seed and other inputs. With
-/// `audit_checks`, it also spoils each output in turn to see that the problem's checks object.
+/// Runs each case under the guards. With `audit_checks`, it also spoils each output in turn to see
+/// that the problem's checks object.
 std::vector<AuditResult> audit_point(const Bench& bench, const PlannedPoint& point,
                                      bool audit_checks);
 

@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "base/grants.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "run/machine.hpp"
 
@@ -69,6 +70,14 @@ Bench::Bench(const Installation& installation, const std::vector<std::string>& p
   } catch (const WorkerFailure& failure) {
     no_gpu_ = fmt::format("there is no usable GPU: the driver {}", failure.what());
   }
+}
+
+Machine Bench::recorded_machine() const {
+  Machine machine = machine_;
+  if (machine.gpu && !machine.gpu->uuid.empty()) {
+    machine.gpu->uuid = anonymous_label("gpu", machine.gpu->uuid);
+  }
+  return machine;
 }
 
 Bench Bench::with_catalog(Catalog catalog) const {

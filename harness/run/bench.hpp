@@ -26,6 +26,9 @@ class Bench {
   [[nodiscard]] const Catalog& catalog() const { return catalog_; }
   [[nodiscard]] const Machine& machine() const { return machine_; }
 
+  /// The machine as a record has it, without the GPU's serial number.
+  [[nodiscard]] Machine recorded_machine() const;
+
   /// The same workers and machine, with other plugins.
   [[nodiscard]] Bench with_catalog(Catalog catalog) const;
 

@@ -15,7 +15,7 @@ namespace base64 = boost::beast::detail::base64;
 }  // namespace
 
 void keep_small_files(const Plan& plan, std::vector<FileRecord>& files) {
-  std::size_t room = std::size_t{256} << 10;
+  std::size_t room = most_embedded_bytes;
   for (FileRecord& file : files) {
     const std::filesystem::path& path = plan.files.at(file.path);
     if (std::filesystem::file_size(path) <= room) {

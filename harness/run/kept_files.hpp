@@ -9,7 +9,9 @@
 
 namespace twinbench::harness {
 
-/// Gives each of `files` its bytes, while they come to no more than 256 KB in all.
+inline constexpr std::size_t most_embedded_bytes = std::size_t{256} << 10;
+
+/// Gives each of `files` its bytes, while they come to no more than `most_embedded_bytes` in all.
 void keep_small_files(const Plan& plan, std::vector<FileRecord>& files);
 
 /// Writes a kept file into `folder`, under the last part of its name, and gives its path. Throws

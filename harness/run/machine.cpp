@@ -11,6 +11,7 @@
 #include "base/arrays.hpp"
 #include "base/files.hpp"
 #include "base/grants.hpp"
+#include "base/privacy.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -69,7 +70,7 @@ Machine describe_machine() {
   const std::string model = field(cpu, "model name", ':');
 
   Machine machine;
-  machine.host = names.nodename;
+  machine.host = anonymous_label("machine", names.nodename);
   machine.system =
       fmt::format("{}, {} {} {}", field(read_system_file("/etc/os-release"), "PRETTY_NAME", '='),
                   names.sysname, names.release, names.machine);

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "base/cores.hpp"
 #include "base/errors.hpp"
 #include "base/grants.hpp"
+#include "base/text.hpp"
+#include "run/agreement.hpp"
 #include "run/cpu_watch.hpp"
 
 namespace twinbench::harness {
@@ -35,14 +38,27 @@ void require_room_for_arrays(const Prepared& prepared, double limit) {
 
 }  // namespace
 
-PreparedPoint::PreparedPoint(const Bench& bench, const PlannedPoint& point)
-    : bench_(bench), point_(point), memory_limit_(memory_limit_of(point.measure)) {
+std::string Verdict::failures() const {
+  std::vector<std::string> found;
+  for (const std::vector<Check>* checks : {&judgement.checks, &faults}) {
+    for (const Check& check : *checks) {
+      if (!check.passed()) {
+        found.push_back(explain(check));
+      }
+    }
+  }
+  return join(found, "; ");
+}
+
+PreparedPoint::PreparedPoint(const Bench& bench, PlannedPoint point)
+    : bench_(bench), point_(std::move(point)), memory_limit_(memory_limit_of(point_.measure)) {
   bench.turns().take([&] {
     prepared_ = bench.workers().perform(
-        PrepareTask{bench.catalog().plugins[point.problem->plugin].path, point.point},
-        {"preparing the point", point.measure.prepare_timeout, 0, memory_limit_},
-        {{inputs_descriptor, inputs_.get()}, {oracle_descriptor, oracle_.get()}});
+        PrepareTask{bench.catalog().plugins[point_.problem->plugin].path, point_.point},
+        {"preparing the point", point_.measure.prepare_timeout, 0, memory_limit_},
+        {{inputs_descriptor, inputs_.file.get()}, {oracle_descriptor, oracle_.get()}});
   });
+  inputs_.layouts = prepared_.inputs;
   require_room_for_arrays(prepared_, memory_limit_);
 }
 
@@ -64,20 +80,19 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
   return task;
 }
 
-Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs) const {
-  return perform_visit(std::move(task), {{outputs_descriptor, outputs.get()}});
-}
-
-Visit PreparedPoint::visit_after(const PreparedPoint& other, const PlannedCase& planned,
-                                 const Descriptor& outputs) const {
-  const Descriptor& earlier = other.prepared_.inputs == prepared_.inputs ? other.inputs_ : inputs_;
-  return perform_visit(
-      task_for(planned, VisitMode::after_other),
-      {{outputs_descriptor, outputs.get()}, {reference_descriptor, earlier.get()}});
-}
-
-Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const {
-  packs[inputs_descriptor] = inputs_.get();
+Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs,
+                           const PackedArrays* other_inputs) const {
+  PackDescriptors packs{{inputs_descriptor, inputs_.file.get()},
+                        {outputs_descriptor, outputs.get()}};
+  if (other_inputs != nullptr) {
+    packs[reference_descriptor] = other_inputs->file.get();
+    task.trial.other_inputs = other_inputs->layouts;
+  }
+  // The memory that empties the caches for a guard is not the implementation's.
+  const bool flushes = std::ranges::any_of(task.trial.calls, &TrialCall::cold);
+  const double memory_limit =
+      memory_limit_ +
+      (flushes ? static_cast<double>(cache_filler_bytes(allowed_cores().size())) : 0);
   std::optional<TemporaryFolder>
       scratch;  // the host's, so that it goes even if the worker is killed
   if (!task.implementation.command.empty()) {
@@ -88,7 +103,7 @@ Visit PreparedPoint::perform_visit(VisitTask task, PackDescriptors packs) const 
   const bool overlapped = bench_.turns().take([&] {
     const CpuWatch watch;
     visit = bench_.workers().perform(
-        task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit_}, packs);
+        task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit}, packs);
     if (watch.load().busy) {
       visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
     }
@@ -108,7 +123,7 @@ void PreparedPoint::visit_in_foreground(const PlannedCase& planned,
                                         const std::vector<std::string>& tool) const {
   VisitTask task = task_for(planned, VisitMode::profile);
   task.wants_arrays = false;
-  bench_.workers().become_worker(task, {{inputs_descriptor, inputs_.get()}}, tool);
+  bench_.workers().become_worker(task, {{inputs_descriptor, inputs_.file.get()}}, tool);
 }
 
 Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool converged,
@@ -122,7 +137,7 @@ Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool conv
         CheckTask{bench_.catalog().plugins[point_.problem->plugin].path, point_.point, prepared_,
                   arrays, converged, reference_arrays_},
         {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
-        {{inputs_descriptor, inputs_.get()},
+        {{inputs_descriptor, inputs_.file.get()},
          {oracle_descriptor, oracle_.get()},
          {outputs_descriptor, outputs.get()},
          {reference_descriptor, reference_.get()}});
@@ -134,6 +149,26 @@ Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool conv
                                    point_.problem->reference, why_no_reference_);
   }
   return judgement;
+}
+
+const Verdict& PreparedPoint::verdict_on(const Snapshot& snapshot, const Descriptor& outputs) {
+  if (!verdicts_.contains(snapshot.key()) && snapshot.arrays) {
+    Verdict verdict{{}, snapshot.faults};
+    if (verdict.faults.empty()) {  // poison tells the checks nothing, and might crash them
+      verdict.judgement = judge(*snapshot.arrays, snapshot.converged, outputs);
+    }
+    verdicts_.emplace(snapshot.key(), std::move(verdict));
+  }
+  return verdicts_.at(snapshot.key());
+}
+
+std::vector<std::string> PreparedPoint::judged_keys() const {
+  std::vector<std::string> keys;
+  keys.reserve(verdicts_.size());
+  for (const auto& [key, verdict] : verdicts_) {
+    keys.push_back(key);
+  }
+  return keys;
 }
 
 void PreparedPoint::run_reference() {

@@ -1,6 +1,7 @@
 // A point whose inputs, oracle and reference outputs are ready, and the workers that use them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,23 +12,38 @@
 
 namespace twinbench::harness {
 
+/// What is known about one set of outputs, whichever cases gave it.
+struct Verdict {
+  Judgement judgement;
+  std::vector<Check> faults;
+
+  /// Why each check that failed did so; empty if none did.
+  [[nodiscard]] std::string failures() const;
+};
+
+/// Arrays in a pack of their own.
+struct PackedArrays {
+  Descriptor file = memory_file();
+  std::vector<ArrayLayout> layouts{};
+};
+
 /// Everything here throws `WorkerFailure` if its worker fails.
 class PreparedPoint {
  public:
-  /// Runs the problem's `prepare`. Both arguments must outlive this object.
-  PreparedPoint(const Bench& bench, const PlannedPoint& point);
+  /// Runs the problem's `prepare`. `bench` must outlive this object.
+  PreparedPoint(const Bench& bench, PlannedPoint point);
 
+  [[nodiscard]] const Bench& bench() const { return bench_; }
+  [[nodiscard]] const PlannedPoint& point() const { return point_; }
+  [[nodiscard]] const PackedArrays& inputs() const { return inputs_; }
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
 
   /// A task for one visit to a case, to be adjusted and given to `visit`.
   [[nodiscard]] VisitTask task_for(const PlannedCase& planned, VisitMode mode) const;
 
-  /// New outputs are added to the pack `outputs`.
-  [[nodiscard]] Visit visit(VisitTask task, const Descriptor& outputs) const;
-
-  /// One call that follows a call with the seed and, if their shapes agree, the inputs of `other`.
-  [[nodiscard]] Visit visit_after(const PreparedPoint& other, const PlannedCase& planned,
-                                  const Descriptor& outputs) const;
+  /// New outputs are added to the pack `outputs`. `other_inputs` are for a trial.
+  [[nodiscard]] Visit visit(VisitTask task, const Descriptor& outputs,
+                            const PackedArrays* other_inputs = nullptr) const;
 
   /// `tool` is a command to put in front of the worker, or empty.
   [[noreturn]] void visit_in_foreground(const PlannedCase& planned,
@@ -38,19 +54,24 @@ class PreparedPoint {
   Judgement judge(const std::vector<ArrayLayout>& arrays, bool converged,
                   const Descriptor& outputs);
 
+  /// The same for a snapshot, which needs its arrays unless its key has been judged already.
+  const Verdict& verdict_on(const Snapshot& snapshot, const Descriptor& outputs);
+
+  [[nodiscard]] std::vector<std::string> judged_keys() const;
+
  private:
-  [[nodiscard]] Visit perform_visit(VisitTask task, PackDescriptors packs) const;
   void run_reference();
 
   const Bench& bench_;
-  const PlannedPoint& point_;
+  PlannedPoint point_;
   double memory_limit_;
-  Descriptor inputs_ = memory_file();
+  PackedArrays inputs_;
   Descriptor oracle_ = memory_file();
   Descriptor reference_ = memory_file();
   Prepared prepared_;
   std::optional<std::vector<ArrayLayout>> reference_arrays_;
   std::string why_no_reference_;
+  std::map<std::string, Verdict> verdicts_;  // by the snapshot's key
 };
 
 }  // namespace twinbench::harness

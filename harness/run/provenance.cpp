@@ -7,6 +7,7 @@
 #include <random>
 
 #include "base/digest.hpp"
+#include "base/privacy.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -47,9 +48,9 @@ RunHeader make_header(const Bench& bench, const Spec& spec, const Plan& plan,
   header.id = fmt::format("{:%Y%m%d-%H%M%S}-{:06x}", now, std::random_device()() >> 8);
   header.started = fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", now);
   header.name = spec.name;
-  header.spec = spec.text;
+  header.spec = plan.with_recorded_names(spec.text);
   const std::filesystem::path spec_path = std::filesystem::absolute(spec.path).lexically_normal();
-  header.spec_path = spec_path;
+  header.spec_path = recorded_path(spec_path);
 
   const std::optional<std::string> head =
       ask_git(spec_path.parent_path(), {"rev-parse", "--verify", "--quiet", "HEAD"});
@@ -61,10 +62,15 @@ RunHeader make_header(const Bench& bench, const Spec& spec, const Plan& plan,
 
   header.version = program_version();
   header.compiler = program_compiler();
-  header.machines = {bench.machine()};
+  header.machines = {bench.recorded_machine()};
   for (const Plugin& plugin : bench.catalog().plugins) {
+    const std::filesystem::path& root = bench.installation().root;
+    const bool shipped = plugin.path.starts_with(bench.installation().plugins().string() + '/');
     header.plugins.push_back(
-        {plugin.name, plugin.version, plugin.path, plugin_hash(plugin), plugin.build});
+        {plugin.name, plugin.version,
+         shipped ? std::filesystem::path(plugin.path).lexically_relative(root).string()
+                 : recorded_path(plugin.path),
+         plugin_hash(plugin), without_absolute_paths(plugin.build)});
   }
   for (const auto& [given, path] : plan.files) {
     header.files.push_back({given, digest_file(path)});

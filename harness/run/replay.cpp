@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <set>
@@ -32,6 +33,41 @@ std::string name_missing_plugins(const RunRecord& recorded, const Catalog& catal
                                "\nThe run used plugins that are not loaded here: {}. Give them "
                                "with --plugin-path.",
                                fmt::join(missing, ", "));
+}
+
+/// The spec's folder is known only from where the run was started, which is commonly one of
+/// `folders` or a folder above one.
+std::vector<std::filesystem::path> likely_places(
+    const FileRecord& file, const std::filesystem::path& spec_folder,
+    const std::vector<std::filesystem::path>& folders) {
+  std::vector<std::filesystem::path> places{spec_folder / file.path};
+  for (const std::filesystem::path& folder : folders) {
+    places.insert(places.end(),
+                  {folder / file.path, folder / std::filesystem::path(file.path).filename()});
+  }
+  for (const std::filesystem::path& folder : folders) {
+    for (auto above = absolute(folder); above.has_relative_path(); above = above.parent_path()) {
+      places.push_back(above / spec_folder / file.path);
+    }
+  }
+  return places;
+}
+
+/// A file that has been renamed, but has kept its ending.
+std::optional<std::filesystem::path> find_by_hash(
+    const FileRecord& file, const std::vector<std::filesystem::path>& folders) {
+  std::error_code unreachable;
+  for (const std::filesystem::path& folder : folders) {
+    for (const auto& entry : std::filesystem::directory_iterator(folder, unreachable)) {
+      if (entry.path().extension() == std::filesystem::path(file.path).extension() &&
+          entry.is_regular_file(unreachable) &&
+          entry.file_size(unreachable) <= largest_input_bytes &&
+          access(entry.path().c_str(), R_OK) == 0 && digest_file(entry.path()) == file.hash) {
+        return entry.path();
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 void keep_recorded_cases(Plan& plan, const RunRecord& recorded) {
@@ -109,20 +145,19 @@ Replay::Replay(const RunRecord& recorded, const Bench& bench,
 }
 
 std::filesystem::path Replay::find_file(const FileRecord& file,
-                                        std::vector<std::filesystem::path> folders) {
-  folders.insert(folders.begin(), spec_.path.parent_path());
+                                        const std::vector<std::filesystem::path>& folders) {
   std::optional<std::filesystem::path> changed;
-  for (const std::filesystem::path& folder : folders) {
-    for (const auto& place :
-         {folder / file.path, folder / std::filesystem::path(file.path).filename()}) {
-      std::error_code unreachable;
-      if (is_regular_file(place, unreachable)) {
-        if (digest_file(place) == file.hash) {
-          return place;
-        }
-        changed = changed.value_or(place);
+  for (const std::filesystem::path& place :
+       likely_places(file, spec_.path.parent_path(), folders)) {
+    if (std::error_code unreachable; is_regular_file(place, unreachable)) {
+      if (digest_file(place) == file.hash) {
+        return place;
       }
+      changed = changed.value_or(place);
     }
+  }
+  if (const std::optional<std::filesystem::path> renamed = find_by_hash(file, folders)) {
+    return *renamed;
   }
   if (file.base64) {
     restored_.push_back({"file", file.path, "hash " + file.hash,

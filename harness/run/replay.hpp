@@ -31,7 +31,7 @@ class Replay {
 
  private:
   std::filesystem::path find_file(const FileRecord& file,
-                                  std::vector<std::filesystem::path> folders);
+                                  const std::vector<std::filesystem::path>& folders);
 
   TemporaryFolder copies_;
   Spec spec_;

@@ -17,46 +17,69 @@ double relative_half_width(const std::vector<double>& seconds) {
 
 }  // namespace
 
-void Rounds::add(const Visit& visit) {
-  const std::int64_t round = std::ssize(compute_);
-  start_.push_back(visit.start_seconds);
-  setup_.push_back(visit.setup_seconds);
-  compute_.push_back(visit.compute_seconds);
-  total_.push_back(visit.total_seconds);
-  if (visit.joules) {
-    joules_.push_back(*visit.joules);
-  }
-  if (visit.memory.host_bytes) {
-    host_bytes_.push_back(static_cast<double>(*visit.memory.host_bytes));
-  }
-  for (const Flag& raised : visit.flags) {
-    const auto known = std::ranges::find(flags_, raised.kind, &Flag::kind);
-    Flag& flag = known != flags_.end() ? *known : flags_.emplace_back(raised);
-    if (flag.rounds.empty() || flag.rounds.back() != round) {
-      flag.rounds.push_back(round);
+void Rounds::put(std::size_t round, Visit visit) {
+  visit.snapshots.clear();
+  visits_.resize(std::max(visits_.size(), round + 1));
+  visits_[round] = std::move(visit);
+}
+
+bool Rounds::is_flagged(std::size_t round) const {
+  return round < visits_.size() && !visits_[round].flags.empty();
+}
+
+std::vector<double> Rounds::each(double Visit::* seconds) const {
+  std::vector<double> found(visits_.size());
+  std::ranges::transform(visits_, found.begin(), seconds);
+  return found;
+}
+
+std::vector<Flag> Rounds::flags() const {
+  std::vector<Flag> found;
+  for (std::int64_t round = 0; round < std::ssize(visits_); ++round) {
+    for (const Flag& raised : visits_[round].flags) {
+      const auto known = std::ranges::find(found, raised.kind, &Flag::kind);
+      Flag& flag = known != found.end() ? *known : found.emplace_back(raised);
+      if (flag.rounds.empty() || flag.rounds.back() != round) {
+        flag.rounds.push_back(round);
+      }
     }
   }
+  return found;
 }
 
 double Rounds::imprecision() const {
-  return std::max(relative_half_width(compute_), relative_half_width(total_));
+  return std::max(relative_half_width(each(&Visit::compute_seconds)),
+                  relative_half_width(each(&Visit::total_seconds)));
 }
 
 void Rounds::summarise(const Measure& measure, CaseRecord& record) const {
-  if (compute_.empty()) {
+  if (visits_.empty()) {
     return;
   }
-  record.seconds = {estimate_median(setup_).median,
-                    {estimate_median(compute_), compute_},
-                    {estimate_median(total_), total_},
-                    record.device == cpu_device ? 0 : estimate_median(start_).median};
-  if (!host_bytes_.empty()) {
-    record.memory.host_bytes = std::llround(estimate_median(host_bytes_).median);
+  const auto timing = [&](double Visit::* seconds) {
+    return Timing{estimate_median(each(seconds)), each(seconds)};
+  };
+  record.seconds = {
+      timing(&Visit::setup_seconds).estimate.median, timing(&Visit::compute_seconds),
+      timing(&Visit::total_seconds),
+      record.device == cpu_device ? 0 : timing(&Visit::start_seconds).estimate.median};
+  std::vector<double> host_bytes;
+  std::vector<double> joules;
+  for (const Visit& visit : visits_) {
+    if (visit.memory.host_bytes) {
+      host_bytes.push_back(static_cast<double>(*visit.memory.host_bytes));
+    }
+    if (visit.joules) {
+      joules.push_back(*visit.joules);
+    }
   }
-  if (!joules_.empty()) {
-    record.joules = estimate_median(joules_).median;
+  if (!host_bytes.empty()) {
+    record.memory.host_bytes = std::llround(estimate_median(host_bytes).median);
   }
-  record.flags = flags_;
+  if (!joules.empty()) {
+    record.joules = estimate_median(joules).median;
+  }
+  std::ranges::move(flags(), std::back_inserter(record.flags));
   if (const double reached = imprecision(); measure.precision > 0 && reached > measure.precision) {
     record.flags.push_back(
         {"imprecise", fmt::format("the time budget ended {}, short of the {:.3g}% asked for",

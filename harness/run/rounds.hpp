@@ -12,7 +12,11 @@ namespace twinbench::harness {
 
 class Rounds {
  public:
-  void add(const Visit& visit);
+  /// Sets what the round with this number gave. It is the next one, or one that is retaken.
+  void put(std::size_t round, Visit visit);
+
+  /// Whether something disturbed that round.
+  [[nodiscard]] bool is_flagged(std::size_t round) const;
 
   /// The larger of the two intervals' half-widths over their medians; infinite without intervals.
   [[nodiscard]] double imprecision() const;
@@ -21,13 +25,10 @@ class Rounds {
   void summarise(const Measure& measure, CaseRecord& record) const;
 
  private:
-  std::vector<double> start_;
-  std::vector<double> setup_;
-  std::vector<double> compute_;
-  std::vector<double> total_;
-  std::vector<double> joules_;
-  std::vector<double> host_bytes_;
-  std::vector<Flag> flags_;
+  [[nodiscard]] std::vector<double> each(double Visit::* seconds) const;
+  [[nodiscard]] std::vector<Flag> flags() const;
+
+  std::vector<Visit> visits_;
 };
 
 /// Whether a point takes another round, when its `done` rounds have lasted `seconds` and its worst

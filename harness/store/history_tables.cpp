@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/value_json.hpp"
 
 namespace twinbench::harness {
 namespace {
 
 constexpr const char* select_observations =
-    "SELECT occasion, status, value, total, seed, tolerated, digest, reason FROM observations "
-    "WHERE subject = ?";
+    "SELECT occasion, status, value, total, seed, tolerated, digest, reason, flags "
+    "FROM observations WHERE subject = ?";
 
 std::string labels_to_json(const Labels& labels) {
   Json object = Json::object();
@@ -41,14 +42,16 @@ Observation observation_in(const Statement& row) {
           row.integer(4),
           row.integer(5) != 0,
           row.text(6),
-          row.text(7)};
+          row.text(7),
+          split_words(row.text(8))};
 }
 
 }  // namespace
 
 HistoryTables::HistoryTables(const Database& database)
     : database_(database),
-      put_(database, "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+      put_(database,
+           "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
       find_(database,
             fmt::format("{} AND occasion = ? AND position = 0", select_observations).c_str()) {}
 
@@ -85,7 +88,7 @@ void HistoryTables::put(std::int64_t subject, std::int64_t occasion, std::size_t
   put_.restart({subject, occasion, static_cast<std::int64_t>(position),
                 std::string(status_name(observation.status)), observation.value, observation.total,
                 observation.seed, std::int64_t{observation.tolerated}, observation.digest,
-                observation.reason});
+                observation.reason, join(observation.flags, " ")});
   put_.next();
 }
 

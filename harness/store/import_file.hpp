@@ -27,6 +27,7 @@ struct ImportedValue {
   Status status = Status::passed;
   std::optional<double> value{};
   std::string reason{};
+  std::vector<std::string> flags{};  ///< as an `Observation` has them
 };
 
 struct ImportedSubject {

@@ -20,6 +20,7 @@ struct Repetitions {
   std::map<std::string, std::vector<double>> seconds{};  // by aggregate; "" for the repetitions
   Status status = Status::passed;
   std::string reason{};
+  std::vector<std::string> flags{};  // which twinbench's own export gives
 };
 
 const Json& member(const Json& object, const char* key, bool (Json::*is_right)() const noexcept,
@@ -78,11 +79,13 @@ void take_row(const Json& row, const std::string& aggregate, Repetitions& found)
       throw std::invalid_argument("real_time: it is below 0");
     }
     found.seconds[aggregate].push_back(time / *per_second);
+    found.flags = split_words(text_member(row, "twinbench_disturbed", ""));
   }
 }
 
 ImportedValue value_of(const Repetitions& found, std::size_t subject) {
-  ImportedValue imported{found.line, subject, 0, found.status, std::nullopt, found.reason};
+  ImportedValue imported{found.line,   subject,      0,          found.status,
+                         std::nullopt, found.reason, found.flags};
   for (const char* source : {"", "median", "mean"}) {
     if (found.status == Status::passed && !imported.value && found.seconds.contains(source)) {
       imported.value = estimate_median(found.seconds.at(source)).median;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "analysis/disturbance.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -87,6 +88,9 @@ Observation observation_of(const CaseRecord& record) {
     if (record.seconds) {
       observation.value = usable_time(record.seconds->compute);
       observation.total = usable_time(record.seconds->total);
+      for (const Flag& flag : spoiling_flags(record)) {
+        observation.flags.push_back(flag.kind);
+      }
     }
   }
   return observation;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/record.hpp"
 #include "store/timestamp.hpp"
@@ -47,6 +48,7 @@ struct Observation {
   bool tolerated = false;
   std::string digest{};
   std::string reason{};
+  std::vector<std::string> flags{};  ///< the kinds of those that spoil its value, in order
 };
 
 Occasion occasion_of(const RunHeader& header);

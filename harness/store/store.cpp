@@ -66,10 +66,14 @@ constexpr std::array schema_steps{R"(
     digest TEXT NOT NULL,
     reason TEXT NOT NULL,
     PRIMARY KEY (subject, occasion, position)) WITHOUT ROWID;
+)",
+                                  R"(
+  ALTER TABLE observations ADD COLUMN flags TEXT NOT NULL DEFAULT '';
 )"};
 
-/// The first schema version that has a history.
+/// The first schema version that has a history, and the first whose history has flags.
 constexpr int history_version = 2;
+constexpr int flags_version = 3;
 
 void observe_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
                    HistoryTables& history) {
@@ -134,9 +138,25 @@ void Store::migrate() const {
         observe_cases(header, 0, read_cases(header.id), history);
       }
     }
+    if (found < flags_version) {
+      observe_flagged_cases();
+    }
     database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                   application_id, schema_steps.size()));
   });
+}
+
+void Store::observe_flagged_cases() const {
+  HistoryTables history(database_);
+  std::optional<RunHeader> header;
+  Statement row(
+      database_,
+      R"(SELECT run, position, record FROM cases WHERE instr(record, '"flags":') ORDER BY run)");
+  while (row.next()) {
+    header = header && header->id == row.text(0) ? header : find_header(row.text(0));
+    const CaseRecord record = case_from_json(row.text(2), database_.path());
+    observe_cases(header.value(), static_cast<std::size_t>(row.integer(1)), {&record, 1}, history);
+  }
 }
 
 int Store::schema_version() const {

@@ -71,6 +71,7 @@ class Store {
   [[nodiscard]] int schema_version() const;
   void require_sound() const;
   void migrate() const;
+  void observe_flagged_cases() const;
   [[nodiscard]] RunHeader read_header(const Statement& row) const;
   [[nodiscard]] std::optional<RunHeader> find_header(const std::string& id) const;
   [[nodiscard]] std::vector<CaseRecord> read_cases(const std::string& run) const;

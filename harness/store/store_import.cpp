@@ -50,7 +50,10 @@ ImportCount import_values(const ImportedFile& file, bool replace, HistoryTables&
                       format_timestamp(file.occasions[imported.occasion].time)));
     }
     history.put(subject, occasion, 0,
-                {.status = imported.status, .value = imported.value, .reason = imported.reason});
+                {.status = imported.status,
+                 .value = imported.value,
+                 .reason = imported.reason,
+                 .flags = imported.flags});
     ++count.added;
   }
   return count;

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/disturbance.hpp"
+#include "analysis/intervals.hpp"
 #include "base/text.hpp"
 #include "store/observation.hpp"
 #include "tracking/rank_intervals.hpp"
@@ -56,6 +58,28 @@ std::string why_untimed(const char* side, const CaseRecord& record) {
                                                        side, observation_of(record).reason);
 }
 
+std::string why_disturbed(const char* side, const CaseRecord& record) {
+  std::vector<std::string> causes;
+  for (const Flag& flag : spoiling_flags(record)) {
+    causes.push_back(fmt::format("{} of the {} rounds {} were taken while {} ({})",
+                                 flag.rounds.size(), record.seconds.value().compute.rounds.size(),
+                                 side, flag.detail, flag.kind));
+  }
+  return join(causes, "; ");
+}
+
+void keep_quiet_rounds(Timing& timing, const CaseRecord& record) {
+  std::vector<double> quiet;
+  for (std::size_t round = 0; round < timing.rounds.size(); ++round) {
+    if (!is_disturbed(record, round)) {
+      quiet.push_back(timing.rounds[round]);
+    }
+  }
+  if (!quiet.empty() && quiet.size() < timing.rounds.size()) {
+    timing = {estimate_median(quiet), quiet};
+  }
+}
+
 class Comparer {
  public:
   Comparer(const RunRecord& before, const RunRecord& after, const CompareOptions& options)
@@ -70,7 +94,9 @@ class Comparer {
     for (auto& [name, records] : earlier) {
       match(records, {});
     }
-    const auto is_timed = [](const ComparedCase& one) { return one.before && one.after; };
+    const auto is_timed = [](const ComparedCase& one) {
+      return one.before && one.after && one.contrast != Contrast::disturbed;
+    };
     const auto timed = static_cast<double>(std::ranges::count_if(result_.cases, is_timed));
     const double miss = 0.05 / std::max(1.0, timed);
     for (ComparedCase& one : result_.cases) {
@@ -126,6 +152,17 @@ class Comparer {
     if (!one.before || !one.after) {
       one.reason = one.after ? why_untimed("before", before) : why_untimed("after", after);
     }
+    if (one.before && one.after && !result_.options.paired) {
+      one.reason = why_disturbed("before", before);
+      one.reason += one.reason.empty() || spoiling_flags(after).empty() ? "" : "; ";
+      one.reason += why_disturbed("after", after);
+      if (one.reason.empty()) {
+        keep_quiet_rounds(*one.before, before);
+        keep_quiet_rounds(*one.after, after);
+      } else {
+        one.contrast = Contrast::disturbed;
+      }
+    }
     one.digest_changed = before.status == Status::passed && before.seed == after.seed &&
                          before.digest != after.digest;
     return one;
@@ -164,6 +201,10 @@ class Comparer {
 bool Comparison::has_finding() const {
   return std::ranges::any_of(
       cases, [](const ComparedCase& one) { return one.contrast <= Contrast::slower; });
+}
+
+bool Comparison::has_disturbed_case() const {
+  return std::ranges::count(cases, Contrast::disturbed, &ComparedCase::contrast) > 0;
 }
 
 bool Comparison::tells_nothing() const {

@@ -17,14 +17,15 @@ namespace twinbench::harness {
 enum class Contrast : std::uint8_t {
   stopped_passing,
   slower,
+  disturbed,  ///< too many rounds of one side are flagged for anything to be told
   faster,
   unclear,
   same,  ///< any change is below the threshold
   not_compared,
 };
 
-inline constexpr std::array<std::string_view, 6> contrast_names{
-    "stopped_passing", "slower", "faster", "unclear", "same", "not_compared"};
+inline constexpr std::array<std::string_view, 7> contrast_names{
+    "stopped_passing", "slower", "disturbed", "faster", "unclear", "same", "not_compared"};
 
 struct ComparedCase {
   std::string name;  ///< with the seed, where the runs have several
@@ -54,6 +55,8 @@ struct Comparison {
 
   /// Whether a case is slower, or has stopped passing.
   [[nodiscard]] bool has_finding() const;
+
+  [[nodiscard]] bool has_disturbed_case() const;
 
   /// Whether no case could be compared.
   [[nodiscard]] bool tells_nothing() const;

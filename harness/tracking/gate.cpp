@@ -36,8 +36,13 @@ class Assessor {
         latest_acceptance(series, ChangeKind::digest, series.digest_change->after->time) == nullptr;
     if (series.failing_since != nullptr) {
       result.standing = standing_of_failure(result);
+    } else if (result.slowdown && !slowdown_accepted) {
+      result.standing = Standing::slower;
+    } else if (series.ends_disturbed() &&
+               series.points.size() + series.disturbed.size() >= fewest_points_to_judge) {
+      result.standing = Standing::disturbed;
     } else if (result.slowdown) {
-      result.standing = slowdown_accepted ? Standing::accepted : Standing::slower;
+      result.standing = Standing::accepted;
     } else if (!enough) {
       result.standing = Standing::too_new;
     } else if (result.trend.flips()) {
@@ -150,6 +155,9 @@ std::vector<Assessment> assess(const History& history, std::span<const Acceptanc
 int gate_exit_code(std::span<const Assessment> assessments, bool allow_new) {
   if (std::ranges::any_of(assessments, &Assessment::fails)) {
     return exit_finding;
+  }
+  if (std::ranges::count(assessments, Standing::disturbed, &Assessment::standing) > 0) {
+    return exit_could_not;
   }
   return allow_new || std::ranges::any_of(assessments, &Assessment::is_judged) ? exit_ok
                                                                                : exit_could_not;

@@ -19,6 +19,7 @@ namespace twinbench::harness {
 enum class Standing : std::uint8_t {
   stopped_passing,
   slower,
+  disturbed,  ///< its last time was spoilt, so nothing can be told of it
   vanished,
   unstable,
   accepted,
@@ -28,9 +29,9 @@ enum class Standing : std::uint8_t {
   ended,  ///< replaced, or vanished and that is old or accepted
 };
 
-inline constexpr std::array<std::string_view, 9> standing_names{
-    "stopped_passing", "slower", "vanished", "unstable", "accepted",
-    "not_passing",     "new",    "steady",   "ended"};
+inline constexpr std::array<std::string_view, 10> standing_names{
+    "stopped_passing", "slower",      "disturbed", "vanished", "unstable",
+    "accepted",        "not_passing", "new",       "steady",   "ended"};
 
 struct Assessment {
   const Series* series = nullptr;
@@ -53,7 +54,8 @@ struct Assessment {
 std::vector<Assessment> assess(const History& history, std::span<const Acceptance> acceptances,
                                double threshold);
 
-/// `exit_finding` if one fails; otherwise `exit_could_not` if none is judged, unless `allow_new`.
+/// `exit_finding` if one fails. Otherwise `exit_could_not` if one is disturbed, or if none is
+/// judged and not `allow_new`.
 int gate_exit_code(std::span<const Assessment> assessments, bool allow_new);
 
 }  // namespace twinbench::harness

@@ -10,6 +10,7 @@
 
 #include "store/store.hpp"
 #include "tracking/presence.hpp"
+#include "tracking/usual_flags.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -57,6 +58,7 @@ class SeriesBuilder {
     const Occasion* occasion = together.front().occasion;
     const Observation* worst = &together.front().stored->observation;
     double product = 1;
+    FlagKinds flags;
     const auto timed =
         static_cast<double>(std::ranges::count_if(together, [](const Sighting& sighting) {
           return sighting.stored->observation.value.has_value();
@@ -68,6 +70,7 @@ class SeriesBuilder {
         const double value = total_ && observation.total ? *observation.total : *observation.value;
         product *= timed == 1 ? value : std::pow(value, 1 / timed);
       }
+      flags.insert(observation.flags.begin(), observation.flags.end());
       follow_digest(observation, occasion);
     }
     series_.first = series_.first != nullptr ? series_.first : occasion;
@@ -80,12 +83,22 @@ class SeriesBuilder {
     series_.last_passed = occasion;
     series_.failing_since = nullptr;
     if (timed > 0) {
-      follow_marks(*together.front().subject, occasion);
-      series_.points.push_back({occasion, product});
+      timed_.emplace_back(SeriesPoint{occasion, product}, together.front().subject);
+      flags_.push_back(std::move(flags));
     }
   }
 
   void finish() {
+    const std::vector<bool> counts = comparable_points(flags_);
+    for (std::size_t index = 0; index < timed_.size(); ++index) {
+      const auto& [point, subject] = timed_[index];
+      if (counts[index]) {
+        follow_marks(*subject, point.occasion);
+        series_.points.push_back(point);
+      } else {
+        series_.disturbed.push_back({point, {flags_[index].begin(), flags_[index].end()}});
+      }
+    }
     if (changed_again_ && !repeats_) {  // its outputs differ every time
       series_.digest_change.reset();
     }
@@ -138,6 +151,8 @@ class SeriesBuilder {
 
   Series& series_;
   bool total_;
+  std::vector<std::pair<SeriesPoint, const Subject*>> timed_;
+  std::vector<FlagKinds> flags_;  // of each of those
   const Subject* marked_ = nullptr;
   std::map<std::int64_t, Digest> digests_;  // by seed
   bool repeats_ = false;

@@ -20,6 +20,11 @@ struct SeriesPoint {
   double value = 0;
 };
 
+/// A point that is left out of its series, since it was disturbed otherwise than the rest.
+struct DisturbedPoint : SeriesPoint {
+  std::vector<std::string> flags;  ///< their kinds; none for a quiet night on a busy machine
+};
+
 /// Something that changed between two occasions.
 struct Transition {
   const Occasion* before = nullptr;
@@ -47,6 +52,7 @@ struct Series {
   std::string unit;
   bool higher_is_better = false;
   std::vector<SeriesPoint> points{};  ///< the occasions on which it passed and was timed
+  std::vector<DisturbedPoint> disturbed{};
   std::vector<Mark> marks{};
 
   const Occasion* first = nullptr;
@@ -61,6 +67,11 @@ struct Series {
   Timestamp absent_since = 0;  ///< the first occasion that went by without it
 
   [[nodiscard]] std::vector<double> values() const;
+
+  /// Whether the last time that was taken is one of the `disturbed`.
+  [[nodiscard]] bool ends_disturbed() const {
+    return !disturbed.empty() && disturbed.back().occasion == last;
+  }
 };
 
 struct History {

@@ -31,7 +31,7 @@ TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, 
                  choices)
 TWINBENCH_FIELDS(Item, name, help, optional, variable_length)
 TWINBENCH_FIELDS(Problem, name, summary, revision, parameters, inputs, outputs, checks, metrics,
-                 reference, rtol, atol, resolves)
+                 reference, rtol, atol, random, resolves)
 TWINBENCH_FIELDS(Implementation, problem, name, device, summary, settings, repeatable, other_work,
                  same_bits_as, unavailable, command)
 TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations)
@@ -45,12 +45,15 @@ TWINBENCH_FIELDS(Point, problem, parameters, seed)
 TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, cost, rtol, atol)
 TWINBENCH_FIELDS(PrepareTask, plugin, point)
 TWINBENCH_FIELDS(Pace, compute_calls, total_calls, warm_up, compute_seconds)
-TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults)
+TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults, bytes, seconds)
 TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, setup_seconds,
-                 compute_seconds, total_seconds, pace, snapshots, faults, memory, joules, flags)
+                 compute_seconds, total_seconds, pace, snapshots, faults, own_transfers, memory,
+                 joules, flags)
+TWINBENCH_FIELDS(TrialCall, seed, other_inputs, poisoned, cold, kept, runs)
+TWINBENCH_FIELDS(Trial, calls, other_inputs, inspection)
 TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point, settings, prepared,
-                 mode, conditions, first_core, gpu, pace, min_time, timeout, housekeeping_timeout,
-                 known_keys, wants_arrays)
+                 mode, conditions, first_core, gpu, pace, trial, min_time, timeout,
+                 housekeeping_timeout, known_keys, wants_arrays)
 TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
 TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, outputs, converged, reference)
 #undef TWINBENCH_FIELDS

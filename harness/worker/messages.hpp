@@ -123,6 +123,8 @@ struct Snapshot {
   /// Where they lie in the outputs pack; absent if the host knew them already.
   std::optional<std::vector<ArrayLayout>> arrays;
   std::vector<Check> faults;  ///< outputs that were not written
+  std::size_t bytes = 0;
+  double seconds = 0;  ///< of the call, in a trial
 
   /// Two snapshots with one key get the same verdict.
   [[nodiscard]] std::string key() const { return converged ? digest : digest + " unconverged"; }
@@ -138,7 +140,8 @@ struct Visit {
   double total_seconds = 0;
   Pace pace;
   std::vector<Snapshot> snapshots;
-  std::vector<Check> faults;  ///< memory that should not have been written
+  std::vector<Check> faults;   ///< what it did that no implementation may do
+  bool own_transfers = false;  ///< it is a library with its own `upload` or `download`
   Memory memory;
   std::optional<double> joules;  ///< for one call
   std::vector<Flag> flags;
@@ -146,11 +149,28 @@ struct Visit {
 
 enum class VisitMode : std::uint8_t {
   once,             ///< one call, untimed
-  after_other,      ///< the next seed, on the inputs in the reference pack; then as `once`
+  trial,            ///< the calls of a `Trial`, with a snapshot of each
   pilot,            ///< finds the pace
   round,            ///< times at the pace given
   pilot_and_round,  ///< both, for a figure that needs no interval
   profile,          ///< one call in NVTX ranges, on arrays with nothing around them
+};
+
+struct TrialCall {
+  std::uint64_t seed = 0;
+  bool other_inputs = false;  ///< it takes the trial's inputs, and not the point's
+  bool poisoned = false;      ///< otherwise the outputs stay as the previous call left them
+  bool cold = false;          ///< the caches are emptied first
+  bool kept = false;          ///< the host wants its outputs, and not only their digest
+  bool runs = true;           ///< otherwise only the transfers are made
+};
+
+/// Calls whose seeds and inputs vary, which show whether each call does the work.
+struct Trial {
+  std::vector<TrialCall> calls;
+  std::vector<ArrayLayout> other_inputs{};  ///< in the reference pack, with the point's shapes
+  /// With this seed and these inputs, it ends by looking for work that is done outside `run`.
+  std::optional<TrialCall> inspection{};
 };
 
 struct VisitTask {
@@ -168,6 +188,7 @@ struct VisitTask {
   std::optional<std::int64_t> first_core;  ///< where its main thread starts
   std::optional<Gpu> gpu;                  ///< the machine's
   Pace pace;
+  Trial trial;
   double min_time = 0;
   double timeout = 0;
   double housekeeping_timeout = 0;  ///< for allocating, copying and hashing
@@ -194,7 +215,7 @@ struct CheckTask {
   std::optional<std::vector<ArrayLayout>> reference;
 };
 
-/// CBOR, which unlike JSON carries NaNs and any bytes that a plugin may put in a string.
+/// A binary form, which unlike JSON carries NaNs and any bytes that a plugin may put in a string.
 template <class Message>
 struct Codec {
   static std::string encode(const Message& message);

@@ -23,6 +23,13 @@ class WorkerFailure : public std::runtime_error {
 
   [[nodiscard]] bool timed_out() const { return timed_out_; }
 
+  /// A worker that was killed from outside has shown nothing, so its failure is not passed over.
+  void rethrow_if_killed() const {
+    if (tells_of_a_kill(what())) {
+      throw WorkerFailure(*this);
+    }
+  }
+
  private:
   bool timed_out_;
 };

@@ -48,8 +48,13 @@ struct NamedIntegrand {
     Real exponent = zero;
     Real total = one;
     switch (family) {
-      case Family::oscillatory:
-        return math::cos(linear(x, splat<Real>(constant)));
+      case Family::oscillatory: {
+        // Where the phase is beyond the limit, no integrator could follow it.
+        const Real phase = linear(x, splat<Real>(constant));
+        return select(magnitude(phase) <= math::trigonometry_limit<Real>,
+                      math::detail::unchecked_sine<1>(phase),
+                      splat<Real>(math::detail::not_a_number<Real>));
+      }
       case Family::product_peak:
         for (int axis = 0; axis < x.size(); ++axis) {
           const Real offset = x[axis] - axes[axis].shift;
@@ -94,8 +99,8 @@ struct NamedIntegrand {
                  constant;
         }
         const auto least = splat<Real>(1e-300);
-        exponent = math::log(maximum(total, least)) * powers[0] +
-                   math::log(maximum(rest, least)) * powers[1] + constant;
+        exponent = math::detail::unchecked_log(maximum(total, least)) * powers[0] +
+                   math::detail::unchecked_log(maximum(rest, least)) * powers[1] + constant;
         break;
       }
       case Family::rotated_gaussian:
@@ -108,7 +113,10 @@ struct NamedIntegrand {
         exponent = multiply_add(total * constant, total, exponent);
         break;
     }
-    return math::exp(exponent);
+    // Far tails are common and need not be subnormal, which is slow, but an overflow must show.
+    const auto usual = exponent <= math::detail::exp_limit<Real>;
+    const Real result = math::detail::unchecked_exp(exponent);
+    return any(!usual) ? select(usual, result, math::detail::exp_at_extremes(exponent)) : result;
   }
 
  private:

@@ -81,6 +81,7 @@ sdk::Problem problem() {
                  {"skewness", "the third moment; finds a rounded normal from 1,000 x rate draws"},
                  {"neighbours", "rank correlation at distances of 1, 2 and 4"}},
       .metrics = {{"mean", "the mean of the draws"}, {"variance", "their sample variance"}},
+      .random = true,
       .resolve = resolve_rates,
       .prepare = prepare,
       .check = check};

@@ -188,7 +188,7 @@ class CommandSubject : public Subject {
     command_.ask({{"step", "load"}, {"files", files_json(task_.prepared.inputs)}});
   }
 
-  void upload() override { command_.ask({{"step", "upload"}}); }
+  void upload(std::uint64_t /*seed*/) override { command_.ask({{"step", "upload"}}); }
 
   [[nodiscard]] bool transfers() const override {
     return task_.implementation.device != cpu_device;
@@ -210,6 +210,12 @@ class CommandSubject : public Subject {
     last_run_ = command_.ask(
         {{"step", "run"}, {"seed", seed}, {"calls", calls}, {"transfers", phase == Phase::total}},
         "unconverged");
+  }
+
+  std::string inspect(std::uint64_t seed) override {
+    const Json request{
+        {"step", "run"}, {"seed", seed}, {"calls", 0}, {"transfers", false}, {"inspect", true}};
+    return printable(command_.ask(request, "unconverged").value("fault", ""));
   }
 
   Outputs outputs() override {

@@ -23,11 +23,15 @@ void pin_threads(const std::vector<Argument>& settings, std::span<const int> cor
   setenv("OMP_PLACES", "threads", 1);
 }
 
+bool has_cold_call(const Trial& trial) {
+  return std::ranges::any_of(trial.calls, &TrialCall::cold);
+}
+
 }  // namespace
 
 Instruments::Instruments(const VisitTask& task)
     : task_(task), on_gpu_(task.implementation.device == cuda_device) {
-  if (task.conditions.pin_threads || task.conditions.cold_cache) {
+  if (task.conditions.pin_threads || task.conditions.cold_cache || has_cold_call(task.trial)) {
     cores_ = allowed_cores();
   }
   if (task.conditions.pin_threads) {
@@ -38,6 +42,10 @@ Instruments::Instruments(const VisitTask& task)
 }
 
 void Instruments::after_start() {
+  if (has_cold_call(task_.trial)) {
+    // A command's GPU context is in its own process, and a GPU may not allow a second one.
+    flusher_.emplace(on_gpu_ && task_.implementation.command.empty(), cores_);
+  }
   if (task_.mode != VisitMode::pilot && task_.mode != VisitMode::round &&
       task_.mode != VisitMode::pilot_and_round) {
     return;

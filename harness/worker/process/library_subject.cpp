@@ -90,7 +90,6 @@ class LibrarySubject : public Subject {
     }
     for (Step* step : {&run_, &upload_, &download_}) {
       describe_case(*step);
-      step->call.seed = task_.point.seed;
       step->call.inputs = step->list(views(inputs_, &Buffer::on_device));
       step->call.outputs = step->list(views(outputs_, &Buffer::on_device));
     }
@@ -107,13 +106,16 @@ class LibrarySubject : public Subject {
     }
   }
 
-  void upload() override {
+  void upload(std::uint64_t seed) override {
+    upload_.call.seed = download_.call.seed = seed;
     queue_upload();
     wait();
   }
 
-  [[nodiscard]] bool transfers() const override {
-    return driver_ || steps_.upload != nullptr || steps_.download != nullptr;
+  [[nodiscard]] bool transfers() const override { return driver_ || own_transfers(); }
+
+  [[nodiscard]] bool own_transfers() const override {
+    return steps_.upload != nullptr || steps_.download != nullptr;
   }
 
   void poison(std::byte pattern) override {
@@ -154,6 +156,20 @@ class LibrarySubject : public Subject {
       result.arrays.push_back({filled_[index], outputs_[index].on_host().data});
     }
     return result;
+  }
+
+  [[nodiscard]] std::vector<std::byte> sample_outputs() const override {
+    constexpr std::size_t places = 64;
+    std::vector<std::byte> sample;
+    for (const Buffer& output : std::span(outputs_).first(driver_ ? 0 : outputs_.size())) {
+      const std::span<const std::byte> bytes = output.on_host().bytes();
+      // The stride is odd, so that it does not meet the same byte of every element.
+      const std::size_t stride = bytes.size() / places | 1;
+      for (std::size_t from_end = 0; from_end < bytes.size(); from_end += stride) {
+        sample.push_back(bytes[bytes.size() - 1 - from_end]);
+      }
+    }
+    return sample;
   }
 
   std::vector<Check> faults(const std::vector<ArrayView>& pristine_inputs) override {

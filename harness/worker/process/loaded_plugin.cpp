@@ -102,6 +102,7 @@ Problem read_problem(const TwinbenchProblem& given) {
           .reference = read_text(given.reference),
           .rtol = given.rtol,
           .atol = given.atol,
+          .random = (given.flags & TWINBENCH_RANDOM) != 0,
           .resolves = given.resolve != nullptr};
 }
 

@@ -52,10 +52,14 @@ class Subject {
   /// Takes copies of the inputs, on the host.
   virtual void load(const std::vector<ArrayView>& inputs) = 0;
 
-  virtual void upload() = 0;
+  /// For the calls with this seed.
+  virtual void upload(std::uint64_t seed) = 0;
 
   /// Whether the total time is more than the compute time.
   [[nodiscard]] virtual bool transfers() const = 0;
+
+  /// Whether it is a library that has its own `upload` or `download`.
+  [[nodiscard]] virtual bool own_transfers() const { return false; }
 
   /// The seconds that a batch of calls costs however few they are.
   virtual double batch_overhead() { return 0; }
@@ -67,6 +71,12 @@ class Subject {
 
   /// What the last call gave.
   virtual Outputs outputs() = 0;
+
+  /// A few bytes from all over the outputs, taken at once; none where they are out of sight.
+  [[nodiscard]] virtual std::vector<std::byte> sample_outputs() const { return {}; }
+
+  /// Lets a command look for work that is done outside `run`. Says what it found, if anything.
+  virtual std::string inspect(std::uint64_t /*seed*/) { return {}; }
 
   /// A failed check for each input that was changed and each array whose bounds were crossed.
   virtual std::vector<Check> faults(const std::vector<ArrayView>& pristine_inputs) = 0;

@@ -141,6 +141,7 @@ sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
            {"start", "with at most 1 generation and no target: generation 0 is uniform"}}),
       .metrics = items({{"best_fitness", "the median over the runs"},
                         {"generations", "the median number bred"}}),
+      .random = true,
       .resolve = [catalog](const sdk::Resolution& point) { resolve(*catalog, point); },
       .prepare = prepare,
       .check = [catalog](const sdk::Checking& point) { check(*catalog, point); }};

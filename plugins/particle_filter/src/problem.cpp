@@ -56,7 +56,7 @@ std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
            .range(1, 0x1p24)
            .size(),
        sdk::choice("precision", precisions[0], precisions, "of states and log-weights"),
-       sdk::file("data", "a CSV file of observations; an empty cell, NA or NaN is missing"),
+       sdk::file("data", "a CSV file of observations; an empty cell or NA is missing"),
        sdk::text("column", sdk::no_default, "the column of `data`, if it has several"),
        sdk::integer("steps", sdk::no_default,
                     "observations: 100 simulated ones, or the rows of `data`")
@@ -197,6 +197,7 @@ sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
                    "the logarithm of the filters' mean likelihood, for each value"},
                   {"log_likelihood_sd", "with several `filters`: one filter's standard deviation"},
                   {"exact_log_likelihood", "where the model has an exact oracle"}},
+      .random = true,
       .resolve = [catalog](const sdk::Resolution& point) { resolve(*catalog, point); },
       .prepare =
           [catalog](const sdk::Preparation& point) { prepare(family_of(*catalog, point), point); },

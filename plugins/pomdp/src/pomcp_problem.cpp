@@ -252,6 +252,7 @@ void add_pomcp(sdk::Plugin& plugin, const std::string& name, const Subject& subj
                    {"lost_beliefs", "in an episode; unless it is near 0, use more particles"},
                    {"optimum", "on Tiger, the best mean return"},
                    {"regret", "on Tiger, what a move loses against the best one, on average"}},
+       .random = true,
        .resolve = [subject, parameters](
                       const sdk::Resolution& point) { resolve_pomcp(point, subject, parameters); },
        .prepare = [subject](const sdk::Preparation& point) { prepare_pomcp(point, subject); },

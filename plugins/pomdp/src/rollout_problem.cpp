@@ -185,6 +185,7 @@ void add_rollouts(sdk::Plugin& plugin, const std::string& name, const Subject& s
                   {"exact_mean", "the return's mean, by dynamic programming"},
                   {"exact_deviation", "its standard deviation, likewise"}},
       .reference = subject.has_laws ? "" : "reference",
+      .random = true,
       .resolve = [subject](const sdk::Resolution& point) { resolve_rollouts(point, subject); },
       .prepare = [subject](const sdk::Preparation& point) { prepare_rollouts(point, subject); },
       .check = check_rollouts};

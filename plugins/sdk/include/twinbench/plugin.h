@@ -74,6 +74,11 @@ enum {
   TWINBENCH_VARIABLE_LENGTH = 2 /* an output that may be shorter than its capacity */
 };
 
+/* Bits of TwinbenchProblem.flags. */
+enum {
+  TWINBENCH_RANDOM = 1 /* the outputs are random draws, so an implementation must use the seed */
+};
+
 /* Bits of TwinbenchImplementation.flags. */
 enum {
   TWINBENCH_REPEATABLE = 1, /* the same point and settings always give the same bits */
@@ -222,7 +227,7 @@ typedef struct TwinbenchProblem {
    * defaults. It is called for every point before anything runs; an error refuses the spec. */
   int32_t (*resolve)(const TwinbenchCall* call);
 
-  /* Once a point: makes the inputs and the oracle, and states the outputs. */
+  /* For each point and seed: makes the inputs and the oracle, and states the outputs. */
   int32_t (*prepare)(const TwinbenchCall* call);
 
   /* Optional: derives checks, metrics and work from outputs, in a process that has run no
@@ -230,6 +235,8 @@ typedef struct TwinbenchProblem {
   int32_t (*check)(const TwinbenchCall* call);
 
   const void* (*find_feature)(const char* name); /* optional */
+
+  uint32_t flags;
 } TwinbenchProblem;
 
 typedef struct TwinbenchImplementation {
@@ -253,8 +260,9 @@ typedef struct TwinbenchImplementation {
    * Unless it returns DONE, no other step follows. */
   int32_t (*setup)(const TwinbenchCall* call, void** state);
 
-  /* Does the whole job from the start. On "cuda" the inputs are ready in the order of `stream`,
-   * and the step need not wait: the host times it until the device is idle. */
+  /* Does the whole job from the start. The seed and the contents of the inputs may change between
+   * calls. On "cuda" the inputs are ready in the order of `stream`, and the step need not wait:
+   * the host times it until the device is idle. */
   int32_t (*run)(const TwinbenchCall* call, void* state);
 
   void (*teardown)(void* state); /* optional */

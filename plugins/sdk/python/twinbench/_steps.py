@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from twinbench import Arrays, Call, Unconverged
+from twinbench._inspection import Inspection
 
 Message = dict[str, Any]
 INFINITIES = {"inf": float("inf"), "-inf": float("-inf")}
@@ -55,7 +56,8 @@ class Steps:
         self._download = getattr(module, "download", np.asarray)
         self._wait_for_device: Callable[[], None] = lambda: None
         self._call = Call(implementation="", parameters={}, settings={}, shapes={}, types={})
-        self._host_inputs: Arrays = {}
+        self._loaded: dict[str, NDArray[Any]] = {}
+        self._host_inputs: dict[str, NDArray[Any]] = {}  # read-only views of those
         self._outputs: Arrays = {}
         self._downloaded = False
 
@@ -77,9 +79,14 @@ class Steps:
         self._wait_for_device()
 
     def load(self, request: Message) -> None:
-        self._host_inputs = {name: np.load(path) for name, path in request["files"].items()}
-        for array in self._host_inputs.values():
-            array.flags.writeable = False
+        """Later inputs go into the same arrays, as a library's do."""
+        for name, path in request["files"].items():
+            if name in self._loaded:
+                np.copyto(self._loaded[name], np.load(path, mmap_mode="r"))
+            else:
+                self._loaded[name] = np.load(path)
+                self._host_inputs[name] = self._loaded[name].view()
+                self._host_inputs[name].flags.writeable = False
 
     def upload(self, _request: Message) -> None:
         self._upload_inputs()
@@ -87,6 +94,9 @@ class Steps:
 
     def run(self, request: Message) -> Message | None:
         self._call = replace(self._call, seed=request["seed"])
+        if request.get("inspect"):
+            inspection = Inspection(self._host_inputs, self._upload, self._run_on, self._download)
+            return {"fault": inspection.find_work_outside_run()}
         self._downloaded = request["transfers"]
         shortfall = None
         for _ in range(request["calls"]):
@@ -119,6 +129,12 @@ class Steps:
         self._outputs = outputs
         self._wait(outputs)
         return result.reason if isinstance(result, Unconverged) else None
+
+    def _run_on(self, inputs: Arrays) -> Arrays:
+        self._call = replace(self._call, inputs=inputs)
+        self._wait(inputs)
+        self._run_once()
+        return self._outputs
 
     def _upload_inputs(self) -> None:
         inputs = {name: self._upload(array) for name, array in self._host_inputs.items()}

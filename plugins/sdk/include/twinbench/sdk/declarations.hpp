@@ -136,6 +136,7 @@ struct Problem {
   std::string reference{};  ///< an implementation that the others must match, to rtol and atol
   double rtol = 0;
   double atol = 0;
+  bool random = false;  ///< the outputs are random draws, so an implementation must use the seed
   std::function<void(const Resolution&)> resolve{};
   std::function<void(const Preparation&)> prepare{};
   std::function<void(const Checking&)> check{};

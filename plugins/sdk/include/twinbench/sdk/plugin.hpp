@@ -45,6 +45,7 @@ class Plugin {
     abi.reference = problem.reference.c_str();
     abi.rtol = problem.rtol;
     abi.atol = problem.atol;
+    abi.flags = problem.random ? TWINBENCH_RANDOM : 0;
     abi.resolve = problem.resolve ? &forward<&Problem::resolve, Resolution> : nullptr;
     abi.prepare = problem.prepare ? &forward<&Problem::prepare, Preparation> : nullptr;
     abi.check = problem.check ? &forward<&Problem::check, Checking> : nullptr;
