@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdlib>
+#include <fstream>
 #include <map>
 #include <random>
 #include <thread>
@@ -91,6 +93,19 @@ void insists_on_its_input(Call call) {
   blur_call(call);
 }
 
+/// Stands for a right answer that a statistical check rejects: it is wrong in a single call,
+/// the first one with an unseen seed that is checked.
+void unlucky_once(Call call) {
+  constexpr std::uint64_t spec_seed = 42;
+  static int calls = 0;
+  blur_call(call);
+  const std::string marker = std::string(std::getenv("GUARDS_CACHE")) + "/unlucky";
+  if (++calls == 2 && call.seed() != spec_seed && !std::ifstream(marker)) {
+    std::ofstream(marker) << call.seed();
+    call.output<float>("means")[0] += 1;
+  }
+}
+
 }  // namespace
 
 void add_honest(sdk::Plugin& plugin) {
@@ -99,6 +114,7 @@ void add_honest(sdk::Plugin& plugin) {
     add(plugin, problem, "own_transfers", sdk::steps<OwnTransfers>());
   }
   add(plugin, "blur", "joins_its_thread", sdk::steps<joins_its_thread>());
+  add(plugin, "blur", "unlucky_once", sdk::steps<unlucky_once>());
   add(plugin, "fixed_blur", "insists_on_its_input", sdk::steps<insists_on_its_input>());
   add(plugin, "draws", "large_table", sdk::steps<LargeTable>());
   add(plugin, "poisson", "growing_table", sdk::steps<growing_table>());

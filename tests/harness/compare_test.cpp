@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <iterator>
 #include <sstream>
 
 #include "harness/nights.hpp"
@@ -184,15 +185,16 @@ TEST_CASE("against takes thirty rounds of each build in turns, and stores nothin
   CHECK(slower.json["cases"][0]["before"]["rounds"].size() == 30);
   CHECK_FALSE(exists(builds.path("results")));
 
+  // The pilots and the guards come first. Rounds that a busy machine disturbs are taken again.
   std::istringstream visits(read_system_file(builds.path("visits")));
-  int pairs = 0;
+  const std::vector<std::string> order(std::istream_iterator<std::string>(visits), {});
+  REQUIRE(order.size() > 60);
   int ours_first = 0;
-  for (std::string first, second; visits >> first >> second; ++pairs) {
-    CHECK(first != second);
-    ours_first += first == "ours" ? 1 : 0;
+  for (std::size_t place = order.size() - 60; place < order.size(); place += 2) {
+    CHECK(order[place] != order[place + 1]);
+    ours_first += order[place] == "ours" ? 1 : 0;
   }
-  CHECK(pairs == 31);  // with the pilots
-  CHECK(ours_first == 15);
+  CHECK((ours_first >= 5 && ours_first <= 25));
 }
 
 TEST_CASE("against passes a faster build with other bits, and fails a wrong one") {

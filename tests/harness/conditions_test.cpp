@@ -140,6 +140,25 @@ TEST_CASE("rounds are flagged while the GPU is throttled, slow or shared") {
   CHECK_THAT(run_with("MOCK_PROCESSES", "2").out, mentions("another process had the GPU open"));
 }
 
+TEST_CASE("a flagged round is taken again, three times at most if that does not help") {
+  const auto run_hot_for = [](const char* rounds) {
+    MockGpu space;
+    space.environment["MOCK_HOT_ROUNDS"] = rounds;
+    space.environment["MOCK_ROUNDS"] = space.path("rounds");
+    const Outcome run = space.run(echo_spec("rounds: 2, min_time: 0", "device"));
+    CHECK(run.of("device")["seconds"]["compute"]["rounds"].size() == 2);
+    return std::pair(file_size(space.path("rounds")), flag_of(run.of("device"), "throttled"));
+  };
+  const auto [in_vain, kept_flag] = run_hot_for("99");
+  CHECK(in_vain == 2 + 3);
+  CHECK(kept_flag["rounds"] == nlohmann::json{0, 1});
+
+  // Other tests may keep the CPU busy, and then no new round is good enough.
+  const auto [taken, flag] = run_hot_for("1");
+  CHECK(taken >= 3);
+  CHECK((flag.is_null() || taken == 2 + 3));
+}
+
 TEST_CASE("rounds are flagged while another process computes") {
   if (!harness::CpuWatch().load().visible) {
     skip("this system does not show its load");

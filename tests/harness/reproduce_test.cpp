@@ -77,7 +77,7 @@ TEST_CASE("a record never loads a plugin, and the missing one is named") {
   CHECK_THAT(again.err, mentions("'echo'") && mentions("--plugin-path"));
 }
 
-TEST_CASE("a small input file travels in the record, and a large one is looked for") {
+TEST_CASE("on request a small input file travels in the record, and a large one is looked for") {
   Workspace first;
   Workspace there;
   first.add_plugin("scale.so");
@@ -85,9 +85,9 @@ TEST_CASE("a small input file travels in the record, and a large one is looked f
   const std::string spec =
       "studies: {problem: scale, implementations: reference, parameters: {data: in/d.bin}}";
   first.write("in/d.bin", std::string("\0\xff small", 8));
-  nlohmann::json record = first.run(spec).json;
+  nlohmann::json record = first.run(spec, {"--embed-files"}).json;
   first.write("in/d.bin", "changed");
-  const Outcome restored = reproduce_elsewhere(there, record);
+  const Outcome restored = reproduce_elsewhere(there, record, {"--embed-files"});
   CHECK(restored.code == 0);
   CHECK_THAT(restored.out, mentions("changed, to hash") && mentions("own copy was used"));
   CHECK(there.twinbench({"show", "--json", "out.json"}).json["run"]["files"] ==
@@ -97,7 +97,7 @@ TEST_CASE("a small input file travels in the record, and a large one is looked f
 
   const std::string large(300'000, 'x');
   first.write("in/d.bin", large);
-  record = first.run(spec).json;
+  record = first.run(spec, {"--embed-files"}).json;
   std::filesystem::remove(first.path("in/d.bin"));
   const Outcome missing = reproduce_elsewhere(there, record);
   CHECK(missing.code == 2);

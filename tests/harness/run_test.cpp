@@ -164,7 +164,7 @@ TEST_CASE("check-only makes one call and reports no times") {
 TEST_CASE("saved outputs are numbered by case, also where two cases agree") {
   const WithFixtures space;
   REQUIRE(space
-              .run("studies: {problem: echo, implementations: [declines, good, memo], parameters: "
+              .run("studies: {problem: echo, implementations: [declines, good, carrier], parameters: "
                    "{length: [2, 3]}}",
                    {"--save-outputs", "saved"})
               .code == 0);

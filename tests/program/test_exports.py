@@ -205,6 +205,14 @@ def test_names_stay_text_in_markdown(twinbench):
     assert "the GPU takes the lead between size=10000 and 100000" in text
 
 
+def test_markdown_notifies_nobody_and_links_nothing(twinbench):
+    run = run_of(crossover_cases([1]))
+    run["run"]["name"] = run["cases"][0]["implementation"] = "@team #12 https://example.org"
+    text = export(twinbench, run, "markdown")
+    assert not re.search(r"@team|#12|https://", text)
+    assert "@team \\#12 https://example.org" in text.replace("&#8288;", "")
+
+
 def test_names_stay_text_in_the_terminal(twinbench):
     text = twinbench.on(hostile_run(), "show")
     assert "\x1b" not in text

@@ -77,6 +77,13 @@ def test_honest_tables_compilers_and_answers_without_a_seed_pass(guarded):
     assert len(cases) >= 24
 
 
+def test_one_wrong_answer_among_unseen_seeds_is_flagged_with_its_seed(guarded, twinbench, tmp_path):
+    twinbench.write("s.yaml", "seed: 42\nstudies: {problem: blur, implementations: unlucky_once}")
+    (case,) = guarded(twinbench.folder / "s.yaml", "--set", "measure.limits=none", code=0)
+    (flag,) = [flag for flag in case["flags"] if flag["kind"] == "failed_once"]
+    assert f"wrong with seed {(tmp_path / 'unlucky').read_text()}," in flag["detail"]
+
+
 def test_a_time_that_the_hardware_cannot_reach_is_refused(guarded, twinbench):
     twinbench.write("costly.yaml", "measure: {limits: none}\nstudies: {problem: costly}")
     (case,) = guarded(twinbench.folder / "costly.yaml", code=1)
