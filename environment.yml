@@ -13,10 +13,13 @@ dependencies:
   - cmake >=3.25
   - ninja
   - benchmark >=1.7
+  - cereal >=1.3
   - fmt >=9
+  - howardhinnant_date >=3
   - libboost-devel >=1.74
   - libsqlite
   - nlohmann_json >=3.11
+  - utfcpp >=3.2
   - xxhash
   - yaml-cpp >=0.7
   # Peers

@@ -13,8 +13,7 @@ install(DIRECTORY docs examples DESTINATION share/doc/twinbench)
 
 if(TWINBENCH_HARNESS)
   twinbench_ship_files(${TWINBENCH_DATA_DIR}/experiments experiments/*)
-  twinbench_ship_files(${TWINBENCH_DATA_DIR} plugins/yielding_problems.txt)
-  twinbench_ship_files(${TWINBENCH_DATA_DIR}/report harness/report/assets/*)
+  twinbench_ship_files(${TWINBENCH_DATA_DIR}/report harness/report/html/assets/*)
   install(FILES packaging/twinbench.1 DESTINATION share/man/man1)
   install(FILES packaging/twinbench.bash DESTINATION share/bash-completion/completions
     RENAME twinbench)

@@ -9,11 +9,11 @@ set(TWINBENCH_DATA_DIR share/twinbench)
 
 # Adds every folder under `parent` that has a CMakeLists.txt, so a new one needs no edit elsewhere.
 function(twinbench_add_subdirectories parent)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FIRST;EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FIRST")
   cmake_path(ABSOLUTE_PATH parent)
   file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${parent}" "${parent}/*/CMakeLists.txt")
   list(TRANSFORM lists REPLACE "/CMakeLists.txt$" "")
-  list(REMOVE_ITEM lists ${arg_FIRST} ${arg_EXCEPT})
+  list(REMOVE_ITEM lists ${arg_FIRST})
   foreach(folder IN LISTS arg_FIRST lists)
     add_subdirectory("${parent}/${folder}")
   endforeach()

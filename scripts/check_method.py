@@ -4,10 +4,7 @@ Usage: python3 scripts/check_method.py PATH/TO/twinbench
 """
 
 import json
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 import timeit
@@ -15,11 +12,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from arguments import program_argument
+from measuring import ask, program_argument
 
 PROGRAM = program_argument(__doc__)
-# So that the peer runs on this interpreter, and so on the NumPy that it is compared with.
-SEARCH_PATH = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
 SELF_COMPARISON = Path(__file__).resolve().parent.parent / "experiments/self_comparison.yaml"
 
 
@@ -28,17 +23,8 @@ def run(spec: str) -> tuple[list[Any], float]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "spec.yaml").write_text(spec)
         start = time.perf_counter()
-        result = subprocess.run(
-            [PROGRAM, "run", "spec.yaml", "--json", "-"],
-            cwd=folder,
-            env=os.environ | {"TWINBENCH_INSTRUCTION_SET": "avx2", "PATH": SEARCH_PATH},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if result.returncode != 0:
-            sys.exit(result.stderr)
-        return json.loads(result.stdout)["cases"], time.perf_counter() - start
+        record = ask(PROGRAM, folder, "run", "spec.yaml", TWINBENCH_INSTRUCTION_SET="avx2")
+        return record["cases"], time.perf_counter() - start
 
 
 def coverage() -> str:

@@ -27,7 +27,6 @@ def blocks_of(run: Run) -> dict[str, dict[str, str]]:
             "limits": machine.limits(run),
             **{name: tables.problem(run, name) for name in ALWAYS_SHOWN},
             "shares": tables.shares(run),
-            "targets": tables.targets(run),
         },
     }
 

@@ -7,6 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++ cmake ninja-build libboost-dev libboost-filesystem-dev libboost-program-options-dev
   libyaml-cpp-dev libbenchmark-dev libsqlite3-dev nlohmann-json3-dev libfmt-dev libxxhash-dev
+  libutfcpp-dev libhowardhinnant-date-dev libcereal-dev
 )
 
 say() {
@@ -38,6 +39,29 @@ install_packages() {
   "${elevate[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the lists as they are"
   "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Installs all that the program and its peers are built with, and the named packages too. Every
+# script installs the same, so that none makes another build again.
+install_for_build() {
+  install_packages "${build_packages[@]}" ccache libcubature-dev libpagmo-dev "$@"
+  # No distribution has Cuba. Without it the peer `cuhre` is skipped.
+  if command -v micromamba >/dev/null && [[ ! -e $root/build/cuba/include/cuba.h ]]; then
+    micromamba create --yes --quiet --no-deps --prefix "$root/build/cuba" \
+      --channel conda-forge libcuba >&2 || say "libcuba could not be installed"
+  fi
+}
+
+# install_python_tools NAME: makes build/NAME an environment with scripts/NAME-requirements.txt.
+install_python_tools() {
+  local wanted=$root/scripts/$1-requirements.txt folder=$root/build/$1
+  if ! cmp -s "$wanted" "$folder/requirements.txt"; then
+    say "installing $(paste -sd ' ' "$wanted") into build/$1"
+    install_packages python3-venv
+    /usr/bin/python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --requirement "$wanted"
+    cp "$wanted" "$folder/requirements.txt"
+  fi
 }
 
 advise_on_cuda() {

@@ -10,12 +10,13 @@ import argparse
 import json
 import os
 import random
-import subprocess
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from pathlib import Path
+
+from measuring import ask
 
 SUMS_OF_A = {
     "oscillatory": 6.0,
@@ -57,11 +58,8 @@ def measure(options: argparse.Namespace, family: str, rtol: str, column: str) ->
         study["settings"] = {"threads": 1}
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "spec.yaml").write_text(json.dumps({"studies": [study]}))
-        command = [options.program.resolve(), "run", "spec.yaml", "--check-only", "--json", "-"]
-        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    if not run.stdout:
-        raise SystemExit(run.stderr)
-    counts = Counter(case["status"] for case in json.loads(run.stdout)["cases"])
+        record = ask(options.program.resolve(), folder, "run", "spec.yaml", "--check-only")
+    counts = Counter(case["status"] for case in record["cases"])
     cell = str(counts.pop("wrong", 0))
     if unconverged := counts.pop("unconverged", 0):
         cell += f" ({unconverged})"

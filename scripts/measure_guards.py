@@ -8,7 +8,6 @@ HONEST_RUNS runs in all (200).
 """
 
 import itertools
-import json
 import os
 import subprocess
 import sys
@@ -17,7 +16,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from arguments import program_argument
+from measuring import ask, program_argument
 
 PROGRAM = program_argument(__doc__, "bin/twinbench")
 GUARDS = PROGRAM.parent.parent / "lib/twinbench/tests/guards"
@@ -26,27 +25,9 @@ SHIPPED = Path(__file__).resolve().parent.parent / "tests/guards/shipped.yaml"
 ONE_ROUND = ["--set", "measure.rounds=1"]
 
 
-def twinbench(folder: str, *words: str | Path) -> Any:
-    environment = os.environ | {
-        "TWINBENCH_PLUGIN_PATH": f"{GUARDS}:{GUARDS / 'python'}",
-        "GUARDS_CACHE": folder,
-        "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
-    }
-    result = subprocess.run(
-        [PROGRAM, *words, "--json", "-"],
-        cwd=folder,
-        env=environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if not result.stdout:
-        sys.exit(result.stderr)
-    return json.loads(result.stdout)
-
-
 def verdicts(folder: str, spec: Path, *words: str) -> dict[str, Any]:
-    cases = twinbench(folder, "run", spec, *ONE_ROUND, *words)["cases"]
+    plugins = ["--plugin-path", str(GUARDS), "--plugin-path", str(GUARDS / "python")]
+    cases = ask(PROGRAM, folder, "run", spec, *ONE_ROUND, *plugins, *words, GUARDS_CACHE=folder)["cases"]
     return {case["name"]: case for case in cases if case["status"] != "skipped"}
 
 

@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from arguments import program_argument
+from measuring import program_argument
 
 REPEATS = 5
 LARGEST_SPEC = 256 * 1024

@@ -4,36 +4,22 @@ Usage: python3 scripts/measure_tracking.py BUILD [detection|false_alarms|creep|s
 `against` needs a build with the tests, for their plugin `tunable`.
 """
 
-import json
 import random
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from arguments import program_argument
+from measuring import ask, program_argument
 
 BUILD = program_argument(__doc__, "bin/twinbench").parents[1]
 QUIET_NIGHTS = 25
-
-
-def twinbench(folder: Path, *words: str) -> Any:
-    result = subprocess.run(
-        [BUILD / "bin/twinbench", *words, "--json", "-"],
-        cwd=folder,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if result.returncode not in (0, 1):
-        sys.exit(result.stderr)
-    return json.loads(result.stdout)
+twinbench = partial(ask, BUILD / "bin/twinbench")
 
 
 def day(night: int) -> str:

@@ -14,6 +14,9 @@ build_libraries=(
   'nlohmann/json 3.11|nlohmann-json3-dev|cmake/nlohmann_json'
   'fmt 9|libfmt-dev|cmake/fmt'
   'xxHash|libxxhash-dev|include/xxhash.h'
+  'utfcpp 3.2|libutfcpp-dev|include/utf8*'
+  'cereal 1.3|libcereal-dev|cmake/cereal'
+  'date 3|libhowardhinnant-date-dev|cmake/date'
 )
 system_prefixes=(/usr/local /usr)
 

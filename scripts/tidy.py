@@ -70,7 +70,7 @@ def tidy(build: Path, entry: dict[str, str]) -> bool:
 def is_redundant(file: str, files: Container[str]) -> bool:
     """Only problems/common depends on the instruction set, and its tests read all of it."""
     widest = re.sub(r"_(generic|avx2)\.cpp$", "_avx512.cpp", file)
-    return "catch2_main" in file or (
+    return "support/main.cpp" in file or (
         widest != file and widest in files and "common_tests" not in file
     )
 

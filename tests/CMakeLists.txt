@@ -10,21 +10,15 @@ endif()
 # Tests compile faster unoptimised. Those of kernels turn optimisation back on.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
-add_library(test_support STATIC support/program.cpp)
+add_library(test_support STATIC support/main.cpp support/program.cpp)
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC harness_base nlohmann_json::nlohmann_json)
-if(Catch2_VERSION VERSION_LESS 3)
-  target_sources(test_support PRIVATE support/catch2_main.cpp)
-  target_link_libraries(test_support PUBLIC Catch2::Catch2)
-else()
-  target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
-endif()
+target_link_libraries(test_support PUBLIC harness_base nlohmann_json::nlohmann_json Catch2::Catch2)
 
-# A program of the current folder's *_test.cpp and *_test.cu. Its tests have the label `name`.
+# A program of the *_test.cpp and *_test.cu under this folder. Its tests have the label `name`.
 # With SOME_ALONE, those tagged [alone] run while no other test does.
 function(add_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "OPTIMISED;SOME_ALONE" "" "USES")
-  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
   if(TWINBENCH_WITH_CUDA)
     file(GLOB cuda_sources CONFIGURE_DEPENDS *_test.cu)
   endif()
@@ -57,6 +51,7 @@ function(ship_test_file file)
   endif()
 endfunction()
 
+add_subdirectory(sdk)
 add_subdirectory(harness)
 add_subdirectory(guards)
 add_subdirectory(program)

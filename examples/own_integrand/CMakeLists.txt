@@ -4,20 +4,13 @@ project(own_integrand CXX)
 if(NOT TARGET twinbench::cubature)
   find_package(twinbench REQUIRED)
 endif()
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
 twinbench_enable_cuda()
 
 # The kernels, built once for the program and the plugin. With only one of those, give its own
 # target to twinbench_add_model, which also defines TWINBENCH_WITH_CUDA for it.
 add_library(banana_kernels STATIC)
-set_target_properties(banana_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(banana_kernels PUBLIC twinbench::cubature)
 twinbench_add_model(banana_kernels PROBLEM cubature HEADER model.hpp TYPES Banana)
-if(TWINBENCH_WITH_CUDA)
-  target_compile_definitions(banana_kernels INTERFACE TWINBENCH_WITH_CUDA)
-endif()
 
 add_executable(own_integrand main.cpp)
 target_link_libraries(own_integrand PRIVATE banana_kernels)

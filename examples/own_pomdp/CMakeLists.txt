@@ -5,9 +5,6 @@ if(NOT TARGET twinbench::pomdp)
   find_package(twinbench REQUIRED)
 endif()
 twinbench_enable_cuda()
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
 
 # The model's kernels, compiled once for the program and the plugin.
 add_library(machine STATIC)

@@ -8,17 +8,18 @@
 namespace twinbench::harness {
 namespace {
 
-/// The values at which the lead changes, with each bout's ratio taken to be `ratio` of its duel.
-/// A time is most often a fixed cost and a cost for each item, so it is the times that are
+/// The values at which the lead changes, with the ratio at each step taken to be what `ratio`
+/// gives. A time is most often a fixed cost and a cost for each item, so it is the times that are
 /// interpolated, and not their ratio.
-std::vector<double> roots(std::span<const Bout> bouts, double (*ratio)(const Duel&)) {
-  const auto gain = [&](const Bout& bout) {
-    return bout.duel.cpu_seconds * (1 - 1 / ratio(bout.duel));
+std::vector<double> roots(std::span<const SweepStep> steps,
+                          double (*ratio)(const DeviceComparison&)) {
+  const auto gain = [&](const SweepStep& step) {
+    return step.versus.cpu_seconds * (1 - 1 / ratio(step.versus));
   };
   std::vector<double> found;
-  for (std::size_t next = 1; next < bouts.size(); ++next) {
-    const Bout& left = bouts[next - 1];
-    const Bout& right = bouts[next];
+  for (std::size_t next = 1; next < steps.size(); ++next) {
+    const SweepStep& left = steps[next - 1];
+    const SweepStep& right = steps[next];
     if ((gain(left) > 0) != (gain(right) > 0)) {
       found.push_back(left.value +
                       (right.value - left.value) * gain(left) / (gain(left) - gain(right)));
@@ -27,16 +28,17 @@ std::vector<double> roots(std::span<const Bout> bouts, double (*ratio)(const Due
   return found;
 }
 
-Crossing locate_crossing(std::span<const Bout> bouts) {
-  Crossing crossing{bouts.front(), bouts.back(), {}};
-  std::vector<double> bounds = roots(bouts, [](const Duel& duel) { return duel.low; });
-  std::ranges::copy(roots(bouts, [](const Duel& duel) { return duel.high; }),
+Crossing locate_crossing(std::span<const SweepStep> steps) {
+  Crossing crossing{steps.front(), steps.back(), {}};
+  std::vector<double> bounds =
+      roots(steps, [](const DeviceComparison& versus) { return versus.low; });
+  std::ranges::copy(roots(steps, [](const DeviceComparison& versus) { return versus.high; }),
                     std::back_inserter(bounds));
   const std::vector<double> likely =
-      roots(bouts, [](const Duel& duel) { return duel.ratio.median; });
-  crossing.value.median = likely.empty() ? bouts.front().value : estimate_median(likely).median;
-  const auto has_interval = [](const Bout& bout) { return bout.duel.ratio.low.has_value(); };
-  if (!bounds.empty() && std::ranges::all_of(bouts, has_interval)) {
+      roots(steps, [](const DeviceComparison& versus) { return versus.ratio.median; });
+  crossing.value.median = likely.empty() ? steps.front().value : estimate_median(likely).median;
+  const auto has_interval = [](const SweepStep& step) { return step.versus.ratio.low.has_value(); };
+  if (!bounds.empty() && std::ranges::all_of(steps, has_interval)) {
     crossing.value.low = std::ranges::min(bounds);
     crossing.value.high = std::ranges::max(bounds);
   }
@@ -45,24 +47,25 @@ Crossing locate_crossing(std::span<const Bout> bouts) {
 
 }  // namespace
 
-Contest hold_contest(const Sweep& sweep, Transfers transfers) {
-  Contest contest;
+SweepComparison compare_along(const Sweep& sweep, Transfers transfers) {
+  SweepComparison comparison;
   std::optional<std::size_t> last_decided;
   for (const Stop& stop : sweep.stops) {
-    const std::optional<Duel> duel = hold_duel(*stop.point, transfers);
-    if (!duel) {
+    const std::optional<DeviceComparison> versus = compare_devices(*stop.point, transfers);
+    if (!versus) {
       continue;
     }
-    contest.bouts.push_back({stop.value, *duel});
-    if (duel->winner() == Winner::neither) {
+    comparison.steps.push_back({stop.value, *versus});
+    if (versus->winner() == Winner::neither) {
       continue;
     }
-    if (last_decided && contest.bouts[*last_decided].duel.winner() != duel->winner()) {
-      contest.crossings.push_back(locate_crossing(std::span(contest.bouts).subspan(*last_decided)));
+    if (last_decided && comparison.steps[*last_decided].versus.winner() != versus->winner()) {
+      comparison.crossings.push_back(
+          locate_crossing(std::span(comparison.steps).subspan(*last_decided)));
     }
-    last_decided = contest.bouts.size() - 1;
+    last_decided = comparison.steps.size() - 1;
   }
-  return contest;
+  return comparison;
 }
 
 }  // namespace twinbench::harness

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

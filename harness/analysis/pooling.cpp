@@ -19,21 +19,21 @@ int severity(Status status) {
   return static_cast<int>(std::ranges::find(order, status) - order.begin());
 }
 
-void summarise_seeds(Contender& contender) {
+void summarise_seeds(PooledCase& pooled) {
   std::vector<double> compute;
   std::vector<double> total;
   std::vector<double> setup;
   std::vector<double> start;
-  for (const CaseRecord* record : contender.cases) {
+  for (const CaseRecord* record : pooled.cases) {
     std::ranges::copy(rounds_of(record->seconds->compute), std::back_inserter(compute));
     std::ranges::copy(rounds_of(record->seconds->total), std::back_inserter(total));
     setup.push_back(record->seconds->setup);
     start.push_back(record->seconds->start);
   }
-  contender.compute = estimate_median(std::move(compute));
-  contender.total = estimate_median(std::move(total));
-  contender.setup = estimate_median(std::move(setup)).median;
-  contender.start = estimate_median(std::move(start)).median;
+  pooled.compute = estimate_median(std::move(compute));
+  pooled.total = estimate_median(std::move(total));
+  pooled.setup = estimate_median(std::move(setup)).median;
+  pooled.start = estimate_median(std::move(start)).median;
 }
 
 std::string family_of(const CaseRecord& record, const std::vector<Machine>& machines) {
@@ -48,7 +48,7 @@ std::vector<PooledPoint> pool_seeds(const RunRecord& run) {
   const ShownKeys shown(run);
   std::vector<PooledPoint> points;
   std::map<std::string, std::size_t> point_places;
-  std::map<std::pair<std::size_t, std::string>, std::size_t> contender_places;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> case_places;
   for (const CaseRecord& record : run.cases) {
     std::string family = family_of(record, run.header.machines);
     const auto [place, new_point] =
@@ -56,35 +56,34 @@ std::vector<PooledPoint> pool_seeds(const RunRecord& run) {
     if (new_point) {
       points.push_back({&record, std::move(family), 0, shown.parameters(record), {}});
     }
-    std::vector<Contender>& contenders = points[place->second].contenders;
-    const auto [own_place, new_contender] =
-        contender_places.emplace(std::pair(place->second, record.name), contenders.size());
-    Contender& contender =
-        new_contender ? contenders.emplace_back() : contenders[own_place->second];
-    contender.status = std::ranges::max(contender.status, record.status, {}, severity);
+    std::vector<PooledCase>& cases = points[place->second].cases;
+    const auto [own_place, new_case] =
+        case_places.emplace(std::pair(place->second, record.name), cases.size());
+    PooledCase& pooled = new_case ? cases.emplace_back() : cases[own_place->second];
+    pooled.status = std::ranges::max(pooled.status, record.status, {}, severity);
     if (is_timed(record)) {
-      contender.cases.push_back(&record);
+      pooled.cases.push_back(&record);
     }
   }
   for (PooledPoint& point : points) {
-    std::erase_if(point.contenders, [](const Contender& one) { return one.cases.empty(); });
+    std::erase_if(point.cases, [](const PooledCase& one) { return one.cases.empty(); });
     std::set<std::uint64_t> seeds;
-    for (Contender& contender : point.contenders) {
-      summarise_seeds(contender);
-      contender.shown_settings = shown.settings(contender.first());
-      for (const CaseRecord* record : contender.cases) {
+    for (PooledCase& pooled : point.cases) {
+      summarise_seeds(pooled);
+      pooled.shown_settings = shown.settings(pooled.first());
+      for (const CaseRecord* record : pooled.cases) {
         seeds.insert(record->seed);
       }
     }
     point.seeds = seeds.size();
   }
-  std::erase_if(points, [](const PooledPoint& point) { return point.contenders.empty(); });
+  std::erase_if(points, [](const PooledPoint& point) { return point.cases.empty(); });
   return points;
 }
 
-std::optional<Estimate> throughput_of(const Contender& contender) {
+std::optional<Estimate> throughput_of(const PooledCase& pooled) {
   std::vector<double> rates;
-  for (const CaseRecord* record : contender.cases) {
+  for (const CaseRecord* record : pooled.cases) {
     if (!record->work || !std::isfinite(record->work->count)) {
       return std::nullopt;
     }

@@ -7,12 +7,12 @@
 #include <vector>
 
 #include "analysis/shown_keys.hpp"
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 
 /// An implementation with its settings, at one point. It points into the run.
-struct Contender {
+struct PooledCase {
   std::vector<const CaseRecord*> cases;  ///< those that were timed; at least one
   Values shown_settings;
   Status status = Status::passed;  ///< the worst, of untimed seeds too
@@ -30,14 +30,14 @@ struct PooledPoint {
   std::string family;  ///< equal for points that may share a curve
   std::size_t seeds = 0;
   Values shown_parameters;
-  std::vector<Contender> contenders;
+  std::vector<PooledCase> cases;
 };
 
 /// In the run's order. Points at which nothing was timed are left out.
 std::vector<PooledPoint> pool_seeds(const RunRecord& run);
 
 /// Work a second, without transfers. Each round counts the work of its own seed.
-std::optional<Estimate> throughput_of(const Contender& contender);
+std::optional<Estimate> throughput_of(const PooledCase& pooled);
 
 /// Whether it has times, all of them positive and finite.
 bool is_timed(const CaseRecord& record);

@@ -9,8 +9,8 @@ namespace twinbench::harness {
 
 struct SweepResult {
   Sweep sweep;
-  Contest compute;  ///< without transfers
-  Contest total;
+  SweepComparison compute;  ///< without transfers
+  SweepComparison total;
 };
 
 /// It points into the run, which must outlive it.
@@ -18,7 +18,7 @@ struct RunAnalysis {
   explicit RunAnalysis(const RunRecord& record) : run(record), points(pool_seeds(record)) {
     for (const Sweep& sweep : find_sweeps(points)) {
       sweeps.push_back(
-          {sweep, hold_contest(sweep, Transfers::without), hold_contest(sweep, Transfers::with)});
+          {sweep, compare_along(sweep, Transfers::without), compare_along(sweep, Transfers::with)});
     }
   }
   RunAnalysis(const RunAnalysis&) = delete;

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

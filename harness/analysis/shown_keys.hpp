@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

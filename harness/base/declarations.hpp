@@ -50,6 +50,7 @@ struct Problem {
   bool random = false;
   bool resolves = false;   ///< it has a `resolve` step
   std::size_t plugin = 0;  ///< its plugin's place in the catalog
+  bool replaces_shipped = false;
 };
 
 struct Implementation {
@@ -73,6 +74,7 @@ struct Plugin {
   std::string path;
   std::vector<Problem> problems;
   std::vector<Implementation> implementations;
+  bool shipped = false;  ///< it is installed with twinbench
 };
 
 /// "0 to 1000000", "at least 1", "float, double"; empty if anything goes.

@@ -22,8 +22,6 @@
 namespace twinbench::harness {
 namespace {
 
-constexpr std::string_view killed_by = "was killed by SIG";
-
 std::vector<std::string> changed_environment(const Launch& launch) {
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -170,15 +168,16 @@ std::string describe_end(int status) {
   }
   const int signal = WTERMSIG(status);
   const char* name = sigabbrev_np(signal);
-  if (signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP) {
-    return fmt::format("{}{}{}", killed_by, name,
+  if (was_killed(status)) {
+    return fmt::format("was killed by SIG{}{}", name,
                        signal == SIGKILL ? " (perhaps for lack of memory)" : "");
   }
   return fmt::format("crashed with SIG{} ({})", name != nullptr ? name : "NAL", strsignal(signal));
 }
 
-bool tells_of_a_kill(std::string_view text) {
-  return text.find(killed_by) != std::string_view::npos;
+bool was_killed(int status) {
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP;
 }
 
 Captured capture(Launch launch, double seconds) {

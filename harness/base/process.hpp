@@ -7,7 +7,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace twinbench::harness {
@@ -51,8 +50,8 @@ class Process {
 /// "crashed with SIGSEGV (Segmentation fault)", "exited with code 3".
 std::string describe_end(int status);
 
-/// Whether `text` holds what `describe_end` says of a process that something else killed.
-bool tells_of_a_kill(std::string_view text);
+/// Whether a process with this status was stopped from outside, and not by a fault of its own.
+bool was_killed(int status);
 
 struct Captured {
   int status = 0;  ///< as `waitpid` gives it

@@ -2,36 +2,16 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <fnmatch.h>
+#include <utf8.h>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
 #include <numeric>
 
 namespace twinbench::harness {
 namespace {
-
-/// The length of the UTF-8 character that `text` starts with, or 0 (RFC 3629, section 4).
-std::size_t character_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) {
-    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
-  };
-  const int lead = byte(0);
-  if (lead < 0x80) {
-    return 1;
-  }
-  const int second = byte(1);
-  if (lead < 0xC2 || lead > 0xF4 || (lead == 0xE0 && second < 0xA0) ||
-      (lead == 0xED && second > 0x9F) || (lead == 0xF0 && second < 0x90) ||
-      (lead == 0xF4 && second > 0x8F)) {
-    return 0;
-  }
-  const std::size_t length = 2 + (lead >= 0xE0 ? 1 : 0) + (lead >= 0xF0 ? 1 : 0);
-  for (std::size_t at = 1; at < length; ++at) {
-    if ((byte(at) & 0xC0) != 0x80) {
-      return 0;
-    }
-  }
-  return length;
-}
 
 std::size_t edit_distance(std::string_view left, std::string_view right) {
   std::vector<std::size_t> row(right.size() + 1);
@@ -50,30 +30,25 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 }  // namespace
 
 std::size_t find_invalid_utf8(std::string_view text) {
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t length = character_length(text.substr(at));
-    if (length == 0) {
-      return at;
-    }
-    at += length;
-  }
-  return std::string_view::npos;
+  return utf8::find_invalid(text);
 }
 
 std::string printable(std::string_view text, bool keep_lines) {
+  const auto is_shown = [&](char32_t code) {
+    const bool is_control = code < U' ' || (code >= U'\x7f' && code <= U'\x9f');
+    return !is_control || (keep_lines && (code == U'\n' || code == U'\t'));
+  };
+  constexpr std::size_t longest_character = 4;
   std::string result;
   while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    const auto lead = static_cast<unsigned char>(text[0]);
-    const bool kept = keep_lines && (lead == '\n' || lead == '\t');
-    const bool high_control =
-        length == 2 && lead == 0xC2 && static_cast<unsigned char>(text[1]) < 0xA0;
-    if (length == 0 || (lead < ' ' && !kept) || lead == 0x7F || high_control) {
-      result += fmt::format("\\x{:02x}", lead);
-      text.remove_prefix(1);
+    const auto* end = text.begin();
+    if (find_invalid_utf8(text.substr(0, longest_character)) > 0 &&
+        is_shown(utf8::next(end, text.end()))) {
+      result.append(text.begin(), end);
+      text = {end, text.end()};
     } else {
-      result += text.substr(0, length);
-      text.remove_prefix(length);
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+      text.remove_prefix(1);
     }
   }
   return result;
@@ -85,11 +60,7 @@ std::string quote(std::string_view text) {
 }
 
 std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-  }
-  return result;
+  return boost::to_lower_copy(std::string(text), std::locale::classic());
 }
 
 std::string_view trim(std::string_view text) {
@@ -125,6 +96,17 @@ bool is_name(std::string_view text) {
   const std::string lowered = lower_case(text);
   return !text.empty() && (text[0] < '0' || text[0] > '9') &&
          lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
+         fnmatch(glob.c_str(), (name + '/').c_str(), 0) == 0;
+}
+
+bool is_selected(const std::string& name, const std::vector<std::string>& globs) {
+  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
+           return matches_glob(glob, name);
+         });
 }
 
 std::string suggest(std::string_view given, const std::vector<std::string>& valid) {
@@ -164,11 +146,7 @@ std::string shell_word(std::string_view word) {
   if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos) {
     return std::string(word);
   }
-  std::string quoted = "'";
-  for (const char letter : word) {
-    quoted += letter == '\'' ? std::string(R"('\'')") : std::string(1, letter);
-  }
-  return quoted + '\'';
+  return '\'' + boost::replace_all_copy(std::string(word), "'", R"('\'')") + '\'';
 }
 
 }  // namespace twinbench::harness

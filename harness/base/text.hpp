@@ -1,12 +1,12 @@
 // Text from users and plugins, made safe to show, and suggestions for misspelt names.
 #pragma once
 
-#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
+#include <charconv>
 
 namespace twinbench::harness {
 
@@ -44,6 +44,13 @@ std::vector<std::string> break_lines(std::string_view text, std::size_t width);
 
 /// Whether `text` is letters, digits and underscores, and does not start with a digit.
 bool is_name(std::string_view text);
+
+/// Whether the name of a case or a series matches a shell pattern. A case with every value at its
+/// default has no third part in its name, and still matches "problem/cpu/*".
+bool matches_glob(const std::string& glob, const std::string& name);
+
+/// Whether `name` matches one of the globs of --only. Without any, every name is selected.
+bool is_selected(const std::string& name, const std::vector<std::string>& globs);
 
 /// The end of an error about the unknown name `given`: the nearest valid name, or all of them.
 std::string suggest(std::string_view given, const std::vector<std::string>& valid);

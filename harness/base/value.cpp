@@ -1,11 +1,11 @@
 #include "base/value.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ostream.h>
 
 #include <array>
 #include <cmath>
 #include <iomanip>
-#include <sstream>
 
 #include "base/digest.hpp"
 #include "base/text.hpp"
@@ -17,9 +17,7 @@ std::string format_text(const std::string& text) {
   if (!text.empty() && text.find_first_of(",=\"\\") == std::string::npos) {
     return printable(text);
   }
-  std::ostringstream quoted;
-  quoted << std::quoted(text);
-  return printable(quoted.str());
+  return printable(fmt::format("{}", fmt::streamed(std::quoted(text))));
 }
 
 std::string format_vector(const std::vector<double>& numbers) {

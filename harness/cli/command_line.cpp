@@ -1,22 +1,19 @@
 #include "cli/command_line.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ostream.h>
+#include <unistd.h>
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/positional_options.hpp>
-
-#include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
-#include <sstream>
 
-#include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "report/labels.hpp"
-#include "store/run_json.hpp"
+#include "slurm/allocation.hpp"
 #include "store/store.hpp"
 #include "tracking/acceptances.hpp"
 
@@ -85,9 +82,7 @@ void CommandLine::parse() {
       fmt::format("twinbench {}{}{} [OPTIONS]{}", command_, operand_.empty() ? "" : " ", operand_,
                   rest_placeholder_.empty() ? "" : " [-- " + rest_placeholder_ + ']');
   if (flag("help")) {
-    std::ostringstream listed;
-    listed << options_;
-    print_output(fmt::format("Usage: {}\n\n{}.\n\n{}", usage, summary_, listed.str()));
+    print_output(fmt::format("Usage: {}\n\n{}.\n\n{}", usage, summary_, fmt::streamed(options_)));
     throw HelpShown();
   }
   const Words given = operands();
@@ -197,27 +192,20 @@ void CommandLine::write(const std::filesystem::path& path, const std::string& te
 }
 
 RunRecord CommandLine::find_run(const std::string& name) const {
-  const std::string store = store_path();
-  const bool is_file = name != "latest" && std::filesystem::exists(name);
-  if (!is_file && !std::filesystem::exists(store)) {
-    throw InputError(fmt::format("{}there is no store {}; run a spec, or give --store",
-                                 name.empty() ? "" : quote(name) + " is no file, and ", store));
-  }
-  RunRecord run = is_file ? run_from_json(read_input_file(name, largest_run_bytes), name)
-                          : Store(store, false).load(name == "latest" ? "" : name);
+  RunRecord run = harness::find_run(name, store_path());
   protected_.add_inputs_of(run.header);
   return run;
 }
 
 Bench CommandLine::open_bench() const {
-  Bench bench(Installation::of_this_program(), values("plugin-path"));
+  Bench bench(Installation::of_this_program(), values("plugin-path"), slurm_allocation());
   protected_.add_plugins(bench.catalog());
-  for (const std::string& message : bench.catalog().unusable) {
+  for (const auto& [file, message] : bench.catalog().unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));
   }
   for (const Words& messages : {bench.catalog().conflicts(), bench.catalog().orphans()}) {
     for (const std::string& message : messages) {
-      print_message(fmt::format("twinbench: warning: {}\n", message));
+      print_warning(message);
     }
   }
   return bench;
@@ -232,18 +220,10 @@ void CommandLine::answer(const std::function<std::string(const Painter&)>& text,
   print_output(file == "-" ? json() : text(Painter::for_descriptor(STDOUT_FILENO)));
 }
 
-void print_output(const std::string& text) {
-  write_all(STDOUT_FILENO, text);
-}
-
 void warn_if_partial(const RunHeader& header) {
   if (const std::string state = state_label(header); !state.empty()) {
-    print_message(fmt::format("twinbench: warning: run {} {}\n", header.id, state));
+    print_warning(fmt::format("run {} {}", header.id, state));
   }
-}
-
-void print_message(const std::string& text) {
-  std::fputs(printable(text, true).c_str(), stderr);
 }
 
 }  // namespace twinbench::harness

@@ -10,9 +10,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/protected_files.hpp"
-#include "report/table.hpp"
-#include "run/bench.hpp"
+#include "base/console.hpp"
+#include "base/errors.hpp"
+#include "measure/bench.hpp"
+#include "report/text/table.hpp"
+#include "study/protected_files.hpp"
 
 namespace twinbench::harness {
 
@@ -63,8 +65,7 @@ class CommandLine {
   /// Writes an output, after that check.
   void write(const std::filesystem::path& path, const std::string& text) const;
 
-  /// The run in the JSON file `name`, or else the stored one of that id; the latest for an empty
-  /// name or `latest`. Throws `InputError` if there is none.
+  /// Finds a run by its file or its id, and protects its input files.
   [[nodiscard]] RunRecord find_run(const std::string& name) const;
 
   /// Loads the plugins, and warns of those that cannot be used.
@@ -88,12 +89,6 @@ class CommandLine {
   boost::program_options::variables_map given_;
   mutable ProtectedFiles protected_;  // it grows as the command finds what it reads
 };
-
-/// To standard output. Throws if it cannot be written.
-void print_output(const std::string& text);
-
-/// To standard error, made printable.
-void print_message(const std::string& text);
 
 /// Says so on standard error if the run is not a whole study.
 void warn_if_partial(const RunHeader& header);

@@ -1,4 +1,4 @@
-// The program's commands. Each has a file of its own.
+// The program's commands. Each reads its options, calls the stage that does the work, and prints.
 #pragma once
 
 #include <string>

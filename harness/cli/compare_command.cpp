@@ -1,11 +1,7 @@
-#include <fmt/format.h>
-
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/tracking_options.hpp"
-#include "report/comparison_bulletin.hpp"
-#include "report/tracking_json.hpp"
+#include "report/json/tracking_json.hpp"
+#include "report/text/comparison_summary.hpp"
 
 namespace twinbench::harness {
 
@@ -22,24 +18,11 @@ int compare_command(CommandLine& line) {
   const RunRecord after = line.find_run(line.operands()[1]);
 
   const Comparison comparison = compare_runs(before, after, options);
-  if (comparison.cases.empty()) {
-    const auto sample = [](const RunRecord& run) {
-      return run.cases.empty()
-                 ? "none"
-                 : fmt::format("{} with seed {}", quote(run.cases[0].name), run.cases[0].seed);
-    };
-    throw InputError(
-        fmt::format("no case matches between the two runs: the first has {}, and the second {}",
-                    sample(before), sample(after)));
-  }
-  if (comparison.tells_nothing()) {
-    throw InputError(fmt::format("no case can be compared; for {}, {}",
-                                 quote(comparison.cases[0].name), comparison.cases[0].reason));
-  }
+  require_comparable(comparison, before, after);
   warn_if_partial(before.header);
   warn_if_partial(after.header);
-  answer_with_bulletin(line, comparison_bulletin(comparison),
-                       [&] { return comparison_to_json(comparison); });
+  answer_with_summary(line, comparison_summary(comparison),
+                      [&] { return comparison_to_json(comparison); });
   if (comparison.has_finding()) {
     return exit_finding;
   }

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "report/exports.hpp"
-#include "store/run_json.hpp"
+#include "record/privacy.hpp"
+#include "record/run_json.hpp"
+#include "report/export/exports.hpp"
 
 namespace twinbench::harness {
 namespace {

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
 #include "base/errors.hpp"
-#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "cli/report_files.hpp"
 #include "cli/tracking_options.hpp"
-#include "report/findings_json.hpp"
+#include "record/privacy.hpp"
+#include "report/html/report_files.hpp"
+#include "report/json/findings_json.hpp"
 #include "store/store.hpp"
 
 namespace twinbench::harness {
@@ -19,7 +19,8 @@ RunRecord run_to_report(const CommandLine& line) {
     return line.find_run(line.operand());
   } catch (const InputError&) {
     if (!line.operand().empty() || !std::filesystem::exists(line.store_path()) ||
-        !Store(line.store_path(), false).runs().empty() || selected_history(line).series.empty()) {
+        !Store(line.store_path(), false).runs().empty() ||
+        history_selection(line).load().series.empty()) {
       throw;
     }
   }
@@ -39,31 +40,26 @@ int report_command(CommandLine& line) {
   line.add_flag("no-history", "leave out the series of earlier runs");
   line.parse();
   const RunRecord run = without_private_details(run_to_report(line));
-  const std::string output = line.value("output").value_or(default_report_path(line, run));
+  const std::string output =
+      line.value("output").value_or(default_report_path(line.store_path(), run));
   line.require_outputs();
   const RunAnalysis analysis(run);
-  std::string page = report_page(
-      analysis, line, line.flag("no-history") ? std::function<History()>() : [&] {
-        return selected_history(line);
-      });
-  const std::optional<std::string> folder = line.value("figures");
-  const std::vector<std::string> figures =
-      folder ? write_figures(analysis, *folder, line) : std::vector<std::string>{};
-  if (output == "-") {
-    line.answer([&](const Painter&) { return page; },
-                [&] { return findings_to_json(analysis, output, figures); });
-    return exit_ok;
+  const std::string page = report_page(
+      analysis, line.flag("no-history") ? std::nullopt : std::optional(history_selection(line)));
+  std::vector<std::string> figures;
+  std::vector<std::string> notes;
+  if (const std::optional<std::string> folder = line.value("figures")) {
+    for (const auto& [name, svg] : figure_files(analysis)) {
+      line.write(figures.emplace_back(std::filesystem::path(*folder) / name), svg);
+    }
+    notes.push_back(fmt::format("{} in {}", count_of(figures.size(), "chart"), printable(*folder)));
   }
-  line.write(output, page);
-  line.answer(
-      [&](const Painter& paint) {
-        return (folder
-                    ? paint(fmt::format("{} in {}", count_of(figures.size(), "chart"), *folder)) +
-                          '\n'
-                    : "") +
-               paint("The report is " + output) + '\n';
-      },
-      [&] { return findings_to_json(analysis, output, figures); });
+  if (output != "-") {
+    line.write(output, page);
+    notes.push_back("The report is " + printable(output));
+  }
+  line.answer([&](const Painter&) { return output == "-" ? page : join(notes, "\n") + '\n'; },
+              [&] { return findings_to_json(analysis, output, figures); });
   return exit_ok;
 }
 

@@ -3,11 +3,11 @@
 #include "base/errors.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "cli/stored_run.hpp"
-#include "cli/study_choices.hpp"
-#include "report/reproduction_text.hpp"
-#include "run/provenance.hpp"
-#include "run/replay.hpp"
+#include "cli/study_options.hpp"
+#include "report/text/progress_text.hpp"
+#include "report/text/reproduction_text.hpp"
+#include "study/loop.hpp"
+#include "study/replay.hpp"
 
 namespace twinbench::harness {
 
@@ -29,19 +29,13 @@ int reproduce_command(CommandLine& line) {
   line.protect_inputs(replay.plan());
   line.require_outputs();
 
-  RunHeader header = make_header(bench, replay.spec(), replay.plan(), std::nullopt);
-  embed_files_if_asked(line, replay.plan(), header);
-  header.overrides = recorded.header.overrides;
-  header.only = only.empty() ? recorded.header.only : only;
-  header.check_only = recorded.header.check_only || line.flag("check-only");
-  header.reproduces = recorded.header.id;
-  RunRecord run{header, {}};
-  const Ledger ledger(Store(line.store_path(), true));
-  open_run(bench, run, ledger);
-  complete_run(bench, replay.plan(), header.plugins, run, {.check_only = header.check_only},
-               ledger);
+  const RunHeader header =
+      replay.new_header(bench, line.flag("check-only"), line.flag("embed-files"));
+  OpenRun open(bench, replay.plan(), header, std::nullopt, {line.store_path()});
+  open.complete(show_progress);
 
-  Reproduction reproduction = compare_repetition(recorded, run, bench.catalog(), !only.empty());
+  Reproduction reproduction =
+      compare_repetition(recorded, open.record(), bench.catalog(), !only.empty());
   std::ranges::copy(replay.restored(), std::back_inserter(reproduction.differences));
   line.answer([&](const Painter& paint) { return format_reproduction(reproduction, paint); },
               [&] { return reproduction_to_json(reproduction); });

@@ -6,58 +6,22 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
-#include "cli/resumed_run.hpp"
-#include "cli/run_against.hpp"
-#include "cli/run_outcome.hpp"
-#include "cli/stored_run.hpp"
-#include "cli/study_choices.hpp"
+#include "cli/study_options.hpp"
 #include "cli/tracking_options.hpp"
-#include "report/comparison_bulletin.hpp"
-#include "report/listing_json.hpp"
-#include "report/tracking_json.hpp"
-#include "run/point_run.hpp"
-#include "run/prepared_point.hpp"
-#include "run/resumption.hpp"
-#include "run/shards.hpp"
-#include "store/run_json.hpp"
+#include "measure/prepared_point.hpp"
+#include "record/run_json.hpp"
+#include "report/json/listing_json.hpp"
+#include "report/json/tracking_json.hpp"
+#include "report/text/catalog_text.hpp"
+#include "report/text/comparison_summary.hpp"
+#include "report/text/progress_text.hpp"
+#include "study/loop.hpp"
+#include "study/other_build.hpp"
+#include "study/resumption.hpp"
+#include "study/shards.hpp"
 
 namespace twinbench::harness {
 namespace {
-
-std::string format_plan(const Plan& plan, bool several_seeds) {
-  std::string text;
-  for (const PlannedPoint& point : plan.points) {
-    for (const PlannedCase& planned : point.cases) {
-      text += planned.name + (several_seeds ? fmt::format(" seed={}\n", point.point.seed) : "\n");
-    }
-  }
-  return text;
-}
-
-int profile_case(const Bench& bench, const Plan& plan, const std::vector<std::string>& tool) {
-  const PlannedPoint& point = plan.points.front();
-  const PlannedCase& planned = point.cases.front();
-  if (plan.case_count() > 1) {
-    throw InputError(fmt::format(
-        "--profile runs one case, and this run has {}; choose with --only (such as --only {}) and "
-        "--set",
-        plan.case_count(), quote(planned.name)));
-  }
-  if (const std::string reason = bench.why_unavailable(*planned.implementation); !reason.empty()) {
-    throw std::runtime_error(fmt::format("cannot run {}: {}", planned.name, reason));
-  }
-  try {
-    PreparedPoint(bench, point).visit_in_foreground(planned, tool);
-  } catch (const WorkerFailure& failure) {
-    print_message(fmt::format("twinbench: failed: {}\n", failure.what()));
-    return exit_finding;
-  }
-}
-
-/// The last line of a run that stops early is the command that goes on.
-std::string way_to_go_on(const CommandLine& line, const RunRecord& run) {
-  return line.command_to_resume(line.flag("journal") ? "" : run.header.id);
-}
 
 void save_unfinished(const CommandLine& line, const RunRecord& run) {
   if (const std::optional<std::string> json = line.value("json"); json && json != "-") {
@@ -69,78 +33,40 @@ void save_unfinished(const CommandLine& line, const RunRecord& run) {
   }
 }
 
-/// The run to add to: a new one, or all that is known of the `earlier` one.
-std::pair<Ledger, RunRecord> open_ledger(const CommandLine& line, const RunHeader& now,
-                                         const std::optional<RunRecord>& earlier) {
-  if (const std::optional<std::string> path = line.value("journal")) {
-    Ledger ledger{Journal(*path)};
-    return {std::move(ledger), read_journal(*path).value_or(RunRecord{now, {}})};
-  }
-  Store store(line.store_path(), true);
-  RunRecord run = earlier ? store.adopt(*earlier, *line.value("resume")) : RunRecord{now, {}};
-  return {Ledger(std::move(store)), std::move(run)};
-}
-
-void require_saveable_outputs(const CommandLine& line, const Plan& plan,
-                              const std::optional<Shard>& shard,
-                              const std::filesystem::path& folder) {
-  require_writable(folder / "0.npy");
-  std::size_t number = 0;
-  for (const std::size_t place : points_of(plan, shard)) {
-    const PlannedPoint& point = plan.points[place];
-    for (const std::size_t end = number + point.cases.size(); number < end; ++number) {
-      for (const Item& output : point.problem->outputs) {
-        if (const auto file = folder / std::to_string(number) / (output.name + ".npy");
-            exists(file) || is_symlink(file)) {
-          line.require_output(file);
-        }
-      }
+int run_study(const CommandLine& line, const PlannedSpec& study,
+              const std::optional<RunRecord>& earlier) {
+  const std::filesystem::path saved = line.value("save-outputs").value_or("");
+  line.require_outputs();
+  if (!saved.empty()) {
+    require_writable(saved / "0.npy");
+    for (const auto& file : outputs_in_the_way(study.plan, study.choices.shard, saved)) {
+      line.require_output(file);
     }
   }
-}
-
-int run_plan(const CommandLine& line, const Bench& bench, const Plan& plan, const RunHeader& now,
-             const std::optional<RunRecord>& earlier) {
-  const PointOptions options{.check_only = now.check_only,
-                             .save_outputs = line.value("save-outputs").value_or("")};
-  line.require_outputs();
-  if (!options.save_outputs.empty()) {
-    require_saveable_outputs(line, plan, now.shard, options.save_outputs);
-  }
-  if (earlier) {
-    require_same_study(earlier->header, now, plan);
-  }
-  auto [ledger, run] = open_ledger(line, now, earlier);
-  const std::size_t points = points_of(plan, now.shard).size();
-  if (earlier) {
-    print_message(fmt::format("Run {} has {} of its {}.\n", run.header.id,
-                              count_finished_points(plan, run), count_of(points, "point")));
-  }
-  if (line.flag("embed-files")) {
-    run.header.files = now.files;  // for a run that goes on
-  }
-  open_run(bench, run, ledger);
+  OpenRun open(study.bench, study.plan, study.new_header(), earlier,
+               {line.store_path(), line.value("journal"), line.value("resume").value_or("")});
+  const RunRecord& run = open.record();
+  const std::string again = line.command_to_resume(line.flag("journal") ? "" : run.header.id);
   try {
-    complete_run(bench, plan, now.plugins, run, options, ledger);
+    open.complete(show_progress, saved);
   } catch (const Interrupted&) {
     save_unfinished(line, run);
     print_message(fmt::format("\nStopped, with {} of {} kept. To go on:\n  {}\n",
-                              count_finished_points(plan, run), count_of(points, "point"),
-                              way_to_go_on(line, run)));
+                              open.finished_points(), count_of(open.points(), "point"), again));
     throw;
-  } catch (const ContestedRun&) {
+  } catch (const RunConflict&) {
     throw;
   } catch (const std::exception& error) {
     save_unfinished(line, run);
-    throw std::runtime_error(fmt::format("{}\nThe points that finished are kept. To go on:\n  {}",
-                                         error.what(), way_to_go_on(line, run)));
+    throw std::runtime_error(
+        fmt::format("{}\nThe points that finished are kept. To go on:\n  {}", error.what(), again));
   }
   present_run(run, line);
-  if (const std::size_t spoilt = points - count_finished_points(plan, run); spoilt > 0) {
+  if (const std::size_t killed = open.points() - open.finished_points(); killed > 0) {
     print_message(fmt::format("Something killed a worker at {}. To try again there:\n  {}\n",
-                              count_of(spoilt, "point"), way_to_go_on(line, run)));
+                              count_of(killed, "point"), again));
   }
-  return exit_code_of(run, line);
+  return exit_code_of(run, study.choices.required);
 }
 
 void refuse_mixed_options(const CommandLine& line) {
@@ -164,27 +90,26 @@ void refuse_mixed_options(const CommandLine& line) {
   }
 }
 
-int list_cases(const CommandLine& line, const Spec& spec, const Plan& whole,
-               const std::optional<Shard>& shard) {
-  Plan share{{}, whole.files};
-  for (const std::size_t place : shard ? points_of(whole, shard) : std::vector<std::size_t>{}) {
-    share.points.push_back(whole.points[place]);
+int list_cases(const CommandLine& line, const PlannedSpec& study) {
+  Plan plan;
+  for (const std::size_t place : points_of(study.plan, study.choices.shard)) {
+    plan.points.push_back(study.plan.points[place]);
   }
-  const Plan& plan = shard ? share : whole;
-  line.answer([&](const Painter&) { return format_plan(plan, spec.seeds.size() > 1); },
+  line.answer([&](const Painter&) { return format_plan(plan, study.spec.seeds.size() > 1); },
               [&] { return plan_to_json(plan); });
   print_message(fmt::format("{} at {}; nothing was run.\n", count_of(plan.case_count(), "case"),
                             count_of(plan.points.size(), "point")));
   return exit_ok;
 }
 
-int compare_builds(const CommandLine& line, const Bench& bench, const Spec& spec,
-                   const Plan& plan) {
-  const PairedRuns runs = run_against(line, bench, spec, plan);
+int compare_builds(const CommandLine& line, const PlannedSpec& study) {
+  const CompareOptions options{.threshold = threshold_option(line), .total = line.flag("total")};
+  require_answerable(line);
+  const PairedRuns runs = run_against(study, *line.value("against"), options, show_progress);
   const Comparison& comparison = runs.comparison;
-  answer_with_bulletin(line, comparison_bulletin(comparison),
-                       [&] { return comparison_to_json(comparison); });
-  if (exit_code_of(runs.ours, line) == exit_finding || comparison.has_finding()) {
+  answer_with_summary(line, comparison_summary(comparison),
+                      [&] { return comparison_to_json(comparison); });
+  if (exit_code_of(runs.ours, study.choices.required) == exit_finding || comparison.has_finding()) {
     return exit_finding;
   }
   if (comparison.tells_nothing()) {
@@ -212,25 +137,26 @@ int run_command(CommandLine& line) {
   line.parse();
   refuse_mixed_options(line);
 
-  const std::optional<RunRecord> earlier = find_resumed_run(line);
-  const StudyChoices choices(line, earlier ? &earlier->header : nullptr);
-  const Spec spec = read_spec(line.operand(), choices.overrides);
-  const Bench bench = line.open_bench();
-  const Plan plan = bench.plan(spec, choices.only);
-  line.protect_inputs(plan);
-  check_requirements(line, bench, plan);
+  std::optional<RunRecord> earlier;
+  if (const std::optional<std::string> journal = line.value("journal")) {
+    earlier = read_journal(*journal);
+  } else if (const std::optional<std::string> name = line.value("resume")) {
+    earlier = find_run_to_resume(*name, line.operand(), shard_option(line), line.store_path());
+  }
+  const PlannedSpec study = open_study(line, earlier ? &earlier->header : nullptr);
+  study.check_requirements();
   if (line.flag("dry-run")) {
-    return list_cases(line, spec, plan, choices.shard);
+    return list_cases(line, study);
   }
   if (line.flag("profile")) {
-    return profile_case(bench, plan, line.rest());
+    try {
+      profile_case(study.bench, study.plan, line.rest());
+    } catch (const WorkerFailure& failure) {
+      print_message(fmt::format("twinbench: failed: {}\n", failure.what()));
+      return exit_finding;
+    }
   }
-  if (line.flag("against")) {
-    return compare_builds(line, bench, spec, plan);
-  }
-  RunHeader header = choices.header(bench, spec, plan);
-  embed_files_if_asked(line, plan, header);
-  return run_plan(line, bench, plan, header, earlier);
+  return line.flag("against") ? compare_builds(line, study) : run_study(line, study, earlier);
 }
 
 }  // namespace twinbench::harness

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -63,36 +62,14 @@ void add_history_options(CommandLine& line) {
   line.add_option("accepted", "FILE", "the accepted changes (default twinbench-accepted.yaml)");
 }
 
-History selected_history(const CommandLine& line) {
-  History history = load_history(line.store_path(), until_option(line), line.flag("total"));
-  const std::vector<std::string> only = line.values("only");
-  if (!only.empty() && !history.series.empty()) {
-    std::erase_if(history.series, [&](const Series& series) {
-      return std::ranges::none_of(
-          only, [&](const std::string& glob) { return matches_glob(glob, series.name); });
-    });
-    if (history.series.empty()) {
-      throw InputError(fmt::format("no series matches --only {}; `twinbench history` lists them",
-                                   quote(join(only, " "))));
-    }
-  }
-  return history;
-}
-
-std::string acceptances_path(const CommandLine& line) {
-  return line.value("accepted").value_or(default_acceptances_file);
-}
-
-std::vector<Acceptance> selected_acceptances(const CommandLine& line) {
-  const std::string path = acceptances_path(line);
-  const bool may_be_missing = !line.flag("accepted") || line.flag("accept");
-  if (may_be_missing && !std::filesystem::exists(path)) {
-    return {};
-  }
-  std::vector<Acceptance> acceptances = read_acceptances(path);
-  const Timestamp until = until_option(line);
-  std::erase_if(acceptances, [&](const Acceptance& one) { return one.time > until; });
-  return acceptances;
+HistorySelection history_selection(const CommandLine& line) {
+  return {.store = line.store_path(),
+          .until = until_option(line),
+          .total = line.flag("total"),
+          .only = line.values("only"),
+          .threshold = threshold_option(line),
+          .accepted = line.value("accepted").value_or(default_acceptances_file),
+          .accepted_must_exist = line.flag("accepted") && !line.flag("accept")};
 }
 
 void add_markdown_option(CommandLine& line) {
@@ -106,15 +83,15 @@ void require_answerable(const CommandLine& line) {
   line.require_outputs();
 }
 
-void answer_with_bulletin(const CommandLine& line, const Bulletin& bulletin,
-                          const std::function<std::string()>& json) {
+void answer_with_summary(const CommandLine& line, const ChangeSummary& summary,
+                         const std::function<std::string()>& json) {
   const std::optional<std::string> markdown = line.value("markdown");
   if (markdown && markdown != "-") {
-    line.write(*markdown, bulletin_markdown(bulletin));
+    line.write(*markdown, summary_markdown(summary));
   }
   line.answer(
       [&](const Painter& paint) {
-        return markdown == "-" ? bulletin_markdown(bulletin) : bulletin_text(bulletin, paint);
+        return markdown == "-" ? summary_markdown(summary) : summary_text(summary, paint);
       },
       json);
 }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "base/errors.hpp"
@@ -45,29 +44,20 @@ const Declared* find_unique(const Catalog& catalog, const std::vector<const Decl
 void Catalog::add(Plugin plugin) {
   for (Problem& declared : plugin.problems) {
     declared.plugin = plugins.size();
+    for (Plugin& earlier : plugins) {
+      if (earlier.shipped && !plugin.shipped) {
+        declared.replaces_shipped |= std::erase_if(earlier.problems, [&](const Problem& one) {
+                                       return one.name == declared.name;
+                                     }) > 0;
+        std::erase_if(earlier.implementations,
+                      [&](const Implementation& one) { return one.problem == declared.name; });
+      }
+    }
   }
   for (Implementation& declared : plugin.implementations) {
     declared.plugin = plugins.size();
   }
   plugins.push_back(std::move(plugin));
-}
-
-void Catalog::give_way(const std::vector<fs::path>& files, const std::string& problem) {
-  const auto yields = [&](const Plugin& plugin) {
-    return std::ranges::count(files, fs::path(plugin.path)) > 0;
-  };
-  if (std::ranges::none_of(plugins, [&](const Plugin& plugin) {
-        return !yields(plugin) && find_by_name(plugin.problems, problem) != nullptr;
-      })) {
-    return;
-  }
-  for (Plugin& plugin : plugins) {
-    if (yields(plugin)) {
-      std::erase_if(plugin.problems, [&](const Problem& one) { return one.name == problem; });
-      std::erase_if(plugin.implementations,
-                    [&](const Implementation& one) { return one.problem == problem; });
-    }
-  }
 }
 
 std::vector<const Problem*> Catalog::problems() const {
@@ -163,7 +153,8 @@ std::vector<fs::path> plugin_files(const fs::path& path) {
   return files;
 }
 
-Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers) {
+Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers,
+                     const std::vector<fs::path>& shipped) {
   constexpr double loading_timeout = 30;
   Catalog catalog;
   std::set<fs::path> seen;
@@ -172,13 +163,15 @@ Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers)
       continue;
     }
     try {
-      catalog.add(file.filename() == manifest_name
-                      ? read_manifest(file)
-                      : workers.perform(DescribeTask{file}, {"loading", loading_timeout}));
+      Plugin plugin = file.filename() == manifest_name
+                          ? read_manifest(file)
+                          : workers.perform(DescribeTask{file}, {"loading", loading_timeout});
+      plugin.shipped = std::ranges::count(shipped, file) > 0;
+      catalog.add(std::move(plugin));
     } catch (const InputError& error) {
-      catalog.unusable.emplace_back(error.what());
+      catalog.unusable[file] = error.what();
     } catch (const WorkerFailure& failure) {
-      catalog.unusable.push_back(fmt::format("{}: {}", file.string(), failure.what()));
+      catalog.unusable[file] = fmt::format("{}: {}", file.string(), failure.what());
     }
   }
   return catalog;

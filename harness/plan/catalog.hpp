@@ -2,23 +2,21 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "base/declarations.hpp"
-#include "worker/workers.hpp"
+#include "worker/host/workers.hpp"
 
 namespace twinbench::harness {
 
 struct Catalog {
   std::vector<Plugin> plugins;
-  std::vector<std::string> unusable;  ///< a message for each file that could not be loaded
+  std::map<std::string, std::string> unusable;  ///< why a file could not be loaded, by its path
 
+  /// A user's problem replaces a shipped one of the same name, with its shipped implementations.
   void add(Plugin plugin);
-
-  /// If a plugin that is not among `files` defines `problem`, those that are lose their own
-  /// definition of it, and their implementations of it.
-  void give_way(const std::vector<std::filesystem::path>& files, const std::string& problem);
 
   [[nodiscard]] std::vector<const Problem*> problems() const;
   [[nodiscard]] std::vector<const Implementation*> implementations(
@@ -40,7 +38,9 @@ struct Catalog {
 /// manifest, and the manifests of its folders.
 std::vector<std::filesystem::path> plugin_files(const std::filesystem::path& path);
 
-/// Describes each file once, a library in a worker and a manifest by reading it.
-Catalog load_catalog(const std::vector<std::filesystem::path>& files, const Workers& workers);
+/// Describes each file once, a library in a worker and a manifest by reading it. Those
+/// that are among `shipped` must come first.
+Catalog load_catalog(const std::vector<std::filesystem::path>& files, const Workers& workers,
+                     const std::vector<std::filesystem::path>& shipped = {});
 
 }  // namespace twinbench::harness

@@ -1,9 +1,8 @@
 #include "plan/plan.hpp"
 
-#include <fmt/format.h>
-#include <fnmatch.h>
-#include <unistd.h>
 #include <boost/container_hash/hash.hpp>
+#include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <future>
@@ -14,9 +13,9 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "base/privacy.hpp"
 #include "base/text.hpp"
 #include "plan/bound_study.hpp"
+#include "record/privacy.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -34,14 +33,6 @@ Values without_defaults(Values given, const std::vector<Parameter>& declared,
                                 : find_by_name(declared, entry.first)->default_value);
   });
   return given;
-}
-
-bool is_selected(const std::string& name, const std::vector<std::string>& globs) {
-  // A case with every value at its default has no third part, and still matches "problem/cpu/*".
-  return globs.empty() || std::ranges::any_of(globs, [&](const std::string& glob) {
-           return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
-                  fnmatch(glob.c_str(), (name + '/').c_str(), 0) == 0;
-         });
 }
 
 std::string_view advice_on_path(std::string_view given) {
@@ -104,7 +95,7 @@ class Planner {
     return axis != nullptr ? axis->where : study.where;
   }
 
-  struct Batch {
+  struct DraftGroup {
     std::vector<Draft> drafts;
     std::vector<Resolution> resolutions;
   };
@@ -114,7 +105,7 @@ class Planner {
     constexpr std::size_t batch_size = 8192;
     const std::vector<Variant> variants = variants_of(study);
     std::vector<Draft> drafts;
-    Batch resolved;
+    DraftGroup resolved;
     // While a worker validates one batch, another thread adds the one before it to the plan.
     const auto advance = [&] {
       const ResolveTask task = task_for(drafts, study);
@@ -141,7 +132,7 @@ class Planner {
     add_batch(resolved, variants, study);
   }
 
-  void add_batch(const Batch& batch, const std::vector<Variant>& variants,
+  void add_batch(const DraftGroup& batch, const std::vector<Variant>& variants,
                  const BoundStudy& study) {
     for (std::size_t index = 0; index < batch.drafts.size(); ++index) {
       const Resolution& resolution = batch.resolutions.at(index);

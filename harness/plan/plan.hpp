@@ -10,7 +10,7 @@
 
 #include "plan/catalog.hpp"
 #include "spec/spec.hpp"
-#include "worker/messages.hpp"
+#include "worker/protocol/messages.hpp"
 
 namespace twinbench::harness {
 

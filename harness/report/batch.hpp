@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

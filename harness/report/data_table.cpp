@@ -6,12 +6,12 @@
 #include <map>
 #include <set>
 
-#include "analysis/pooling.hpp"
 #include "base/declarations.hpp"
 #include "base/text.hpp"
 #include "report/distinct_names.hpp"
-#include "report/figures.hpp"
 #include "report/labels.hpp"
+#include "report/quantities.hpp"
+#include "analysis/shown_keys.hpp"
 
 namespace twinbench::harness {
 namespace {

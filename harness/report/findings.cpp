@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "report/figures.hpp"
 #include "report/labels.hpp"
+#include "report/quantities.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -20,26 +20,27 @@ std::string format_calls(double calls) {
   return (calls < most_in_full ? format_number(calls) : format_brief(calls)) + " calls";
 }
 
-class Narrator {
+class FindingsWriter {
  public:
-  Narrator(const Sweep& sweep, const Contest& contest) : axis_(sweep.axis), contest_(contest) {
-    for (const Bout& bout : contest.bouts) {
-      by_winner_[bout.duel.winner()].push_back(bout.value);
+  FindingsWriter(const Sweep& sweep, const SweepComparison& comparison)
+      : axis_(sweep.axis), comparison_(comparison) {
+    for (const SweepStep& step : comparison.steps) {
+      by_winner_[step.versus.winner()].push_back(step.value);
     }
   }
 
   Answer tell(std::string_view opening) {
-    const Bout& best = *std::ranges::max_element(
-        contest_.bouts, {}, [](const Bout& bout) { return bout.duel.ratio.median; });
+    const SweepStep& best = *std::ranges::max_element(
+        comparison_.steps, {}, [](const SweepStep& step) { return step.versus.ratio.median; });
     std::vector<std::string> evidence;
-    const auto first_win = std::ranges::find(contest_.bouts, Winner::gpu,
-                                             [](const Bout& bout) { return bout.duel.winner(); });
-    if (first_win != contest_.bouts.end() && &*first_win != &best) {
+    const auto first_win = std::ranges::find(
+        comparison_.steps, Winner::gpu, [](const SweepStep& step) { return step.versus.winner(); });
+    if (first_win != comparison_.steps.end() && &*first_win != &best) {
       evidence.push_back(describe(*first_win));
     }
     evidence.push_back(describe(best));
-    if (std::ranges::any_of(contest_.bouts,
-                            [](const Bout& bout) { return !bout.duel.ratio.low; })) {
+    if (std::ranges::any_of(comparison_.steps,
+                            [](const SweepStep& step) { return !step.versus.ratio.low; })) {
       evidence.emplace_back("With fewer than six rounds there are no intervals to support this.");
     }
     return {fmt::format("{}, {}.", opening, axis_.empty() ? lone_verdict() : verdict()), evidence};
@@ -47,7 +48,7 @@ class Narrator {
 
  private:
   [[nodiscard]] std::string lone_verdict() const {
-    const Winner winner = contest_.bouts.front().duel.winner();
+    const Winner winner = comparison_.steps.front().versus.winner();
     if (winner == Winner::neither) {
       return "the devices cannot be told apart";
     }
@@ -64,7 +65,7 @@ class Narrator {
     const Estimate& value = crossing.value;
     return fmt::format(
         "the {} takes the lead between {}={} and {}, near {}{}",
-        crossing.above.duel.winner() == Winner::gpu ? "GPU" : "CPU", axis_,
+        crossing.above.versus.winner() == Winner::gpu ? "GPU" : "CPU", axis_,
         format_number(crossing.below.value), format_number(crossing.above.value),
         format_brief(value.median),
         value.low ? fmt::format(" [{}, {}]", format_brief(*value.low), format_brief(*value.high))
@@ -73,19 +74,20 @@ class Narrator {
 
   std::string verdict() {
     std::vector<std::string> parts;
-    parts.reserve(contest_.crossings.size());
-    for (const Crossing& crossing : contest_.crossings) {
+    parts.reserve(comparison_.crossings.size());
+    for (const Crossing& crossing : comparison_.crossings) {
       parts.push_back(describe(crossing));
     }
     std::vector<double> ties = by_winner_[Winner::neither];
     std::erase_if(ties, [&](double value) {
-      return std::ranges::any_of(contest_.crossings, [&](const Crossing& crossing) {
+      return std::ranges::any_of(comparison_.crossings, [&](const Crossing& crossing) {
         return crossing.below.value < value && value < crossing.above.value;
       });
     });
-    const std::string range = span_of(contest_.bouts.front().value, contest_.bouts.back().value);
+    const std::string range =
+        span_of(comparison_.steps.front().value, comparison_.steps.back().value);
     const std::vector<double>& wins = by_winner_[Winner::gpu];
-    if (ties.size() == contest_.bouts.size()) {
+    if (ties.size() == comparison_.steps.size()) {
       return "the devices cannot be told apart in the range tried, " + range;
     }
     if (wins.empty()) {
@@ -103,30 +105,30 @@ class Narrator {
     return join(parts, "; ");
   }
 
-  [[nodiscard]] std::string describe(const Bout& bout) const {
-    const Duel& duel = bout.duel;
+  [[nodiscard]] std::string describe(const SweepStep& step) const {
+    const DeviceComparison& versus = step.versus;
     std::string text =
         fmt::format("{}{} is {} as fast as {}",
-                    axis_.empty() ? "" : "At " + span_of(bout.value, bout.value) + ", ",
-                    full_case_label(duel.gpu->first()), format_ratio(duel.ratio),
-                    full_case_label(duel.cpu->first()));
-    if (duel.gpu->cases.size() > 1) {
-      text += fmt::format(", from {} to {} by seed", format_ratio({duel.least_seed}),
-                          format_ratio({duel.greatest_seed}));
+                    axis_.empty() ? "" : "At " + span_of(step.value, step.value) + ", ",
+                    full_case_label(versus.gpu->first()), format_ratio(versus.ratio),
+                    full_case_label(versus.cpu->first()));
+    if (versus.gpu->cases.size() > 1) {
+      text += fmt::format(", from {} to {} by seed", format_ratio({versus.least_seed}),
+                          format_ratio({versus.greatest_seed}));
     }
-    if (duel.winner() != Winner::gpu) {
+    if (versus.winner() != Winner::gpu) {
       return text + '.';
     }
-    text += ", and repays its setup after " + format_calls(duel.calls_to_repay());
-    if (const double start = duel.gpu->start; start > 0) {
+    text += ", and repays its setup after " + format_calls(versus.calls_to_repay());
+    if (const double start = versus.gpu->start; start > 0) {
       text += fmt::format(", or {} with the GPU's start of {}",
-                          format_calls(duel.calls_to_repay(start)), format_time({start}));
+                          format_calls(versus.calls_to_repay(start)), format_time({start}));
     }
     return text + '.';
   }
 
   const std::string& axis_;
-  const Contest& contest_;
+  const SweepComparison& comparison_;
   std::map<Winner, std::vector<double>> by_winner_;
 };
 
@@ -136,13 +138,13 @@ std::vector<Finding> make_findings(const RunAnalysis& analysis) {
   std::vector<Finding> findings;
   for (std::size_t index = 0; index < analysis.sweeps.size(); ++index) {
     const auto& [sweep, compute, total] = analysis.sweeps[index];
-    if (!compute.bouts.empty() && !total.bouts.empty()) {
+    if (!compute.steps.empty() && !total.steps.empty()) {
       const std::size_t seeds = sweep.stops.front().point->seeds;
       findings.push_back({index,
                           sweep_title(sweep, analysis.run.header) +
                               (seeds > 1 ? fmt::format(", {} seeds pooled", seeds) : ""),
-                          {Narrator(sweep, compute).tell("Without transfers"),
-                           Narrator(sweep, total).tell("With transfers")}});
+                          {FindingsWriter(sweep, compute).tell("Without transfers"),
+                           FindingsWriter(sweep, total).tell("With transfers")}});
     }
   }
   return findings;

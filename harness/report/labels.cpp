@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/pooling.hpp"
 #include "base/text.hpp"
+#include "record/shard_join.hpp"
+#include "analysis/shown_keys.hpp"
 
 namespace twinbench::harness {
 
@@ -50,11 +51,6 @@ std::string short_commit(const RunHeader& header) {
   constexpr std::size_t shown = 12;
   const bool hash = header.commit.size() >= hash_length;
   return (hash ? header.commit.substr(0, shown) : header.commit) + (header.dirty ? " (dirty)" : "");
-}
-
-std::string shards_label(const std::vector<std::int64_t>& shards, std::int64_t count) {
-  return fmt::format("shard{} {} of {}", shards.size() == 1 ? "" : "s", format_ranges(shards),
-                     count);
 }
 
 std::string state_label(const RunHeader& header) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 
@@ -26,9 +26,6 @@ std::string describe_flag(const Flag& flag, const CaseRecord& record);
 
 /// A hash is cut to 12 digits.
 std::string short_commit(const RunHeader& header);
-
-/// "shard 2 of 4", "shards 1,3-4 of 4"
-std::string shards_label(const std::vector<std::int64_t>& shards, std::int64_t count);
 
 /// Why a run is not a whole study, such as "did not finish"; empty if it is one.
 std::string state_label(const RunHeader& header);

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "report/figures.hpp"
+#include "report/quantities.hpp"
 
 namespace twinbench::harness {
 namespace {

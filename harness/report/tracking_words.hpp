@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "report/table.hpp"
+#include "report/text/table.hpp"
 #include "tracking/gate.hpp"
 
 namespace twinbench::harness {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "base/value_json.hpp"
+#include "record/json.hpp"
 
 namespace twinbench::harness {
 namespace {

@@ -2,16 +2,16 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
-
-#include <sys/file.h>
 #include <cerrno>
+
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "base/value_json.hpp"
-#include "store/run_json.hpp"
+#include "record/json.hpp"
+#include "record/run_json.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -20,7 +20,7 @@ namespace {
 constexpr std::string_view header_opening = R"({"run":)";
 
 void apply_line(std::string_view line, const std::string& where, std::optional<RunRecord>& run) {
-  const Json entry = Json::parse(line, limit_json_depth);
+  const Json entry = parse_json(line);
   if (entry.contains("run")) {
     (run ? *run : run.emplace()).header = header_from_json(entry["run"].dump(), where);
     return;

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "base/files.hpp"
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

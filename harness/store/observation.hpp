@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "base/record.hpp"
-#include "store/timestamp.hpp"
+#include "base/timestamp.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

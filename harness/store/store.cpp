@@ -2,20 +2,20 @@
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "store/run_json.hpp"
+#include "record/run_json.hpp"
 
 namespace twinbench::harness {
 namespace {
 
 constexpr std::int64_t application_id = 0x7477696E;  // "twin"
 
-/// Step N takes a store from schema version N to N + 1. Released steps never change. A `record`
-/// is the whole of a header or case as JSON; the columns beside it serve queries.
-constexpr std::array schema_steps{R"(
+/// The schema that the first release wrote. A new store is made so, and then migrated as an old one
+/// is. A `record` is the whole of a header or case as JSON; the columns beside it serve queries.
+constexpr int first_version = 2;
+constexpr const char* first_schema = R"(
   CREATE TABLE runs (
     number INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -34,8 +34,6 @@ constexpr std::array schema_steps{R"(
     total_seconds REAL,
     record TEXT NOT NULL,
     PRIMARY KEY (run, position));
-)",
-                                  R"(
   CREATE TABLE occasions (
     number INTEGER PRIMARY KEY,
     origin TEXT NOT NULL UNIQUE,
@@ -66,14 +64,10 @@ constexpr std::array schema_steps{R"(
     digest TEXT NOT NULL,
     reason TEXT NOT NULL,
     PRIMARY KEY (subject, occasion, position)) WITHOUT ROWID;
-)",
-                                  R"(
-  ALTER TABLE observations ADD COLUMN flags TEXT NOT NULL DEFAULT '';
-)"};
+)";
 
-/// The first schema version that has a history, and the first whose history has flags.
-constexpr int history_version = 2;
 constexpr int flags_version = 3;
+constexpr int latest_version = flags_version;
 
 void observe_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
                    HistoryTables& history) {
@@ -104,7 +98,7 @@ Store::Store(const std::filesystem::path& path, bool create)
     : database_(with_folder(path, create), create) {
   const int version = schema_version();
   require_sound();
-  if (version == std::ssize(schema_steps)) {
+  if (version == latest_version) {
     return;
   }
   if (create) {
@@ -128,21 +122,15 @@ void Store::migrate() const {
   database_.write([&] {
     // Read again under the lock, since another run may have got here first.
     const int found = schema_version();
-    for (int version = found; version < std::ssize(schema_steps); ++version) {
-      database_.execute(schema_steps.at(version));
-    }
-    if (found < history_version) {
-      HistoryTables history(database_);
-      for (Statement row(database_, "SELECT record FROM runs ORDER BY number"); row.next();) {
-        const RunHeader header = read_header(row);
-        observe_cases(header, 0, read_cases(header.id), history);
-      }
+    if (found < first_version) {
+      database_.execute(first_schema);
     }
     if (found < flags_version) {
+      database_.execute("ALTER TABLE observations ADD COLUMN flags TEXT NOT NULL DEFAULT ''");
       observe_flagged_cases();
     }
     database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                  application_id, schema_steps.size()));
+                                  application_id, latest_version));
   });
 }
 
@@ -166,14 +154,14 @@ int Store::schema_version() const {
   row.next();
   const std::int64_t version = row.integer(1);
   const bool blank = row.integer(0) == 0 && version == 0 && row.integer(2) == 0;
-  if (!blank && (row.integer(0) != application_id || version < 1)) {
+  if (!blank && (row.integer(0) != application_id || version < first_version)) {
     throw std::runtime_error(
         fmt::format("{} is a database, but not a twinbench store", database_.path().string()));
   }
-  if (version > std::ssize(schema_steps)) {
+  if (version > latest_version) {
     throw std::runtime_error(fmt::format(
         "the store {} has schema version {}, and this twinbench knows up to {}; upgrade twinbench",
-        database_.path().string(), version, schema_steps.size()));
+        database_.path().string(), version, latest_version));
   }
   return static_cast<int>(version);
 }
@@ -233,8 +221,7 @@ void Store::add_cases(const std::string& run, std::size_t first, std::span<const
                   {run, static_cast<std::int64_t>(first), static_cast<std::int64_t>(end)})
             .next();
     if (!header || (taken && !again)) {
-      throw ContestedRun(
-          fmt::format("another process is adding to run {}, so this one stops", run));
+      throw RunConflict(fmt::format("another process is adding to run {}, so this one stops", run));
     }
     HistoryTables history(database_);
     if (taken && !header->shard) {
@@ -308,6 +295,18 @@ RunRecord Store::load(const std::string& id) const {
   }
   run.cases = read_cases(run.header.id);
   return run;
+}
+
+RunRecord find_run(const std::string& name, const std::filesystem::path& store) {
+  if (name != "latest" && std::filesystem::exists(name)) {
+    return run_from_json(read_input_file(name, largest_run_bytes), name);
+  }
+  if (!exists(store)) {
+    throw InputError(fmt::format("{}there is no store {}; run a spec, or give --store",
+                                 name.empty() ? "" : quote(name) + " is no file, and ",
+                                 store.string()));
+  }
+  return Store(store, false).load(name == "latest" ? "" : name);
 }
 
 }  // namespace twinbench::harness

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <stdexcept>
-#include "base/record.hpp"
+#include "record/record.hpp"
 #include "store/database.hpp"
 #include "store/history_tables.hpp"
-#include "store/import_file.hpp"
+#include "store/import/file.hpp"
 
 namespace twinbench::harness {
 
@@ -26,7 +26,7 @@ struct ImportCount {
 std::vector<const RunHeader*> joined_runs(std::span<const ImportCount> counts);
 
 /// Two processes went on with one run, and the other got there first.
-class ContestedRun : public std::runtime_error {
+class RunConflict : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -88,5 +88,9 @@ class Store {
 
   Database database_;
 };
+
+/// The run in the JSON file `name`, or else the stored run with that id. An empty name, or
+/// `latest`, means the latest one. Throws `InputError` if there is none.
+RunRecord find_run(const std::string& name, const std::filesystem::path& store);
 
 }  // namespace twinbench::harness

@@ -1,12 +1,11 @@
 // The store's part in `import`: telling what is new from what it has.
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "store/run_parts.hpp"
+#include "record/run_parts.hpp"
 #include "store/store.hpp"
 
 namespace twinbench::harness {

@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "store/run_parts.hpp"
-#include "store/shard_join.hpp"
+#include "record/run_parts.hpp"
+#include "record/shard_join.hpp"
 #include "store/store.hpp"
 
 namespace twinbench::harness {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "store/timestamp.hpp"
+#include "base/timestamp.hpp"
 
 namespace twinbench::harness {
 

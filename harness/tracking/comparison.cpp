@@ -8,6 +8,7 @@
 
 #include "analysis/disturbance.hpp"
 #include "analysis/intervals.hpp"
+#include "base/errors.hpp"
 #include "base/text.hpp"
 #include "store/observation.hpp"
 #include "tracking/rank_intervals.hpp"
@@ -215,6 +216,24 @@ bool Comparison::tells_nothing() const {
 Comparison compare_runs(const RunRecord& before, const RunRecord& after,
                         const CompareOptions& options) {
   return Comparer(before, after, options).compare();
+}
+
+void require_comparable(const Comparison& comparison, const RunRecord& before,
+                        const RunRecord& after) {
+  if (comparison.cases.empty()) {
+    const auto sample = [](const RunRecord& run) {
+      return run.cases.empty()
+                 ? "none"
+                 : fmt::format("{} with seed {}", quote(run.cases[0].name), run.cases[0].seed);
+    };
+    throw InputError(
+        fmt::format("no case matches between the two runs: the first has {}, and the second {}",
+                    sample(before), sample(after)));
+  }
+  if (comparison.tells_nothing()) {
+    throw InputError(fmt::format("no case can be compared; for {}, {}",
+                                 quote(comparison.cases[0].name), comparison.cases[0].reason));
+  }
 }
 
 }  // namespace twinbench::harness

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 #include "tracking/trend.hpp"
 
 namespace twinbench::harness {
@@ -65,5 +65,9 @@ struct Comparison {
 /// All the intervals together hold with probability 95%, by Bonferroni's correction.
 Comparison compare_runs(const RunRecord& before, const RunRecord& after,
                         const CompareOptions& options);
+
+/// Throws `InputError`, with the reason, if the comparison of these runs tells nothing.
+void require_comparable(const Comparison& comparison, const RunRecord& before,
+                        const RunRecord& after);
 
 }  // namespace twinbench::harness

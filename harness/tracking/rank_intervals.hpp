@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

@@ -1,7 +1,6 @@
 #include "tracking/series.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <cmath>
@@ -43,7 +42,7 @@ std::vector<Subjects> group_subjects(const std::vector<StoredSubject>& subjects)
   return groups;
 }
 
-struct Sighting {
+struct DatedObservation {
   const Occasion* occasion;
   const Subject* subject;
   const StoredObservation* stored;
@@ -54,17 +53,17 @@ class SeriesBuilder {
  public:
   SeriesBuilder(Series& series, bool total) : series_(series), total_(total) {}
 
-  void add(std::span<const Sighting> together) {
+  void add(std::span<const DatedObservation> together) {
     const Occasion* occasion = together.front().occasion;
     const Observation* worst = &together.front().stored->observation;
     double product = 1;
     FlagKinds flags;
     const auto timed =
-        static_cast<double>(std::ranges::count_if(together, [](const Sighting& sighting) {
-          return sighting.stored->observation.value.has_value();
+        static_cast<double>(std::ranges::count_if(together, [](const DatedObservation& dated) {
+          return dated.stored->observation.value.has_value();
         }));
-    for (const Sighting& sighting : together) {
-      const Observation& observation = sighting.stored->observation;
+    for (const DatedObservation& dated : together) {
+      const Observation& observation = dated.stored->observation;
       worst = gravity(observation) > gravity(*worst) ? &observation : worst;
       if (observation.value) {
         const double value = total_ && observation.total ? *observation.total : *observation.value;
@@ -162,25 +161,25 @@ class SeriesBuilder {
 Series read_series(const HistoryTables& tables, const Subjects& subjects,
                    const std::map<std::int64_t, Occasion>& occasions, Timestamp until, bool total) {
   std::vector<std::vector<StoredObservation>> observations(subjects.size());
-  std::vector<Sighting> sightings;
+  std::vector<DatedObservation> observed;
   for (std::size_t index = 0; index < subjects.size(); ++index) {
     observations[index] = tables.observations(subjects[index]->number);
     for (const StoredObservation& stored : observations[index]) {
       if (const Occasion& occasion = occasions.at(stored.occasion); occasion.time <= until) {
-        sightings.push_back({&occasion, &subjects[index]->subject, &stored});
+        observed.push_back({&occasion, &subjects[index]->subject, &stored});
       }
     }
   }
-  std::ranges::stable_sort(sightings, {}, [](const Sighting& sighting) {
-    return std::pair(sighting.occasion->time, sighting.stored->occasion);
+  std::ranges::stable_sort(observed, {}, [](const DatedObservation& dated) {
+    return std::pair(dated.occasion->time, dated.stored->occasion);
   });
   const Subject& subject = subjects.front()->subject;
   Series series{subject.name, subject.machine, subject.method, subject.unit,
                 subjects.front()->higher_is_better};
   SeriesBuilder builder(series, total);
-  for (auto begin = sightings.begin(); begin != sightings.end();) {
-    const auto end = std::find_if(begin, sightings.end(), [&](const Sighting& sighting) {
-      return sighting.occasion != begin->occasion;
+  for (auto begin = observed.begin(); begin != observed.end();) {
+    const auto end = std::find_if(begin, observed.end(), [&](const DatedObservation& dated) {
+      return dated.occasion != begin->occasion;
     });
     builder.add({std::exchange(begin, end), end});
   }
@@ -213,11 +212,6 @@ History load_history(const std::filesystem::path& store, Timestamp until, bool t
   });
   settle_presence(history, until);
   return history;
-}
-
-bool matches_glob(const std::string& glob, const std::string& name) {
-  return glob == name || fnmatch(glob.c_str(), name.c_str(), 0) == 0 ||
-         fnmatch(glob.c_str(), (name + '/').c_str(), 0) == 0;
 }
 
 }  // namespace twinbench::harness

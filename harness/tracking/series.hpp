@@ -86,7 +86,4 @@ inline constexpr Timestamp end_of_time = std::numeric_limits<Timestamp>::max();
 History load_history(const std::filesystem::path& store, Timestamp until = end_of_time,
                      bool total = false);
 
-/// As `run --only` matches.
-bool matches_glob(const std::string& glob, const std::string& name);
-
 }  // namespace twinbench::harness

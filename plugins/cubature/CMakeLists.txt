@@ -1,7 +1,5 @@
 # What a user's own integrand needs to become a problem.
-add_library(twinbench_cubature_plugin STATIC src/problem.cpp src/verdict.cpp)
-target_link_libraries(twinbench_cubature_plugin PUBLIC twinbench::cubature twinbench::plugin_common)
-twinbench_export_library(cubature_plugin)
+add_plugin_library(cubature_plugin USES twinbench::cubature twinbench::plugin_common)
 
 # The named integrands and expressions, which the peers and the tests share.
 add_library(cubature_integrands STATIC families.cpp point.cpp
@@ -11,7 +9,7 @@ target_link_libraries(cubature_integrands PUBLIC twinbench::cubature_plugin)
 twinbench_add_simd_sources(cubature_integrands expression/interpreter_simd.cpp)
 twinbench_add_model(cubature_integrands PROBLEM cubature HEADER named_integrand.hpp
   TYPES twinbench::cubature_plugin::NamedIntegrand)
-set_target_properties(twinbench_cubature_plugin cubature_integrands PROPERTIES UNITY_BUILD ON)
+set_target_properties(cubature_integrands PROPERTIES UNITY_BUILD ON)
 
 if(TWINBENCH_WITH_CUDA)
   # NVRTC is given the same kernels that nvcc compiles.
@@ -34,12 +32,4 @@ if(TWINBENCH_WITH_CUDA)
 endif()
 
 twinbench_ship_plugin(cubature SOURCES plugin.cpp LIBRARIES cubature_integrands)
-if(TWINBENCH_WITH_CUDA)
-  target_compile_definitions(cubature_plugin PRIVATE TWINBENCH_WITH_CUDA)
-endif()
-
-# These have no inner loop, and full optimisation would double their time to build.
-set(lightly $<$<CONFIG:Release>:-Og>)
-target_compile_options(twinbench_cubature_plugin PRIVATE ${lightly})
-set_source_files_properties(plugin.cpp PROPERTIES COMPILE_OPTIONS ${lightly})
 twinbench_ship_files(${TWINBENCH_DATA_DIR}/templates/starters/cubature starter/*)

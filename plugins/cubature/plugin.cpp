@@ -15,12 +15,13 @@ using cubature::detail::Source;
 Source source(const sdk::Arguments& point, [[maybe_unused]] bool for_device) {
 #ifdef TWINBENCH_WITH_CUDA
   if (for_device && point.has("expression")) {
-    return {std::make_shared<expression::DeviceProgram>(program_of(point)), 1, nullptr, nullptr,
-            expression::DeviceProgram::launch};
+    const auto kernels = [] {
+      return cubature::detail::Kernels::Cuda{expression::DeviceProgram::launch};
+    };
+    return {{nullptr, kernels}, std::make_shared<expression::DeviceProgram>(program_of(point)), 1};
   }
   if (for_device) {
-    return {std::make_shared<NamedIntegrand>(integrand_of(member_of(point))), 1, nullptr, nullptr,
-            cubature::detail::launcher_from_twinbench_add_model<NamedIntegrand>};
+    return cubature::detail::source_of(integrand_of(member_of(point)));
   }
 #endif
   return source_of(point);
@@ -40,7 +41,8 @@ void declare(sdk::Plugin& plugin) {
                                     .parameters = integrand_parameters(),
                                     .exact = exact},
                                    source, resolve_integrand));
-  cubature::detail::add_implementations<source>(plugin, "cubature");
+  cubature::detail::add_implementations(plugin, "cubature", source,
+                                        plugins::detail::built_with_cuda);
 }
 
 }  // namespace

@@ -14,11 +14,11 @@ int dimensions_of(const sdk::Arguments& point) {
   return static_cast<int>(point.integer("dimensions"));
 }
 
-/// Calls `step`, and blames the expression for what is wrong with it.
-template <class Step>
-auto blaming_expression(const Step& step) {
+/// Calls `action`, and blames the expression for what is wrong with it.
+template <class Action>
+auto blaming_expression(const Action& action) {
   try {
-    return step();
+    return action();
   } catch (const expression::Error& error) {
     throw sdk::InvalidParameter("expression", error.what());
   }
@@ -142,17 +142,18 @@ expression::Program program_of(const sdk::Arguments& point) {
 }
 
 cubature::detail::Source source_of(const sdk::Arguments& point) {
-  using cubature::detail::BlockFunction;
+  using cubature::detail::Kernels;
   if (!point.has("expression")) {
-    return {std::make_shared<NamedIntegrand>(integrand_of(member_of(point))), 1,
-            cubature::detail::evaluate_plainly<NamedIntegrand>,
-            cubature::detail::vectorised<NamedIntegrand>};
+    return {{cubature::detail::cpu_kernels<Kernels, NamedIntegrand>},
+            std::make_shared<NamedIntegrand>(integrand_of(member_of(point))),
+            1};
   }
-  return {std::make_shared<expression::Program>(program_of(point)), 1,
-          expression::interpret_plainly, [](InstructionSet set) {
-            return dispatch(
-                set, [](auto chosen) -> BlockFunction { return expression::interpret<chosen()>; });
-          }};
+  const auto interpreters = [](InstructionSet set) {
+    return dispatch(set, [](auto known) {
+      return Kernels::Cpu{expression::interpret_plainly, expression::interpret<known()>};
+    });
+  };
+  return {{interpreters}, std::make_shared<expression::Program>(program_of(point)), 1};
 }
 
 }  // namespace twinbench::cubature_plugin

@@ -1,7 +1,7 @@
 // The integrand that a point of the problem `cubature` describes. The peers use it too.
 #pragma once
 
-#include <twinbench/cubature/detail/runner.hpp>
+#include <twinbench/cubature/detail/source.hpp>
 #include <twinbench/plugin_common/detail/defaults.hpp>
 
 #include "expression/program.hpp"

@@ -69,8 +69,8 @@ StandardObjective<Real> make_objective(const sdk::Arguments& point) {
   return {function_of(point)};
 }
 
-Catalog standard_catalog() {
-  Catalog catalog{
+Definition standard_definition() {
+  Definition definition{
       .name = "genetic",
       .summary = "A genetic algorithm with tournaments, crossover and mutation",
       .parameters = {sdk::choice("objective", function_names[0],
@@ -79,14 +79,14 @@ Catalog standard_catalog() {
       .largest_gene = math::trigonometry_limit<float>,
       .least_fitness = 0,
       .oracle = textbook_oracle};
-  add_kernels<StandardObjective<float>>(catalog, make_objective<float>);
-  add_kernels<StandardObjective<double>>(catalog, make_objective<double>);
-  return catalog;
+  add_objective<StandardObjective<float>>(definition, make_objective<float>);
+  add_objective<StandardObjective<double>>(definition, make_objective<double>);
+  return definition;
 }
 
 }  // namespace
 }  // namespace twinbench::genetic::detail
 
 TWINBENCH_PLUGIN(plugin, "genetic", TWINBENCH_VERSION) {
-  twinbench::genetic::detail::declare(plugin, twinbench::genetic::detail::standard_catalog());
+  twinbench::genetic::detail::declare(plugin, twinbench::genetic::detail::standard_definition());
 }

@@ -1,6 +1,6 @@
 // The problem `multiply_add`.
 #include <twinbench/plugin_common/cpu_settings.hpp>
-#include <twinbench/plugin_common/detail/precision.hpp>
+#include <twinbench/plugin_common/detail/erased_model.hpp>
 
 #include "parts.hpp"
 #include "simd_kernels.hpp"

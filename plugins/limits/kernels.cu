@@ -1,4 +1,9 @@
-// The GPU's side of each problem.
+// The GPU's side of each problem. No kernel uses shared memory or a barrier.
+//
+//   words   | thread 0 | thread 1 | ... |  4 words in each, as one load or store
+//   chains  | thread 0 | ... | thread 255 | thread 0 | ... |  a block has 8 such rows
+//
+// A thread runs its eight chains of multiply-adds side by side, which hides each one's latency.
 #include <twinbench/common/cuda.hpp>
 
 #include <memory>

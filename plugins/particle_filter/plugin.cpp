@@ -13,10 +13,10 @@ constexpr double huge = 1e30;  // so that float holds every parameter
 template <template <class> class Model, class Read>
 Family family_from(std::string name, std::vector<sdk::Parameter> parameters, Read read) {
   Family family{.name = std::move(name), .parameters = std::move(parameters)};
-  add_kernels<Model<float>>(family,
-                            [read](const Values& values) { return Model<float>(read(values)); });
-  add_kernels<Model<double>>(family,
-                             [read](const Values& values) { return Model<double>(read(values)); });
+  add_model<Model<float>>(family,
+                          [read](const Values& values) { return Model<float>(read(values)); });
+  add_model<Model<double>>(family,
+                           [read](const Values& values) { return Model<double>(read(values)); });
   if constexpr (Observable<Model<double>>) {
     family.simulate = simulator<Model<double>>(
         [read](const Values& values) { return Model<double>(read(values)); });
@@ -116,10 +116,8 @@ Family sir() {
 
 TWINBENCH_PLUGIN(plugin, "particle_filter", TWINBENCH_VERSION) {
   using namespace twinbench::particle_filter::detail;
-  declare(plugin,
-          {"particle_filter",
-           "A bootstrap particle filter, and its estimate of the likelihood",
-           1,
-           {linear_gaussian(), stochastic_volatility(), sir()}},
-          TWINBENCH_IF_CUDA(cuda_steps()));
+  declare(plugin, {"particle_filter",
+                   "A bootstrap particle filter, and its estimate of the likelihood",
+                   1,
+                   {linear_gaussian(), stochastic_volatility(), sir()}});
 }

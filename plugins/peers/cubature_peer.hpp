@@ -14,7 +14,7 @@ class CubeIntegrand {
       : options(cubature::detail::options_of(setup)),
         box_(cubature::detail::box_of(setup)),
         source_(cubature_plugin::source_of(setup)),
-        function_(source_.vectorised(default_instruction_set())) {
+        function_(source_.cpu(default_instruction_set()).vector) {
     if (options.method != cubature::Method::adaptive &&
         options.method != cubature::Method::automatic) {
       throw sdk::Declined("it is an adaptive rule, so its method is adaptive or auto");

@@ -1,8 +1,8 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 
-add_library(poisson_checks STATIC law.cpp mixed.cpp scores.cpp tally.cpp verdict.cpp)
+add_library(poisson_checks STATIC law.cpp mixed.cpp tally.cpp verdict.cpp)
 target_include_directories(poisson_checks INTERFACE ..)
-target_link_libraries(poisson_checks PUBLIC twinbench::common PRIVATE Boost::headers)
+target_link_libraries(poisson_checks PUBLIC twinbench::plugin_common PRIVATE Boost::headers)
 set_target_properties(poisson_checks PROPERTIES UNITY_BUILD ON)
 
 twinbench_ship_plugin(poisson

@@ -29,7 +29,7 @@ double large_rate_tail(double rate, double count, bool lower) {
 
 }  // namespace
 
-Step poisson_step(double rate, std::int64_t whole_count) {
+CountChances poisson_chances(double rate, std::int64_t whole_count) {
   const auto count = static_cast<double>(whole_count);
   if (count < 0 || std::abs(count - rate) > 13 * std::sqrt(rate) + 40 || (rate == 0 && count > 0)) {
     return {0, 0, 1};
@@ -54,7 +54,7 @@ Step poisson_step(double rate, std::int64_t whole_count) {
     }
   }
   const double other = std::max(0.0, 1 - tail - at);
-  return lower ? Step{tail, at, other} : Step{other, at, tail};
+  return lower ? CountChances{tail, at, other} : CountChances{other, at, tail};
 }
 
 Law poisson_law(double rate) {

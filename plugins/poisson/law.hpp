@@ -17,14 +17,14 @@ struct Law {
 Law poisson_law(double rate);
 
 /// The chances that a draw is below, at and above a count.
-struct Step {
+struct CountChances {
   double below;
   double at;
   double above;
 };
 
 /// For one count, without the whole law. `at` is 0 where it is far below 1e-30.
-Step poisson_step(double rate, std::int64_t count);
+CountChances poisson_chances(double rate, std::int64_t count);
 
 /// Merges neighbouring cells into groups whose probability is at least `least`, and returns each
 /// cell's group, counted from 0.

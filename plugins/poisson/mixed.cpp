@@ -3,7 +3,6 @@
 #include <boost/math/special_functions/erf.hpp>
 
 #include <bit>
-#include <cmath>
 #include <numbers>
 #include <utility>
 
@@ -49,7 +48,8 @@ template Laws tabulate(std::span<const double>);
 
 UniformCells::UniformCells(const Laws& laws) {
   for (const auto& [rate, law] : laws) {
-    std::vector<Step>& steps = tables_.emplace(rate, Steps{law.first, {}}).first->second.steps;
+    std::vector<CountChances>& steps =
+        tables_.emplace(rate, Steps{law.first, {}}).first->second.steps;
     double sum = 0;
     for (const double probability : law.probabilities) {
       steps.push_back({std::exchange(sum, sum + probability), probability, 0});
@@ -74,17 +74,17 @@ Law UniformCells::law() {
   return law;
 }
 
-Step UniformCells::step(double rate, std::int32_t count) const {
-  constexpr Step impossible{0, 0, 1};
+CountChances UniformCells::step(double rate, std::int32_t count) const {
+  constexpr CountChances impossible{0, 0, 1};
   if (const auto table = tables_.find(rate); table != tables_.end()) {
     const auto place = static_cast<std::size_t>(count - table->second.first);
     return place < table->second.steps.size() ? table->second.steps[place] : impossible;
   }
-  return poisson_step(rate, count);
+  return poisson_chances(rate, count);
 }
 
 std::int64_t UniformCells::cell(double rate, std::int32_t count, std::uint64_t index) const {
-  const Step found = step(rate, count);
+  const CountChances found = step(rate, count);
   const double share = independent_uniform(index);
   const double lower = found.below + share * found.at;
   const double upper = found.above + (1 - share) * found.at;

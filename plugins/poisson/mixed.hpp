@@ -5,7 +5,6 @@
 // tails, where samplers go wrong.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <unordered_map>
@@ -35,10 +34,10 @@ class UniformCells {
  private:
   struct Steps {
     std::int64_t first;
-    std::vector<Step> steps;
+    std::vector<CountChances> steps;
   };
 
-  [[nodiscard]] Step step(double rate, std::int32_t count) const;
+  [[nodiscard]] CountChances step(double rate, std::int32_t count) const;
 
   std::unordered_map<double, Steps> tables_;
 };

@@ -1,12 +1,12 @@
 // What this plugin's sources give one another.
 #pragma once
 
-#include <twinbench/sdk.hpp>
+#include <twinbench/plugin_common/detail/implementations.hpp>
 
 namespace twinbench::poisson_plugin {
 
 sdk::Problem problem();
 
-sdk::Steps cuda_steps();
+plugins::detail::Run set_up_cuda(const sdk::Setup& setup);
 
 }  // namespace twinbench::poisson_plugin

@@ -1,6 +1,4 @@
 // The implementations on the CPU, and the plugin's declarations.
-#include <twinbench/plugin_common/cpu_settings.hpp>
-#include <twinbench/plugin_common/detail/implementations.hpp>
 #include <twinbench/poisson/sample.hpp>
 #include <twinbench/poisson/table.hpp>
 
@@ -10,72 +8,63 @@
 namespace twinbench::poisson_plugin {
 namespace {
 
-std::optional<poisson::Table> table_for(const sdk::Setup& setup) {
-  return method_of(setup) ? std::nullopt : std::optional(poisson::Table(setup.real("rate")));
-}
+using plugins::detail::Backend;
+using plugins::detail::Run;
 
-class Reference {
- public:
-  explicit Reference(const sdk::Setup& setup)
-      : method_(method_of(setup)), table_(table_for(setup)) {}
-
-  void run(const sdk::Call& call) const {
+Run from_table(const poisson::Table& table, Backend backend, const CpuOptions& options) {
+  return [=](const sdk::Call& call) {
     const auto counts = call.output<std::int32_t>("counts");
     const RandomStream stream{call.seed()};
-    if (table_) {
-      for (std::size_t index = 0; index < counts.size(); ++index) {
-        counts[index] = poisson::sample_at(table_->view(), stream, index);
-      }
+    if (backend == Backend::cpu) {
+      poisson::sample(table, stream, counts, options);
       return;
     }
-    with_precision(call, [&]<class Real>(Real /*zero*/) {
-      const poisson::Rates<Real> rates = rates_of<Real>(call);
-      poisson::with_method(*method_, [&](auto method) {
-        for (std::size_t index = 0; index < counts.size(); ++index) {
-          counts[index] = poisson::sample_at<method()>(rates[index], stream, index);
-        }
-      });
-    });
-  }
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      counts[index] = poisson::sample_at(table.view(), stream, index);
+    }
+  };
+}
 
- private:
-  std::optional<poisson::Method> method_;
-  std::optional<poisson::Table> table_;
-};
-
-class Cpu {
- public:
-  explicit Cpu(const sdk::Setup& setup)
-      : options_(plugins::cpu_options(setup)),
-        method_(method_of(setup)),
-        table_(table_for(setup)) {}
-
-  void run(const sdk::Call& call) const {
+template <class Real>
+Run by_method(poisson::Method method, Backend backend, const CpuOptions& options) {
+  return [=](const sdk::Call& call) {
     const auto counts = call.output<std::int32_t>("counts");
-    if (table_) {
-      poisson::sample(*table_, {call.seed()}, counts, options_);
+    const RandomStream stream{call.seed()};
+    const poisson::Rates<Real> rates = rates_of<Real>(call);
+    if (backend == Backend::cpu) {
+      poisson::sample(rates, stream, counts, method, options);
       return;
     }
-    with_precision(call, [&]<class Real>(Real /*zero*/) {
-      poisson::sample(rates_of<Real>(call), {call.seed()}, counts, *method_, options_);
+    poisson::with_method(method, [&](auto known) {
+      for (std::size_t index = 0; index < counts.size(); ++index) {
+        counts[index] = poisson::sample_at<known()>(rates[index], stream, index);
+      }
+    });
+  };
+}
+
+Run set_up(const sdk::Setup& setup, Backend backend) {
+#ifdef TWINBENCH_WITH_CUDA
+  if (backend == Backend::cuda) {
+    return set_up_cuda(setup);
+  }
+#endif
+  const CpuOptions options = backend == Backend::cpu ? plugins::cpu_options(setup) : CpuOptions{};
+  if (const std::optional<poisson::Method> method = method_of(setup)) {
+    return with_precision(setup, [&]<class Real>(Real /*zero*/) {
+      return by_method<Real>(*method, backend, options);
     });
   }
-
- private:
-  CpuOptions options_;
-  std::optional<poisson::Method> method_;
-  std::optional<poisson::Table> table_;
-};
+  return from_table(poisson::Table(setup.real("rate")), backend, options);
+}
 
 void declare(sdk::Plugin& plugin) {
   plugin.add_problem(problem());
-  plugins::detail::add_own_implementations(plugin,
-                                           {.problem = "poisson",
-                                            .reference = sdk::steps<Reference>(),
-                                            .cpu = sdk::steps<Cpu>(),
-                                            .cuda = TWINBENCH_IF_CUDA(cuda_steps()),
-                                            .reference_summary = "a plain loop on one thread",
-                                            .cuda_summary = "one kernel on the GPU"});
+  plugins::detail::add_implementations(plugin, {.problem = "poisson",
+                                                .set_up = set_up,
+                                                .has_cuda = plugins::detail::built_with_cuda,
+                                                .reference_summary = "a plain loop on one thread",
+                                                .cuda_summary = "one kernel on the GPU"});
 }
 
 }  // namespace

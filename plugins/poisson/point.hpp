@@ -1,7 +1,7 @@
 // Reading a point of the problem, for its implementations and its peers.
 #pragma once
 
-#include <twinbench/plugin_common/detail/precision.hpp>
+#include <twinbench/plugin_common/detail/erased_model.hpp>
 #include <twinbench/poisson/bulk.hpp>
 #include <twinbench/sdk.hpp>
 

@@ -29,7 +29,7 @@ void prepare(const sdk::Preparation& point) {
   }
 }
 
-checks::Verdict judge(const sdk::Checking& point) {
+checks::SampleScores judge(const sdk::Checking& point) {
   const auto counts = point.output<std::int32_t>("counts");
   const checks::Laws laws = read_laws(point);
   if (!point.has_input("rates")) {
@@ -41,10 +41,8 @@ checks::Verdict judge(const sdk::Checking& point) {
 }
 
 void check(const sdk::Checking& point) {
-  const checks::Verdict verdict = judge(point);
-  for (const checks::Score& score : verdict.scores) {
-    point.add_check(score.name, score.value, checks::score_limit, score.detail);
-  }
+  const checks::SampleScores verdict = judge(point);
+  checks::report(point, verdict.scores);
   point.add_metric("mean", verdict.moments.mean);
   point.add_metric("variance", verdict.moments.variance);
 }

@@ -3,7 +3,6 @@
 #include <twinbench/common/cpu.hpp>
 
 #include <algorithm>
-#include <cmath>
 #include <mutex>
 
 namespace twinbench::poisson_checks {

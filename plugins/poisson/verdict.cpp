@@ -6,8 +6,6 @@
 #include <map>
 #include <numeric>
 
-#include "scores.hpp"
-
 namespace twinbench::poisson_checks {
 namespace {
 
@@ -22,7 +20,7 @@ double range_score(const Law& law, const Tally& tally, double draws) {
   };
   const double low = tail(tally.cells.begin(), tally.cells.end(), law.probabilities.begin());
   const double high = tail(tally.cells.rbegin(), tally.cells.rend(), law.probabilities.rbegin());
-  return probability_score(draws * std::min(low, high));
+  return score_of(-std::log(draws * std::min(low, high)));
 }
 
 void add_chi_square(const std::string& name, double least_share, const Law& law, const Tally& tally,
@@ -142,21 +140,21 @@ std::vector<Score> judge_cells(const Law& law, const Tally& tally,
 
 }  // namespace
 
-Verdict judge_one_rate(double rate, const Law& law, std::span<const std::int32_t> counts) {
+SampleScores judge_one_rate(double rate, const Law& law, std::span<const std::int32_t> counts) {
   const Tally tally =
       tally_draws(law, counts.size(), [&](std::size_t first, std::span<std::int64_t> cells) {
         std::ranges::transform(counts.subspan(first, cells.size()), cells.begin(),
                                [&](std::int32_t count) { return count - law.first; });
       });
-  Verdict verdict{judge_cells(law, tally, counts), moments(counts)};
+  SampleScores verdict{judge_cells(law, tally, counts), moments(counts)};
   verdict.scores.push_back(
       {"mean", poisson_score(verdict.moments.total, rate * static_cast<double>(counts.size()))});
   return verdict;
 }
 
 template <class Real>
-Verdict judge_own_rates(std::span<const Real> rates, const Laws& laws,
-                        std::span<const std::int32_t> counts) {
+SampleScores judge_own_rates(std::span<const Real> rates, const Laws& laws,
+                             std::span<const std::int32_t> counts) {
   if (std::ranges::adjacent_find(rates, std::not_equal_to{}) == rates.end()) {
     return judge_one_rate(rates[0], laws.at(rates[0]), counts);  // the sharper test
   }
@@ -168,16 +166,16 @@ Verdict judge_own_rates(std::span<const Real> rates, const Laws& laws,
           cells[index - first] = uniform.cell(rates[index], counts[index], index);
         }
       });
-  Verdict verdict{judge_cells(law, tally, counts), moments(counts)};
+  SampleScores verdict{judge_cells(law, tally, counts), moments(counts)};
   const long double expected = std::accumulate(rates.begin(), rates.end(), 0.0L);
   verdict.scores.push_back(
       {"mean", poisson_score(verdict.moments.total, static_cast<double>(expected))});
   return verdict;
 }
 
-template Verdict judge_own_rates(std::span<const float>, const Laws&,
-                                 std::span<const std::int32_t>);
-template Verdict judge_own_rates(std::span<const double>, const Laws&,
-                                 std::span<const std::int32_t>);
+template SampleScores judge_own_rates(std::span<const float>, const Laws&,
+                                      std::span<const std::int32_t>);
+template SampleScores judge_own_rates(std::span<const double>, const Laws&,
+                                      std::span<const std::int32_t>);
 
 }  // namespace twinbench::poisson_checks

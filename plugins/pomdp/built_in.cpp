@@ -247,7 +247,7 @@ const pomdp::SparseModel& file_model(const sdk::Arguments& point) {
   return last;
 }
 
-pomdp::detail::Subject built_in_models() {
+pomdp::detail::ModelSet built_in_models() {
   constexpr int max_size = pomdp::RockSample::max_size;
   std::vector<sdk::Parameter> all;
   all.push_back(sdk::choice("model", sdk::no_default, {"tiger", "rocksample"},

@@ -1,11 +1,11 @@
 // The models of `pomdp_rollout` and `pomcp`: Tiger, RockSample, or a file.
 #pragma once
 
-#include <twinbench/pomdp/detail/subject.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 
 namespace twinbench::pomdp_plugin {
 
-pomdp::detail::Subject built_in_models();
+pomdp::detail::ModelSet built_in_models();
 
 pomdp::detail::Facts facts_at(const pomdp::Values& values);
 

@@ -85,8 +85,8 @@ Run pomcp(const sdk::Setup& setup, Backend backend) {
 }
 
 void declare(sdk::Plugin& plugin) {
-  pomdp::detail::Subject models = built_in_models();
-  models.has_cuda = pomdp::detail::has_cuda;
+  pomdp::detail::ModelSet models = built_in_models();
+  models.has_cuda = plugins::detail::built_with_cuda;
   pomdp::detail::add_rollouts(plugin, "pomdp_rollout", models, rollouts);
   pomdp::detail::add_pomcp(plugin, "pomcp", models, pomcp);
 }

@@ -1,7 +1,7 @@
-add_library(twinbench_particle_filter STATIC src/filter.cpp src/sizes.cpp)
+add_library(twinbench_particle_filter STATIC src/host_engine.cpp src/sizes.cpp)
 twinbench_add_simd_sources(twinbench_particle_filter src/tile_simd.cpp)
 if(TWINBENCH_WITH_CUDA)
-  target_sources(twinbench_particle_filter PRIVATE src/device_filter.cpp src/device_recorder.cu)
+  target_sources(twinbench_particle_filter PRIVATE src/device_engine.cpp src/device_recorder.cu)
 endif()
 
 set(models LinearGaussian StochasticVolatility Sir)

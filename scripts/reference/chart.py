@@ -4,7 +4,7 @@ import math
 from html import escape
 
 from reference.record import Run, speedup
-from reference.targets import HEADLINES
+from reference.points import HEADLINES
 from reference.wording import digits
 
 WIDTH, LEFT, RIGHT, TOP = 760, 150, 630, 52

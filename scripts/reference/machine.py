@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from reference.record import Run, speedup
-from reference.targets import ARITHMETIC
+from reference.points import ARITHMETIC
 from reference.wording import duration, factor, prefixed, table
 
 LIMIT_TITLES = {

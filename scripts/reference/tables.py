@@ -1,7 +1,7 @@
 """The Markdown of the tables of speeds."""
 
 from reference.record import Case, Point, Run, speedup
-from reference.targets import HEADLINES, STREAMING, TARGETS, Target
+from reference.points import HEADLINES, STREAMING
 from reference.wording import (
     digits,
     factor,
@@ -163,30 +163,3 @@ def shares(run: Run) -> str:
         if case and case.share is not None
     ]
     return table(["Problem", "Path", "Point", "Of the limit"], [row for _, row in sorted(found)])
-
-
-def target_row(run: Run, target: Target) -> tuple[float, list[str]]:
-    """With its margin, which is 0 if a case is missing or did not pass."""
-    point = run.find(target.where)
-    value = target.measure(run, point)
-    margin = 0 if value is None else target.margin(value)
-    goal = f"at {'most' if target.at_most else 'least'} {value_text(target.goal)}"
-    if value is not None:
-        outcome = digits(margin) + (", **missed**" if margin < 1 else "")
-    elif wrong := [case for case in point.cases if case.status == "wrong"]:
-        outcome = f"no ratio: `{wrong[0].implementation}` is wrong"
-    else:
-        outcome = "not measured"
-    return margin, [
-        f"`{point.problem}`",
-        PATH_NAMES[target.path],
-        label(point) if point.cases else "",
-        f"{goal} {target.quantity}",
-        outcome,
-    ]
-
-
-def targets(run: Run) -> str:
-    ranked = sorted((target_row(run, target) for target in TARGETS), key=lambda pair: pair[0])
-    headings = ["Problem", "Path", "Point", "Target", "Margin"]
-    return table(headings, [row for _, row in ranked])

@@ -5,7 +5,7 @@ endif()
 
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
 set(instrumented -O1 -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link ${sanitizers})
-foreach(stage base spec plan analysis store)
+foreach(stage base record spec plan analysis store)
   target_compile_options(harness_${stage} PRIVATE ${instrumented})
   target_link_options(harness_${stage} INTERFACE -fsanitize=fuzzer-no-link ${sanitizers})
 endforeach()

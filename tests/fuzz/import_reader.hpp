@@ -5,7 +5,7 @@
 
 #include "base/errors.hpp"
 #include "fuzz/reader.hpp"
-#include "store/import_file.hpp"
+#include "store/import/file.hpp"
 
 namespace twinbench::tests {
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "fuzz/import_reader.hpp"
-#include "store/run_json.hpp"
+#include "record/run_json.hpp"
 
 namespace twinbench::tests {
 

@@ -93,17 +93,19 @@ void insists_on_its_input(Call call) {
   blur_call(call);
 }
 
-/// Stands for a right answer that a statistical check rejects: it is wrong in a single call,
-/// the first one with an unseen seed that is checked.
+/// Stands for a right answer that a statistical check rejects. It is wrong for a single seed, the
+/// first unseen one that is checked.
 void unlucky_once(Call call) {
   constexpr std::uint64_t spec_seed = 42;
   static int calls = 0;
+  static std::uint64_t unlucky = 0;
   blur_call(call);
   const std::string marker = std::string(std::getenv("GUARDS_CACHE")) + "/unlucky";
   if (++calls == 2 && call.seed() != spec_seed && !std::ifstream(marker)) {
-    std::ofstream(marker) << call.seed();
-    call.output<float>("means")[0] += 1;
+    unlucky = call.seed();
+    std::ofstream(marker) << unlucky;
   }
+  call.output<float>("means")[0] += call.seed() == unlucky ? 1 : 0;
 }
 
 }  // namespace

@@ -4,7 +4,7 @@ function(add_fixture name)
   add_dependencies(harness_tests ${name}_fixture)
 endfunction()
 
-add_test_program(harness USES harness_store harness_report harness_worker_process)
+add_test_program(harness USES harness_report harness_worker_process)
 add_dependencies(harness_tests twinbench)
 
 add_fixture(echo SOURCES fixtures/echo.cpp LIBRARIES ${CMAKE_DL_LIBS})
@@ -30,7 +30,7 @@ twinbench_place(mock_nvml ${test_dir}/mock_driver ${test_placement})
 add_dependencies(harness_tests mock_nvml)
 
 # What the first release stored. These files never change.
-foreach(file format_1.json schema_1.sql)
+foreach(file format_1.json schema_2.sql)
   ship_test_file(fixtures/${file})
 endforeach()
 

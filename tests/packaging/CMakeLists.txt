@@ -16,17 +16,22 @@ set_tests_properties("packaging:the tarball runs from any folder and refers to n
   "packaging:the .deb has its dependencies, manual and completion" PROPERTIES RESOURCE_LOCK cpack)
 
 # The files that new-plugin writes, built here so that warnings and lints cover them.
-file(GLOB starters CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${twinbench_SOURCE_DIR}/plugins"
+file(GLOB starters CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${twinbench_SOURCE_DIR}"
   "${twinbench_SOURCE_DIR}/plugins/*/starter")
 foreach(template sdk/templates/problem sdk/templates/implementation ${starters})
   string(MAKE_C_IDENTIFIER ${template} name)
-  set(folder "${twinbench_SOURCE_DIR}/plugins/${template}")
+  set(folder "${twinbench_SOURCE_DIR}/${template}")
   set(NAME ${name})
   set(PROBLEM fill)
-  configure_file("${folder}/plugin.cpp" ${name}.cpp @ONLY)
-  twinbench_add_plugin(${name} SOURCES "${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp"
-    CUDA_SOURCES "${folder}/kernel.cu" LIBRARIES twinbench::common)
-  target_include_directories(${name} PRIVATE "${folder}")
+  file(GLOB sources RELATIVE "${folder}" "${folder}/*.c*")
+  foreach(source IN LISTS sources)
+    configure_file("${folder}/${source}" ${name}/${source} @ONLY)
+  endforeach()
+  list(TRANSFORM sources PREPEND "${CMAKE_CURRENT_BINARY_DIR}/${name}/")
+  set(kernels ${sources})
+  list(FILTER sources INCLUDE REGEX "/plugin\\.[a-z]+$")
+  list(REMOVE_ITEM kernels ${sources})
+  twinbench_add_plugin(${name} SOURCES ${sources} CUDA_SOURCES ${kernels} LIBRARIES twinbench::common)
   if(template IN_LIST starters)
     add_test(NAME "packaging:the plugin in ${template} passes the checks"
       COMMAND twinbench check-plugin $<TARGET_FILE:${name}>)

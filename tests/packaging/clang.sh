@@ -9,3 +9,9 @@ cmake --build build
 "$prefix/bin/twinbench" run "2 words/experiment.yaml" --plugin-path build --check-only --json run.json
 grep -q '"build": "C++: Clang' run.json
 grep -q '"compiler": "GNU' run.json
+
+# A starter is one .cu file, which is compiled as C++ where there is no nvcc.
+"$prefix/bin/twinbench" new-plugin starter --problem poisson
+cmake -S starter -B starter/build -DTWINBENCH_CUDA=OFF
+cmake --build starter/build
+"$prefix/bin/twinbench" check-plugin starter/build --set samples=1e4

@@ -3,7 +3,7 @@ source "$(dirname "$0")/prelude.sh"
 
 need git
 mkdir upstream
-for part in CMakeLists.txt LICENSE README.md cmake docs examples plugins problems; do
+for part in CMakeLists.txt LICENSE README.md cmake docs examples plugins problems sdk; do
   cp -r "$source_dir/$part" upstream
 done
 git -C upstream init -q -b main

@@ -43,7 +43,7 @@ def test_the_docs_are_those_of_the_record(root):
     assert figures(root, "--check") == ""
 
 
-def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_miss_and_a_loss(root):
+def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_loss(root):
     def slow_down(case):
         case["seconds"]["compute"]["median"] = case["work"]["count"] / 1.25e9
         case["speedup"] = None
@@ -57,19 +57,17 @@ def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_miss_and_a_loss(r
     figures(root)
     readme, performance, _ = pages(root)
     assert "| 1.25 G samples/s |" in readme
-    assert "| at least 1e11 samples/s | 0.0125, **missed** |" in performance
     assert "**The CPU wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     assert "**`cupy` wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     figures(root, "--check")
 
 
-def test_a_wrong_case_meets_no_target_and_gets_no_bar(root):
+def test_a_wrong_case_is_marked_and_gets_no_bar(root):
     change_case(root, MIXED_RATES, lambda case: case.update(status="wrong"))
     bars = pages(root)[2].count("<rect")
     figures(root)
-    readme, performance, chart = pages(root)
+    readme, _, chart = pages(root)
     assert "G samples/s, wrong |" in readme
-    assert "| at least 1e11 samples/s | no ratio: `cuda` is wrong |" in performance
     assert chart.count("<rect") == bars - 2
 
 

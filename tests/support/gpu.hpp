@@ -10,7 +10,7 @@ namespace twinbench::tests {
 inline void require_gpu() {
   int devices = 0;
   if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) {
-    skip("there is no GPU");
+    skip_without_gpu("there is no GPU");
   }
 }
 

@@ -118,7 +118,7 @@ void Workspace::use_numpy() {
 void Workspace::require_gpu() const {
   const Outcome probe = run("studies: {problem: fill, implementations: cuda}", {"--check-only"});
   if (probe.status("cuda") == "skipped") {
-    skip(probe.reason("cuda"));
+    skip_without_gpu(probe.reason("cuda"));
   }
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "plan/catalog.hpp"
-#include "worker/messages.hpp"
+#include "worker/protocol/messages.hpp"
 
 namespace twinbench::tests {
 

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/arrays.hpp"
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

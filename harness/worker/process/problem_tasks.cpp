@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "worker/process/abi_reading.hpp"
-#include "worker/process/loaded_plugin.hpp"
-#include "worker/process/step.hpp"
+#include "worker/process/plugin/abi_reading.hpp"
+#include "worker/process/plugin/loaded_plugin.hpp"
+#include "worker/process/plugin/plugin_call.hpp"
 #include "worker/process/tasks.hpp"
 #include "worker/process/tolerance.hpp"
 
@@ -31,7 +31,7 @@ void append_new(std::vector<ArrayLayout>& layouts, const ArrayLayout& layout) {
 Resolution resolve_point(const LoadedPlugin::FoundProblem& problem,
                          const std::vector<Argument>& parameters) {
   Resolution resolution;
-  Step step("resolve", problem.table.context, parameters);
+  PluginCall step("resolve", problem.table.context, parameters);
   step.handlers.set_value = [&](const TwinbenchValue& given) {
     const std::string name = read_text(given.name);
     const auto kind = require_declared(problem.declared.parameters, name).kind;
@@ -75,7 +75,7 @@ Prepared perform(const PrepareTask& task) {
     return view.data;
   };
 
-  Step step("prepare", problem.table.context, task.point.parameters);
+  PluginCall step("prepare", problem.table.context, task.point.parameters);
   step.call.seed = task.point.seed;
   step.handlers.add_input = [&](ArrayLayout layout) {
     require_declared(problem.declared.inputs, layout.name);
@@ -118,7 +118,7 @@ Judgement perform(const CheckTask& task) {
   if (problem.table.check == nullptr) {
     return judgement;
   }
-  Step step("the problem's check", problem.table.context, task.point.parameters);
+  PluginCall step("the problem's check", problem.table.context, task.point.parameters);
   step.call.seed = task.point.seed;
   step.call.outcome = task.converged ? TWINBENCH_DONE : TWINBENCH_UNCONVERGED;
   step.call.inputs = step.list(inputs.map(task.prepared.inputs));

@@ -9,7 +9,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "worker/process/mortality.hpp"
+#include "worker/process/host_watch.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -53,7 +53,9 @@ int answer(std::string_view task) {
     return exit_ok;
   } catch (const std::exception& error) {
     std::fflush(nullptr);
-    send(Frame::error, error.what());
+    const auto* failure = dynamic_cast<const WorkerFailure*>(&error);
+    const bool killed = failure != nullptr && failure->cause() == Cause::killed;
+    send(killed ? Frame::killed : Frame::error, error.what());
     return exit_finding;
   }
 }

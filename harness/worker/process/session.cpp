@@ -3,31 +3,31 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
+#include "worker/process/device/profiler_range.hpp"
 #include "worker/process/poison.hpp"
-#include "worker/process/profiler_range.hpp"
 #include "worker/process/stopwatch.hpp"
 
 namespace twinbench::harness {
 
-Session::Session(const VisitTask& visit_task, Subject& visited, Instruments& its_instruments,
+Session::Session(const VisitTask& visit_task, Runner& visited, Instruments& its_instruments,
                  const Announce& announce)
     : task(visit_task),
-      subject(visited),
+      runner(visited),
       instruments(its_instruments),
       announce_(announce),
       known_keys_(task.known_keys) {
-  result.library = subject.library();
-  result.own_transfers = subject.own_transfers();
-  result.start_seconds = time_once([&] { subject.start(); });
+  result.library = runner.library();
+  result.own_transfers = runner.own_transfers();
+  result.start_seconds = time_once([&] { runner.start(); });
   instruments.after_start();
   slow_step("setting up");
   {
     const ProfilerRange range("setup");
-    result.setup_seconds = time_once([&] { result.resolved_settings = subject.setup(); });
+    result.setup_seconds = time_once([&] { result.resolved_settings = runner.setup(); });
   }
   instruments.after_setup();
   housekeeping("allocating its arrays");
-  subject.allocate();
+  runner.allocate();
 }
 
 /// Setup may compile, so a timeout that suits a quick call would be unfair to it.
@@ -42,19 +42,19 @@ void Session::housekeeping(const char* activity) const {
 
 void Session::load(const std::vector<ArrayView>& inputs) {
   housekeeping("loading its inputs");
-  subject.load(inputs);
+  runner.load(inputs);
 }
 
 void Session::upload(std::uint64_t seed) {
   seed_ = seed;
   slow_step("uploading");
   const ProfilerRange range("upload");
-  subject.upload(seed);
+  runner.upload(seed);
 }
 
 void Session::poison(std::byte pattern) {
   housekeeping("poisoning its outputs");
-  subject.poison(pattern);
+  runner.poison(pattern);
 }
 
 void Session::announce_calls(double grace) const {
@@ -71,7 +71,7 @@ void Session::call_once(std::byte pattern) {
 Outputs Session::fetch_outputs() {
   slow_step("downloading");
   const ProfilerRange range("download");
-  return subject.outputs();
+  return runner.outputs();
 }
 
 Snapshot& Session::observe(bool hands_over) {
@@ -112,7 +112,7 @@ std::vector<Check> Session::confirm_unwritten(const std::vector<ArrayView>& susp
 Visit Session::finish() {
   slow_step("tearing down");
   instruments.before_teardown();
-  subject.teardown();
+  runner.teardown();
   result.memory = instruments.memory();
   return std::move(result);
 }

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "worker/process/instruments.hpp"
-#include "worker/process/subject.hpp"
+#include "worker/process/device/instruments.hpp"
+#include "worker/process/plugin/runner.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -14,7 +14,7 @@ namespace twinbench::harness {
 class Session {
  public:
   /// Starts the device, sets the implementation up, and makes its arrays.
-  Session(const VisitTask& visit_task, Subject& visited, Instruments& its_instruments,
+  Session(const VisitTask& visit_task, Runner& visited, Instruments& its_instruments,
           const Announce& announce);
 
   /// Gives the implementation these inputs, on the host.
@@ -28,7 +28,7 @@ class Session {
   /// Tells the host that calls follow, which may take `grace` seconds more than one may.
   void announce_calls(double grace = 0) const;
 
-  void call(Phase phase, std::int64_t calls = 1) { subject.call(phase, calls, seed_); }
+  void call(Phase phase, std::int64_t calls = 1) { runner.call(phase, calls, seed_); }
 
   /// One untimed call, on outputs that hold `pattern`.
   void call_once(std::byte pattern);
@@ -44,7 +44,7 @@ class Session {
   Visit finish();
 
   const VisitTask& task;
-  Subject& subject;
+  Runner& runner;
   Instruments& instruments;
   Visit result;
 

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "worker/messages.hpp"
+#include "worker/protocol/messages.hpp"
 
 namespace twinbench::harness {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/arrays.hpp"
-#include "base/record.hpp"
+#include "record/record.hpp"
 
 namespace twinbench::harness {
 

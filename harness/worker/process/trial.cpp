@@ -87,10 +87,10 @@ class TrialCaller {
     if (session_.result.snapshots.size() >= watched_calls || !session_.result.faults.empty()) {
       return;
     }
-    const std::vector<std::byte> on_return = session_.subject.sample_outputs();
+    const std::vector<std::byte> on_return = session_.runner.sample_outputs();
     if (!on_return.empty()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
-      if (session_.subject.sample_outputs() != on_return) {
+      if (session_.runner.sample_outputs() != on_return) {
         add_fault(
             "its outputs were still changing after run had returned, so it leaves the work to a "
             "background thread");
@@ -99,13 +99,13 @@ class TrialCaller {
   }
 
   void inspect(const TrialCall& call) {
-    if (task_.implementation.command.empty() && !session_.subject.own_transfers()) {
+    if (task_.implementation.command.empty() && !session_.runner.own_transfers()) {
       return;
     }
     switch_to(call);
     constexpr double calls_of_an_inspection = 16;
     session_.announce_calls(calls_of_an_inspection * task_.timeout);
-    if (const std::string found = session_.subject.inspect(call.seed); !found.empty()) {
+    if (const std::string found = session_.runner.inspect(call.seed); !found.empty()) {
       add_fault(found);
     } else if (task_.implementation.device == cpu_device) {
       weigh_transfers();
@@ -121,7 +121,7 @@ class TrialCaller {
     constexpr double runs_in_a_transfer = 10;
     const Prepared& prepared = task_.prepared;
     const double output_copy = seconds_to_copy(prepared.outputs);
-    const double overhead = session_.subject.batch_overhead();
+    const double overhead = session_.runner.batch_overhead();
     const double idle_run = output_copy + seconds_of_any_call;
     const double fastest =
         std::ranges::min(session_.result.snapshots, {}, &Snapshot::seconds).seconds;

@@ -38,7 +38,7 @@ class Visitor {
     }
     if (task_.mode != VisitMode::round) {
       session_.housekeeping("looking for stray writes");
-      result_.faults = session_.subject.faults(inputs);
+      result_.faults = session_.runner.faults(inputs);
     }
   }
 
@@ -90,7 +90,7 @@ class Visitor {
     observe();
     constexpr double overhead_share = 0.005;
     const bool cold = instruments_.flusher() != nullptr;
-    const double overhead = session_.subject.batch_overhead();
+    const double overhead = session_.runner.batch_overhead();
     const double min_time = std::max(task_.min_time, cold ? 0 : overhead / overhead_share);
     const Calibration compute = calibrate_phase(Phase::compute, min_time);
     if (constexpr double tolerable = 0.02; cold && overhead > tolerable * compute.seconds) {
@@ -100,7 +100,7 @@ class Visitor {
           100 * tolerable));
     }
     const Calibration total =
-        session_.subject.transfers() ? calibrate_phase(Phase::total, min_time) : compute;
+        session_.runner.transfers() ? calibrate_phase(Phase::total, min_time) : compute;
     // Warming up would double the cost of a slow case, so it is left out where it shows no gain.
     constexpr double no_slower = 1.02;
     result_.pace = {compute.calls, total.calls, first_call > no_slower * compute.seconds,
@@ -119,7 +119,7 @@ class Visitor {
     result_.total_seconds = result_.compute_seconds;
     instruments_.add_flags(result_.flags);
     observe();
-    if (session_.subject.transfers()) {
+    if (session_.runner.transfers()) {
       result_.total_seconds = time_calls(Phase::total, pace.total_calls);
       instruments_.add_flags(result_.flags);
       observe();
@@ -138,9 +138,9 @@ class Visitor {
 Visit visit_case(const VisitTask& task, const Announce& announce) {
   try {
     Instruments instruments(task);
-    const std::unique_ptr<Subject> subject =
-        task.implementation.command.empty() ? library_subject(task) : command_subject(task);
-    Session session(task, *subject, instruments, announce);
+    const std::unique_ptr<Runner> runner =
+        task.implementation.command.empty() ? library_runner(task) : command_runner(task);
+    Session session(task, *runner, instruments, announce);
     if (task.mode == VisitMode::trial) {
       make_trial_calls(session);
     } else {

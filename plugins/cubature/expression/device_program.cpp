@@ -11,7 +11,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 namespace twinbench::expression {
 namespace {
@@ -135,9 +134,8 @@ fs::path cache_file(const std::string& key) {
 /// An entry is its whole key, a digest of its image, and the image, so neither a collision of names
 /// nor a damaged file gives the wrong code. Empty if there is no sound entry.
 std::string read_entry(const fs::path& file, const std::string& key) {
-  std::ostringstream contents;
-  contents << std::ifstream(file, std::ios::binary).rdbuf();
-  const std::string entry = std::move(contents).str();
+  std::ifstream stream(file, std::ios::binary);
+  const std::string entry(std::istreambuf_iterator<char>(stream), {});
   const std::size_t end = entry.find('\n', key.size());
   if (!entry.starts_with(key) || end == std::string::npos) {
     return {};

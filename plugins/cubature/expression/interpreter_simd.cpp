@@ -25,7 +25,7 @@ struct Row {
 
 /// One step over one run.
 struct Run {
-  const Step& step;
+  const Instruction& step;
   Row rows[3];
   double* target;
   int count;
@@ -127,7 +127,7 @@ TWINBENCH_INLINE void execute(const Run run) {
 }  // namespace
 
 template <>
-void interpret_steps<simd::instruction_set>(const Step* steps, int count, int slots,
+void interpret_steps<simd::instruction_set>(const Instruction* steps, int count, int slots,
                                             const cubature::detail::Block& block) {
   constexpr int room = max_slots * block_multiple;
   alignas(64) double scratch[room];
@@ -135,7 +135,7 @@ void interpret_steps<simd::instruction_set>(const Step* steps, int count, int sl
   const int length = minimum(longest_run, room / maximum(slots, 1) & -block_multiple);
   for (int first = 0; first < block.count; first += length) {
     const int points = minimum(length, block.count - first);
-    const auto row_of = [&](const Step& source, int argument) -> Row {
+    const auto row_of = [&](const Instruction& source, int argument) -> Row {
       if (source.operation == Operation::constant) {
         simd::store(constants[argument], splat<Doubles>(source.number));
         return {constants[argument], 0};
@@ -146,7 +146,7 @@ void interpret_steps<simd::instruction_set>(const Step* steps, int count, int sl
               1};
     };
     for (int index = 0; index < count; ++index) {
-      const Step& step = steps[index];
+      const Instruction& step = steps[index];
       double* target =
           index + 1 == count ? block.values + first : scratch + Count{step.place} * length;
       if (step.definition != nullptr) {

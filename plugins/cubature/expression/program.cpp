@@ -12,7 +12,7 @@ namespace {
 /// Whole powers up to this are multiplied out.
 constexpr double largest_whole_power = 64;
 
-int arity_of(const Step& step) {
+int arity_of(const Instruction& step) {
   return step.definition == nullptr ? 0 : step.definition->arity;
 }
 
@@ -57,7 +57,7 @@ class Compiler {
     }
   }
 
-  [[nodiscard]] const std::vector<Step>& steps() const { return steps_; }
+  [[nodiscard]] const std::vector<Instruction>& steps() const { return steps_; }
 
   static Error too_long(std::size_t offset) {
     return {offset, "with its sums and products written out, it needs more than " +
@@ -80,7 +80,7 @@ class Compiler {
     return reductions_[index];
   }
 
-  int intern(const Step& step) {
+  int intern(const Instruction& step) {
     const auto key =
         std::tuple(step.operation, step.definition, std::bit_cast<std::uint64_t>(step.number),
                    std::to_array(step.arguments), step.place);
@@ -150,13 +150,13 @@ class Compiler {
   std::span<const double> a_;
   std::span<const double> u_;
   std::vector<int> reductions_;
-  std::vector<Step> steps_;
+  std::vector<Instruction> steps_;
   std::map<std::tuple<Operation, const Definition*, std::uint64_t, std::array<int, 3>, int>, int>
       known_;
 };
 
 /// Keeps the steps that `result` needs. Each gets a slot whose earlier values are no longer needed.
-Program schedule(const std::vector<Step>& steps, int result) {
+Program schedule(const std::vector<Instruction>& steps, int result) {
   std::vector<int> last_use(result + 1, -1);
   last_use[result] = result + 1;
   for (int index = result; index >= 0; --index) {
@@ -172,7 +172,7 @@ Program schedule(const std::vector<Step>& steps, int result) {
     if (last_use[index] < 0) {
       continue;
     }
-    Step step = steps[index];
+    Instruction step = steps[index];
     for (int at = 0; at < arity_of(step); ++at) {
       const int old = std::exchange(step.arguments[at], renumbered[step.arguments[at]]);
       if (last_use[old] == index && steps[old].definition != nullptr) {
@@ -206,11 +206,11 @@ Program compile(const Tree& tree, std::span<const double> a, std::span<const dou
 }
 
 void interpret_plainly(const void* program, const cubature::detail::Block& block) {
-  const std::vector<Step>& steps = static_cast<const Program*>(program)->steps;
+  const std::vector<Instruction>& steps = static_cast<const Program*>(program)->steps;
   std::vector<double> values(steps.size());
   for (int point = 0; point < block.count; ++point) {
     for (std::size_t index = 0; index < steps.size(); ++index) {
-      const Step& step = steps[index];
+      const Instruction& step = steps[index];
       if (step.definition != nullptr) {
         const auto [first, second, third] = step.arguments;
         values[index] = step.definition->evaluate(
@@ -229,7 +229,7 @@ std::string cuda_statements(const Program& program) {
   const auto name = [](std::size_t step) { return std::string("v").append(std::to_string(step)); };
   std::string text;
   for (std::size_t index = 0; index < program.steps.size(); ++index) {
-    const Step& step = program.steps[index];
+    const Instruction& step = program.steps[index];
     text += "const double " + name(index) + " = ";
     if (step.operation == Operation::constant) {
       text += "__longlong_as_double(" + std::to_string(std::bit_cast<std::uint64_t>(step.number)) +

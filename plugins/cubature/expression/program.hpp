@@ -15,7 +15,7 @@ namespace twinbench::expression {
 inline constexpr std::size_t max_steps = 8192;
 inline constexpr int max_slots = 1024;
 
-struct Step {
+struct Instruction {
   Operation operation = Operation::constant;
   const Definition* definition = nullptr;  ///< null for a constant or a coordinate
   double number = 0;                       ///< of a constant
@@ -25,7 +25,7 @@ struct Step {
 
 /// The last step gives the value.
 struct Program {
-  std::vector<Step> steps;
+  std::vector<Instruction> steps;
   int slots = 0;
 };
 
@@ -38,7 +38,8 @@ void interpret_plainly(const void* program, const cubature::detail::Block& block
 
 /// Each step over many points at once.
 template <InstructionSet set>
-void interpret_steps(const Step* steps, int count, int slots, const cubature::detail::Block& block);
+void interpret_steps(const Instruction* steps, int count, int slots,
+                     const cubature::detail::Block& block);
 
 template <InstructionSet set>
 void interpret(const void* program, const cubature::detail::Block& block) {

@@ -1,4 +1,4 @@
-// What every cubature problem has: its parameters and its implementations.
+// What every cubature problem has: its parameters, outputs and checks.
 #include <twinbench/cubature/plugin.hpp>
 
 #include <cmath>
@@ -132,33 +132,6 @@ sdk::Problem problem_of(ProblemDescription description, SourceFunction source,
                            exact ? exact(point, box_of(point)) : std::vector<double>());
           },
       .check = check_answer};
-}
-
-void declare_implementations(sdk::Plugin& plugin, const std::string& problem,
-                             const std::array<sdk::Steps, 4>& steps) {
-  plugin.add_implementation({.problem = problem,
-                             .name = "reference",
-                             .summary = "a point at a time, on one thread",
-                             .steps = steps[0]});
-  plugin.add_implementation({.problem = problem,
-                             .name = "cpu",
-                             .summary = "SIMD and threads",
-                             .settings = plugins::cpu_settings(),
-                             .same_bits_as = "cpu",
-                             .steps = steps[1]});
-  plugin.add_implementation({.problem = problem,
-                             .name = "cuda",
-                             .device = "cuda",
-                             .summary = "the integrator on the GPU; no point crosses the bus",
-                             .steps = steps[2]});
-  plugin.add_implementation(
-      {.problem = problem,
-       .name = "cuda_host_driven",
-       .device = "cuda",
-       .summary = "the integrator on one CPU thread, and only the integrand on the GPU",
-       .settings =
-           {sdk::integer("batch", 16384, "the most points to send at once").range(8, 0x1p22)},
-       .steps = steps[3]});
 }
 
 }  // namespace twinbench::cubature::detail

@@ -1,13 +1,14 @@
 #include "verdict.hpp"
 
-#include <charconv>
+#include <fmt/format.h>
+
 #include <cmath>
 
 namespace twinbench::cubature::detail {
 namespace {
 
 /// An oracle array has a value and a bound on its error for each component.
-struct Opinion {
+struct Reference {
   std::span<const double> numbers;
 
   [[nodiscard]] bool exists() const { return !numbers.empty(); }
@@ -15,7 +16,7 @@ struct Opinion {
   [[nodiscard]] double bound(std::size_t component) const { return numbers[2 * component + 1]; }
 };
 
-void add_opinion(const sdk::Preparation& point, const std::string& name, const Result& result) {
+void add_reference(const sdk::Preparation& point, const std::string& name, const Result& result) {
   const std::span<double> numbers =
       point.add_oracle<double>(name, {std::ssize(result.integral), 2});
   for (std::size_t component = 0; component < result.integral.size(); ++component) {
@@ -33,8 +34,8 @@ Result run_independently(const sdk::Preparation& point, const Source& source, Me
   const Box box = box_of(point);
   const CpuOptions cpu;
   return cpu_solver({box.dimensions(), source.components, options},
-                    source.vectorised(cpu.instruction_set), cpu)
-      ->solve(source.integrand.get(), box, point.seed() ^ std::uint64_t{1} << 62);
+                    source.cpu(cpu.instruction_set).vector, cpu)
+      ->solve(source.integrand.get(), box, {point.seed() ^ std::uint64_t{1} << 62});
 }
 
 /// The rule's estimate is no guarantee, so it is kept only if it converged to what sampling allows.
@@ -48,31 +49,26 @@ bool is_confirmed(const Result& rule, const Result& sampled) {
   return confirmed;
 }
 
-std::string digits_of(double number) {
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr};
-}
-
 struct Comparison {
   double distance = 0;  ///< the worst, in what is allowed
-  bool sharp = true;    ///< the opinion's own error is within the tolerance
+  bool sharp = true;    ///< the reference's own error is within the tolerance
   std::string detail;
 };
 
-Comparison compare(const sdk::Checking& point, const Opinion& opinion) {
+Comparison compare(const sdk::Checking& point, const Reference& reference) {
   const std::span<const double> integral = point.output<double>("integral");
   Comparison worst;
   for (std::size_t component = 0; component < integral.size(); ++component) {
-    const double value = opinion.value(component);
+    const double value = reference.value(component);
     const double tolerance = std::max(point.real("atol"), point.real("rtol") * std::abs(value));
     const double gap = std::abs(integral[component] - value);
-    double distance = gap == 0 ? 0 : gap / (tolerance + opinion.bound(component));
+    double distance = gap == 0 ? 0 : gap / (tolerance + reference.bound(component));
     distance = std::isnan(distance) ? HUGE_VAL : distance;
-    worst.sharp = worst.sharp && opinion.bound(component) <= tolerance;
+    worst.sharp = worst.sharp && reference.bound(component) <= tolerance;
     if (distance > worst.distance) {
       worst.distance = distance;
-      worst.detail = "it claims to have converged to " + digits_of(integral[component]) +
-                     ", against " + digits_of(value);
+      worst.detail =
+          fmt::format("it claims to have converged to {}, against {}", integral[component], value);
       if (integral.size() > 1) {
         worst.detail += " in component " + std::to_string(component);
       }
@@ -86,19 +82,19 @@ void add_numbers(const sdk::Checking& point, const std::string& name, std::span<
       name, all.size() == 1 ? sdk::Value(all[0]) : sdk::Value(std::vector(all.begin(), all.end())));
 }
 
-Opinion opinion_of(const sdk::Checking& point, const char* name) {
+Reference reference_of(const sdk::Checking& point, const char* name) {
   const bool present = sdk::detail::find_named(point.abi().oracle, name) != nullptr;
   return {present ? point.oracle<double>(name) : std::span<const double>()};
 }
 
-/// An opinion that is too loose to confirm an answer can still refute one. False if none does
+/// A reference that is too loose to confirm an answer can still refute one. False if none does
 /// either.
 bool check_against_runs(const sdk::Checking& point) {
   std::vector<std::pair<const char*, Comparison>> comparisons;
   bool decisive = false;
   for (const char* name : {"vegas", "adaptive"}) {
-    if (const Opinion opinion = opinion_of(point, name); opinion.exists()) {
-      const Comparison& last = comparisons.emplace_back(name, compare(point, opinion)).second;
+    if (const Reference reference = reference_of(point, name); reference.exists()) {
+      const Comparison& last = comparisons.emplace_back(name, compare(point, reference)).second;
       decisive = decisive || last.sharp || last.distance > 1;
     }
   }
@@ -114,7 +110,7 @@ bool check_against_runs(const sdk::Checking& point) {
 
 /// A converged answer's own error must be within the tolerance. One far below the last digit says
 /// that the answer is exact, which must then be so.
-void check_own_error(const sdk::Checking& point, const Opinion& exact) {
+void check_own_error(const sdk::Checking& point, const Reference& exact) {
   const std::span<const double> integral = point.output<double>("integral");
   const std::span<const double> error = point.output<double>("error");
   double worst = 0;
@@ -153,17 +149,17 @@ void prepare_oracle(const sdk::Preparation& point, const Source& source,
     if (std::ssize(known) != source.components) {
       throw std::invalid_argument("the problem's `exact` must give a number for each component");
     }
-    add_opinion(point, "exact", {.integral = known, .error = std::vector<double>(known.size())});
+    add_reference(point, "exact", {.integral = known, .error = std::vector<double>(known.size())});
     return;
   }
   const Result sampled = run_independently(point, source, Method::vegas);
   if (sampled.status == Status::non_finite || sampled.status == Status::only_zeros) {
     return;
   }
-  add_opinion(point, "vegas", sampled);
+  add_reference(point, "vegas", sampled);
   if (const Result rule = run_independently(point, source, Method::adaptive);
       is_confirmed(rule, sampled)) {
-    add_opinion(point, "adaptive", rule);
+    add_reference(point, "adaptive", rule);
   }
 }
 
@@ -172,7 +168,7 @@ void check_answer(const sdk::Checking& point) {
   add_numbers(point, "integral", integral);
   add_numbers(point, "error", point.output<double>("error"));
   point.add_metric("evaluations", point.output<std::int64_t>("evaluations")[0]);
-  const Opinion exact = opinion_of(point, "exact");
+  const Reference exact = reference_of(point, "exact");
   if (exact.exists()) {
     std::vector<double> errors(integral.size());
     for (std::size_t component = 0; component < integral.size(); ++component) {

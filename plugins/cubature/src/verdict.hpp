@@ -1,7 +1,7 @@
 // What an answer is checked against.
 #pragma once
 
-#include <twinbench/cubature/detail/runner.hpp>
+#include <twinbench/cubature/detail/source.hpp>
 
 namespace twinbench::cubature::detail {
 

@@ -70,34 +70,37 @@ double BreedingChecks::hidden(std::size_t gene, double first, double second) con
   return std::min(chance, 1.0);
 }
 
-void BreedingChecks::add(const Brood& brood) {
+void BreedingChecks::add(const Offspring& offspring) {
   const std::size_t size = answer_.settings.population;
   const auto is_place = [&](std::int32_t parent) {
     return parent >= 0 && static_cast<std::size_t>(parent) < size;
   };
   for (std::size_t child = 0; child < size; ++child) {
-    if (!is_place(brood.first(child)) ||
-        !(brood.is_elite(child) || is_place(brood.second(child)))) {
-      lineage_.note(true, brood.run, "a parent is not in the population", "child", child);
+    if (!is_place(offspring.first(child)) ||
+        !(offspring.is_elite(child) || is_place(offspring.second(child)))) {
+      lineage_.forbid(true, "a parent is not in the population",
+                      {{"run", offspring.run}, {"child", child}});
       return;
     }
   }
-  selection_.add(brood);
-  steps_.begin(brood.before);
+  selection_.add(offspring);
+  steps_.begin(offspring.before);
   for (std::size_t child = 0; child < size; ++child) {
     const std::size_t next = (child + 1) % size;
-    if (!brood.is_elite(child)) {
-      lineage_.note(!brood.is_elite(next) && brood.second(child) != brood.first(next), brood.run,
-                    "the second parent is not the next child's first", "child", child);
-      add_child(brood, child);
+    if (!offspring.is_elite(child)) {
+      lineage_.forbid(!offspring.is_elite(next) && offspring.second(child) != offspring.first(next),
+                      "the second parent is not the next child's first",
+                      {{"run", offspring.run}, {"child", child}});
+      add_child(offspring, child);
     }
   }
 }
 
-void BreedingChecks::add_child(const Brood& brood, std::size_t child) {
+void BreedingChecks::add_child(const Offspring& offspring, std::size_t child) {
   const Settings& settings = answer_.settings;
-  const Family family{brood.before.genome(brood.first(child)),
-                      brood.before.genome(brood.second(child)), brood.after.genome(child)};
+  const Family family{offspring.before.genome(offspring.first(child)),
+                      offspring.before.genome(offspring.second(child)),
+                      offspring.after.genome(child)};
   const bool uniform = settings.crossover == Crossover::uniform;
   const auto genes = static_cast<double>(settings.dimensions);
   const double crossed = 1 - settings.copy_probability;
@@ -120,10 +123,11 @@ void BreedingChecks::add_child(const Brood& brood, std::size_t child) {
   }
   const bool is_copy = std::ranges::equal(family.child, family.first);
   const std::ptrdiff_t misfits = uniform ? new_genes : family.misfits_of_one_cut();
-  lineage_.note(!is_copy && misfits > (settings.mutation_probability > 0 ? 1 : 0), brood.run,
-                "no crossover and mutation of its parents gives it", "child", child);
+  lineage_.forbid(!is_copy && misfits > (settings.mutation_probability > 0 ? 1 : 0),
+                  "no crossover and mutation of its parents gives it",
+                  {{"run", offspring.run}, {"child", child}});
 
-  const auto count = [&](Share* share, bool happened, double chance) {
+  const auto count = [&](Proportion* share, bool happened, double chance) {
     share->add(happened, chance - unseen, chance + unseen);
   };
   if (gives_first < 1) {
@@ -164,7 +168,7 @@ void BreedingChecks::add_child(const Brood& brood, std::size_t child) {
 }
 
 void BreedingChecks::report(double slack) const {
-  lineage_.report(answer_.point, "lineage");
+  plugins::scores::report(answer_.point, {lineage_.score("lineage")});
   selection_.report(slack);
   copies_.report(answer_.point, "copies", slack);
   crossover_.report(answer_.point, "crossover", slack);

@@ -5,14 +5,14 @@
 #include <vector>
 
 #include "point.hpp"
-#include "shares.hpp"
+#include "proportions.hpp"
 
 namespace twinbench::genetic::detail {
 
-void check(const Catalog& catalog, const sdk::Checking& point);
+void check(const Definition& definition, const sdk::Checking& point);
 
 /// A run's last generation, and where it came from.
-struct Brood {
+struct Offspring {
   [[nodiscard]] std::int32_t first(std::size_t child) const { return parents[2 * child]; }
   [[nodiscard]] std::int32_t second(std::size_t child) const { return parents[2 * child + 1]; }
   [[nodiscard]] bool is_elite(std::size_t child) const { return second(child) == -1; }
@@ -32,30 +32,30 @@ class StartCheck {
 
  private:
   const Answer& answer_;
-  Shares shares_;
-  std::vector<Share*> below_;
-  Share& like_neighbour_;
-  Share& like_last_genome_;
+  Proportions proportions_;
+  std::vector<Proportion*> below_;
+  Proportion& like_neighbour_;
+  Proportion& like_last_genome_;
 };
 
 /// Whether the elites are the fittest, and the winners follow the law of a tournament.
 class SelectionChecks {
  public:
   explicit SelectionChecks(const Answer& answer);
-  void add(const Brood& brood);
+  void add(const Offspring& offspring);
   void report(double slack) const;
 
  private:
-  void add_elites(const Brood& brood, double least_elite);
+  void add_elites(const Offspring& offspring, double least_elite);
 
   const Answer& answer_;
   Faults elites_;
-  Shares shares_;
-  std::vector<Share*> ranked_below_;
-  Share& first_half_;
-  Share& odd_;
-  Share& same_half_;
-  Share& like_other_run_;
+  Proportions proportions_;
+  std::vector<Proportion*> ranked_below_;
+  Proportion& first_half_;
+  Proportion& odd_;
+  Proportion& same_half_;
+  Proportion& like_other_run_;
   std::span<const std::int32_t> other_parents_;
 };
 
@@ -77,57 +77,58 @@ class MutationChecks {
   void report(double slack) const;
 
  private:
-  struct Step {
+  struct Mutation {
     double source;
     double size;
   };
 
   /// By how much one step may seem to differ, once it is added to these two genes and rounded.
   [[nodiscard]] double tolerance(double source, double other_source) const;
-  void seek_repeat(std::size_t child, std::size_t gene, Step step, double weight);
+  void seek_repeat(std::size_t child, std::size_t gene, Mutation step, double weight);
 
   const Answer& answer_;
   double scale_;
   const Population* before_ = nullptr;
   std::vector<std::vector<double>> alleles_;  ///< each gene's distinct values, in order
-  std::deque<Step> recent_;
-  Shares sizes_;
-  std::vector<Share*> beyond_;
-  Shares repeats_;
-  Share& like_recent_;
-  Share& like_predecessor_;
-  Share& like_predecessor_gene_;
+  std::deque<Mutation> recent_;
+  Proportions sizes_;
+  std::vector<Proportion*> beyond_;
+  Proportions repeats_;
+  Proportion& like_recent_;
+  Proportion& like_predecessor_;
+  Proportion& like_predecessor_gene_;
 };
 
-/// Whether children follow from their parents, with the right shares of copies, cuts and mutations.
+/// Whether children follow from their parents, with the right proportions of copies, cuts and
+/// mutations.
 class BreedingChecks {
  public:
   explicit BreedingChecks(const Answer& answer);
-  void add(const Brood& brood);
+  void add(const Offspring& offspring);
   void report(double slack) const;
 
  private:
-  /// A gene that is watched, since all of a long genome would be too many shares.
+  /// A gene that is watched, since all of a long genome would be too many proportions.
   struct Probe {
     std::size_t gene;
-    Share* from_second;
-    Share* with_last_probe;
-    Share* mutated;
-    Share* mutated_by_here;
+    Proportion* from_second;
+    Proportion* with_last_probe;
+    Proportion* mutated;
+    Proportion* mutated_by_here;
   };
 
-  void add_child(const Brood& brood, std::size_t child);
+  void add_child(const Offspring& offspring, std::size_t child);
   [[nodiscard]] double hidden(std::size_t gene, double first, double second) const;
 
   const Answer& answer_;
   Faults lineage_;
   SelectionChecks selection_;
   MutationChecks steps_;
-  Shares copies_;
-  Share& certain_copies_;
-  Share& possible_copies_;
-  Shares crossover_;
-  Shares mutations_;
+  Proportions copies_;
+  Proportion& certain_copies_;
+  Proportion& possible_copies_;
+  Proportions crossover_;
+  Proportions mutations_;
   std::vector<Probe> probes_;
 };
 

@@ -1,4 +1,6 @@
 // The checks on the sizes of mutations.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -38,7 +40,8 @@ MutationChecks::MutationChecks(const Answer& answer)
       like_predecessor_gene_(
           repeats_.add("mutations that the same place and gene had a generation earlier")) {
   for (const double limit : step_limits) {
-    beyond_.push_back(&sizes_.add("mutations beyond " + brief(limit) + " standard deviations"));
+    beyond_.push_back(
+        &sizes_.add("mutations beyond " + fmt::format("{:g}", limit) + " standard deviations"));
   }
 }
 
@@ -90,14 +93,15 @@ void MutationChecks::add(std::size_t child, std::size_t gene, double source, dou
 
 /// A step that was used a generation earlier has left a trace: the individual then in this place
 /// differs by that much from those of its kin that did not mutate.
-void MutationChecks::seek_repeat(std::size_t child, std::size_t gene, Step step, double weight) {
+void MutationChecks::seek_repeat(std::size_t child, std::size_t gene, Mutation step,
+                                 double weight) {
   const auto coincidence = [&](double other_source) {
     const double window = 2 * tolerance(step.source, other_source);
     return weight * (window * peak_density / scale_ + resolution(step.source));
   };
   bool found = false;
   double chance = 0;
-  for (const Step& other : recent_) {
+  for (const Mutation& other : recent_) {
     if (coincidence(other.source) * static_cast<double>(recent_.size()) <= telling) {
       found = found || std::abs(step.size - other.size) <= tolerance(step.source, other.source);
       chance += coincidence(other.source);

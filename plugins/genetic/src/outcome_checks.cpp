@@ -1,6 +1,8 @@
 // The checks that need no statistics, and the metrics.
 #include <twinbench/plugin_common/detail/traffic.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -24,11 +26,11 @@ double median(std::vector<double> values) {
 }
 
 /// The objective's own code, with room for another implementation to round differently.
-Oracle kernel_oracle(const Catalog& catalog, const Answer& answer) {
+Oracle kernel_oracle(const Definition& definition, const Answer& answer) {
   return with_precision(answer.point, [&]<class Real>(Real /*zero*/) -> Oracle {
-    const auto& kernels = std::get<Kernels<Real>>(catalog.kernels);
-    return [objective = kernels.make(answer.point),
-            evaluate = kernels.host(default_instruction_set()).evaluate,
+    const auto& model = definition.objective.in<Real>();
+    return [objective = model.make(plugins::Values(answer.point)),
+            evaluate = model.cpu(default_instruction_set()).evaluate,
             epsilon = answer.epsilon](std::span<const double> genome) -> Expected {
       const std::vector<Real> genes(genome.begin(), genome.end());
       const double fitness = evaluate(objective.get(), genes.data(), genes.size());
@@ -40,11 +42,12 @@ Oracle kernel_oracle(const Catalog& catalog, const Answer& answer) {
 
 class OutcomeChecks {
  public:
-  OutcomeChecks(const Catalog& catalog, const Answer& answer)
+  OutcomeChecks(const Definition& definition, const Answer& answer)
       : answer_(answer),
         settings_(answer.settings),
-        least_fitness_(catalog.least_fitness),
-        oracle_(catalog.oracle ? catalog.oracle(answer.point) : kernel_oracle(catalog, answer)),
+        least_fitness_(definition.least_fitness),
+        oracle_(definition.oracle ? definition.oracle(answer.point)
+                                  : kernel_oracle(definition, answer)),
         mean_tolerance_(
             std::min(answer.epsilon * (16 + static_cast<double>(settings_.population)), 5e-4)) {}
 
@@ -54,12 +57,12 @@ class OutcomeChecks {
     const double best = answer_.reals("best_fitness", run, 1)[0];
     add_genome(run, answer_.reals("best_genome", run, settings_.dimensions), best, nullptr, 0);
     const bool possible = last >= 0 && static_cast<std::size_t>(last) < entries;
-    stop_.note(!possible, run, "the number of generations is out of range");
+    stop_.forbid(!possible, "the number of generations is out of range", {{"run", run}});
     if (possible) {
       bests_ = answer_.reals("generation_best", run, entries);
       means_ = answer_.point.output<double>("generation_mean").subspan(run * entries, entries);
-      history_.note(!is_same(best, fittest(std::span(bests_).first(last + 1))), run,
-                    "best_fitness is not the best of any generation");
+      history_.forbid(!is_same(best, fittest(std::span(bests_).first(last + 1))),
+                      "best_fitness is not the best of any generation", {{"run", run}});
       add_history(run, last);
       add_stop(run, last);
     }
@@ -68,7 +71,7 @@ class OutcomeChecks {
 
   /// Of the run that was added last. Returns whether its genes are within their bounds.
   bool add_population(std::size_t run, std::size_t generation, const Population& population) {
-    const double earlier_faults = bounds_.count;
+    const double earlier_faults = bounds_.count();
     double sum = 0;
     double size = 0;
     double count = 0;
@@ -81,25 +84,29 @@ class OutcomeChecks {
         count += 1;
       }
     }
-    history_.note(!is_same(bests_[generation], fittest(population.fitnesses)), run,
-                  "the best is not that of the population", "generation", generation);
+    history_.forbid(!is_same(bests_[generation], fittest(population.fitnesses)),
+                    "the best is not that of the population",
+                    {{"run", run}, {"generation", generation}});
     const double error = std::abs(means_[generation] - sum / count);
-    history_.note(
+    history_.forbid(
         !is_same(means_[generation], sum / count) && !(error <= mean_tolerance_ * size / count),
-        run, "the mean is not that of the population", "generation", generation);
-    return bounds_.count == earlier_faults;
+        "the mean is not that of the population", {{"run", run}, {"generation", generation}});
+    return bounds_.count() == earlier_faults;
   }
 
   void report() {
     const sdk::Checking& point = answer_.point;
-    stop_.note(point.converged() && surely_short_, short_run_,
-               "the target was not reached, but the call was not reported as unconverged");
-    stop_.note(!point.converged() && !perhaps_short_, 0,
-               "as in every run, the target was reached, but the call was reported as unconverged");
-    bounds_.report(point, "bounds");
+    stop_.forbid(point.converged() && surely_short_,
+                 "the target was not reached, but the call was not reported as unconverged",
+                 {{"run", short_run_}});
+    stop_.forbid(
+        !point.converged() && !perhaps_short_,
+        "as in every run, the target was reached, but the call was reported as unconverged",
+        {{"run", 0}});
+    plugins::scores::report(point, {bounds_.score("bounds")});
     point.add_check("fitness", worst_error_, 1, worst_genome_);
-    history_.report(point, "history");
-    stop_.report(point, "stop");
+    plugins::scores::report(point, {history_.score("history")});
+    plugins::scores::report(point, {stop_.score("stop")});
   }
 
  private:
@@ -112,10 +119,10 @@ class OutcomeChecks {
       inside = inside && genome[gene] >= std::min(lower, answer_.rounded(lower)) &&
                genome[gene] <= std::max(upper, answer_.rounded(upper));
     }
-    bounds_.note(!inside, run,
-                 item != nullptr ? "a gene is NaN or out of bounds"
-                                 : "a gene of the best genome is NaN or out of bounds",
-                 item, place);
+    bounds_.forbid(!inside,
+                   item != nullptr ? "a gene is NaN or out of bounds"
+                                   : "a gene of the best genome is NaN or out of bounds",
+                   {{"run", run}, {item, place}});
     if (!inside) {
       return;  // an objective need not be defined there
     }
@@ -126,8 +133,9 @@ class OutcomeChecks {
       worst_error_ = error;
       worst_genome_ = "in run " + std::to_string(run) + ", " +
                       (item != nullptr ? item + (' ' + std::to_string(place)) : "the best genome") +
-                      " has " + brief(expected.fitness) + ", and the one returned differs by " +
-                      brief(fitness - expected.fitness);
+                      " has " + fmt::format("{:g}", expected.fitness) +
+                      ", and the one returned differs by " +
+                      fmt::format("{:g}", fitness - expected.fitness);
     }
   }
 
@@ -138,7 +146,7 @@ class OutcomeChecks {
       const double best = bests_[generation];
       const double mean = means_[generation];
       const auto note = [&](bool faulty, const char* fault) {
-        history_.note(faulty, run, fault, "generation", generation);
+        history_.forbid(faulty, fault, {{"run", run}, {"generation", generation}});
       };
       if (generation > last) {
         note(!std::isnan(best) || !std::isnan(mean), "there is a number after the last generation");
@@ -161,19 +169,20 @@ class OutcomeChecks {
   /// An implementation may compare with the target as given, or as rounded.
   void add_stop(std::size_t run, std::size_t last) {
     if (!settings_.target) {
-      stop_.note(last < settings_.generations, run, "it stopped early without a target");
+      stop_.forbid(last < settings_.generations, "it stopped early without a target",
+                   {{"run", run}});
       return;
     }
     const double target = *settings_.target;
     const double low = std::min(target, answer_.rounded(target));
     const double high = std::max(target, answer_.rounded(target));
     for (std::size_t generation = 0; generation < last; ++generation) {
-      stop_.note(bests_[generation] >= high, run, "the target was reached but the run went on",
-                 "generation", generation);
+      stop_.forbid(bests_[generation] >= high, "the target was reached but the run went on",
+                   {{"run", run}, {"generation", generation}});
     }
     perhaps_short_ = perhaps_short_ || !(bests_[last] >= high);
     if (!(bests_[last] >= low)) {
-      stop_.note(last < settings_.generations, run, "it stopped short of the target");
+      stop_.forbid(last < settings_.generations, "it stopped short of the target", {{"run", run}});
       surely_short_ = true;
       short_run_ = run;
     }
@@ -198,13 +207,13 @@ class OutcomeChecks {
 
 }  // namespace
 
-void check(const Catalog& catalog, const sdk::Checking& point) {
+void check(const Definition& definition, const sdk::Checking& point) {
   const Answer answer(point);
   const Settings& settings = answer.settings;
   const auto lasts = point.output<std::int32_t>("generations");
   const bool recorded = point.boolean("keep_populations");
   const bool shows_start = recorded && settings.generations <= 1 && !settings.target;
-  OutcomeChecks outcome(catalog, answer);
+  OutcomeChecks outcome(definition, answer);
   BreedingChecks breeding(answer);
   StartCheck start(answer);
   double generations = 0;

@@ -50,12 +50,4 @@ Population::Population(const Answer& answer, std::size_t run, std::size_t age)
       genes(answer.reals("populations", 2 * run + age, answer.settings.population * dimensions)),
       fitnesses(answer.reals("fitnesses", 2 * run + age, answer.settings.population)) {}
 
-void Faults::note(bool faulty, std::size_t run, const char* fault, const char* item,
-                  std::size_t index) {
-  if (faulty && count++ == 0) {
-    first = "in run " + std::to_string(run) +
-            (item != nullptr ? ", " + (item + (' ' + std::to_string(index))) : "") + ", " + fault;
-  }
-}
-
 }  // namespace twinbench::genetic::detail

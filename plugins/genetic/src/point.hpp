@@ -1,12 +1,12 @@
 // A point as the problem, its checks and its implementations read it.
 #pragma once
 
-#include <twinbench/genetic/detail/catalog.hpp>
-#include <twinbench/plugin_common/detail/precision.hpp>
+#include <twinbench/genetic/detail/definition.hpp>
+#include <twinbench/plugin_common/detail/erased_model.hpp>
+#include <twinbench/plugin_common/detail/scores.hpp>
 
 #include <cmath>
 #include <span>
-#include <string>
 #include <vector>
 
 namespace twinbench::genetic::detail {
@@ -55,17 +55,6 @@ inline bool is_fitter(double left, double right) {
   return left > right || (std::isnan(right) && !std::isnan(left));
 }
 
-/// A check that counts faults, and describes the first.
-struct Faults {
-  void note(bool faulty, std::size_t run, const char* fault, const char* item = nullptr,
-            std::size_t index = 0);
-
-  void report(const sdk::Checking& point, const std::string& name) const {
-    point.add_check(name, count, 0, first);
-  }
-
-  double count = 0;
-  std::string first;
-};
+using plugins::scores::Faults;
 
 }  // namespace twinbench::genetic::detail

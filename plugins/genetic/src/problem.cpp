@@ -1,5 +1,7 @@
 #include "problem.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "checks.hpp"
@@ -10,27 +12,20 @@ namespace {
 /// The default with a target: over four times what the other defaults need to reach 0.999.
 constexpr std::size_t patient_generations = 20'000;
 
-std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
-  const Settings& given = catalog.defaults;
+std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
+  const Settings& given = definition.defaults;
   const auto count = [](const char* name, std::size_t value, std::size_t least, std::size_t most,
                         const char* help) {
     return sdk::integer(name, static_cast<std::int64_t>(value), help)
         .range(static_cast<double>(least), static_cast<double>(most));
   };
-  std::vector<std::string> precisions;
-  if (std::get<Kernels<double>>(catalog.kernels).host != nullptr) {
-    precisions.emplace_back("double");
-  }
-  if (std::get<Kernels<float>>(catalog.kernels).host != nullptr) {
-    precisions.emplace_back("float");
-  }
-  std::vector<sdk::Parameter> parameters = catalog.parameters;
+  std::vector<sdk::Parameter> parameters = definition.parameters;
   const auto add = [&](sdk::Parameter parameter) { parameters.push_back(std::move(parameter)); };
   add(count("population", given.population, 1, max_population, "in each run").size());
-  add(count("dimensions", given.dimensions, catalog.fixed_dimensions ? given.dimensions : 1,
-            catalog.fixed_dimensions ? given.dimensions : max_dimensions, "genes in a genome"));
+  add(count("dimensions", given.dimensions, definition.fixed_dimensions ? given.dimensions : 1,
+            definition.fixed_dimensions ? given.dimensions : max_dimensions, "genes in a genome"));
   add(count("runs", given.runs, 1, max_runs, "independent runs in one call").size());
-  add(sdk::choice("precision", precisions[0], precisions, "of genes and fitnesses"));
+  add(definition.objective.parameter("double", "of genes and fitnesses"));
   add(sdk::integer("generations", sdk::no_default,
                    "the most to breed: " + std::to_string(given.generations) + ", or " +
                        std::to_string(std::max(given.generations, patient_generations)) +
@@ -54,16 +49,16 @@ std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
   return parameters;
 }
 
-void resolve(const Catalog& catalog, const sdk::Resolution& point) {
+void resolve(const Definition& definition, const sdk::Resolution& point) {
   const Settings settings = settings_of(point);
   point.set_default("generations",
-                    static_cast<std::int64_t>(std::max(catalog.defaults.generations,
+                    static_cast<std::int64_t>(std::max(definition.defaults.generations,
                                                        settings.target ? patient_generations : 0)));
   for (const std::string name : {"lower", "upper"}) {
     for (const double bound : point.vector(name)) {
-      if (std::abs(bound) > catalog.largest_gene) {
-        throw sdk::InvalidParameter(name, name + " must be within " + brief(catalog.largest_gene) +
-                                              " of 0, not " + brief(bound));
+      if (std::abs(bound) > definition.largest_gene) {
+        throw sdk::InvalidParameter(name, fmt::format("{} must be within {:g} of 0, not {:g}", name,
+                                                      definition.largest_gene, bound));
       }
     }
   }
@@ -71,11 +66,10 @@ void resolve(const Catalog& catalog, const sdk::Resolution& point) {
     try {
       plan_of<Real>(settings);
       bounds_of<Real>(settings);
-    } catch (const std::invalid_argument& refusal) {
-      const std::string message = refusal.what();  // which begins with the setting's name
-      throw sdk::InvalidParameter(message.substr(0, message.find_first_of(" ,")), message);
+    } catch (const InvalidSetting& refusal) {
+      throw sdk::InvalidParameter(refusal.setting, refusal.what());
     }
-    std::get<Kernels<Real>>(catalog.kernels).make(point);
+    definition.objective.in<Real>().make(plugins::Values(point));
   });
 }
 
@@ -110,12 +104,12 @@ std::vector<sdk::Item> items(std::initializer_list<std::pair<const char*, const 
 
 }  // namespace
 
-sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
+sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
   return {
-      .name = catalog->name,
-      .summary = catalog->summary,
-      .revision = catalog->revision,
-      .parameters = parameters_of(*catalog),
+      .name = definition->name,
+      .summary = definition->summary,
+      .revision = definition->revision,
+      .parameters = parameters_of(*definition),
       .outputs = items(
           {{"best_genome", "the fittest of any generation: [runs][dimensions] in `precision`"},
            {"best_fitness", "of that genome: [runs]"},
@@ -142,9 +136,9 @@ sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
       .metrics = items({{"best_fitness", "the median over the runs"},
                         {"generations", "the median number bred"}}),
       .random = true,
-      .resolve = [catalog](const sdk::Resolution& point) { resolve(*catalog, point); },
+      .resolve = [definition](const sdk::Resolution& point) { resolve(*definition, point); },
       .prepare = prepare,
-      .check = [catalog](const sdk::Checking& point) { check(*catalog, point); }};
+      .check = [definition](const sdk::Checking& point) { check(*definition, point); }};
 }
 
 }  // namespace twinbench::genetic::detail

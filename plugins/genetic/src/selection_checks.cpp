@@ -1,4 +1,6 @@
 // The checks on who is drawn: the first generation, the elites and the winners.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,10 +16,11 @@ constexpr std::array quantiles{0.001, 0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99, 0.9
 
 StartCheck::StartCheck(const Answer& answer)
     : answer_(answer),
-      like_neighbour_(shares_.add("genes in the same half of their range as the gene before")),
-      like_last_genome_(shares_.add("genes in the same half as that of the genome before")) {
+      like_neighbour_(proportions_.add("genes in the same half of their range as the gene before")),
+      like_last_genome_(proportions_.add("genes in the same half as that of the genome before")) {
   for (const double quantile : quantiles) {
-    below_.push_back(&shares_.add("genes in the lowest " + brief(quantile) + " of their range"));
+    below_.push_back(&proportions_.add("genes in the lowest " + fmt::format("{:g}", quantile) +
+                                       " of their range"));
   }
 }
 
@@ -52,48 +55,51 @@ void StartCheck::add(const Population& population) {
 }
 
 void StartCheck::report() const {
-  shares_.report(answer_.point, "start", 0);
+  proportions_.report(answer_.point, "start", 0);
 }
 
 SelectionChecks::SelectionChecks(const Answer& answer)
     : answer_(answer),
-      first_half_(shares_.add("winners from the first half of the population")),
-      odd_(shares_.add("winners from odd places")),
-      same_half_(shares_.add("winners from the same half of the population as their child")),
-      like_other_run_(shares_.add("winners from the same place as in another run")) {
+      first_half_(proportions_.add("winners from the first half of the population")),
+      odd_(proportions_.add("winners from odd places")),
+      same_half_(proportions_.add("winners from the same half of the population as their child")),
+      like_other_run_(proportions_.add("winners from the same place as in another run")) {
   for (const double quantile : quantiles) {
-    ranked_below_.push_back(
-        &shares_.add("winners no fitter than the " + brief(quantile) + " quantile of their law"));
+    ranked_below_.push_back(&proportions_.add(
+        "winners no fitter than the " + fmt::format("{:g}", quantile) + " quantile of their law"));
   }
 }
 
-void SelectionChecks::add_elites(const Brood& brood, double least_elite) {
+void SelectionChecks::add_elites(const Offspring& offspring, double least_elite) {
   std::vector<bool> taken(answer_.settings.population);
   std::size_t count = 0;
   for (std::size_t child = 0; child < taken.size(); ++child) {
-    if (brood.is_elite(child)) {
-      const auto parent = static_cast<std::size_t>(brood.first(child));
-      elites_.note(taken[parent] || is_fitter(least_elite, brood.before.fitnesses[parent]),
-                   brood.run, "an elite is not one of the fittest", "child", child);
-      elites_.note(!std::ranges::equal(brood.after.genome(child), brood.before.genome(parent)),
-                   brood.run, "an elite was changed", "child", child);
+    if (offspring.is_elite(child)) {
+      const auto parent = static_cast<std::size_t>(offspring.first(child));
+      elites_.forbid(taken[parent] || is_fitter(least_elite, offspring.before.fitnesses[parent]),
+                     "an elite is not one of the fittest",
+                     {{"run", offspring.run}, {"child", child}});
+      elites_.forbid(
+          !std::ranges::equal(offspring.after.genome(child), offspring.before.genome(parent)),
+          "an elite was changed", {{"run", offspring.run}, {"child", child}});
       taken[parent] = true;
       ++count;
     }
   }
-  elites_.note(count != answer_.settings.elites, brood.run, "the number of elites is wrong");
+  elites_.forbid(count != answer_.settings.elites, "the number of elites is wrong",
+                 {{"run", offspring.run}});
   for (std::size_t parent = 0; parent < taken.size() && count > 0; ++parent) {
-    elites_.note(!taken[parent] && is_fitter(brood.before.fitnesses[parent], least_elite),
-                 brood.run, "one of the fittest was not kept", "parent", parent);
+    elites_.forbid(!taken[parent] && is_fitter(offspring.before.fitnesses[parent], least_elite),
+                   "one of the fittest was not kept", {{"run", offspring.run}, {"parent", parent}});
   }
 }
 
-void SelectionChecks::add(const Brood& brood) {
+void SelectionChecks::add(const Offspring& offspring) {
   const std::size_t size = answer_.settings.population;
   const auto draws = static_cast<double>(answer_.settings.tournament);
-  std::vector<double> ranked = brood.before.fitnesses;
+  std::vector<double> ranked = offspring.before.fitnesses;
   std::ranges::sort(ranked, is_fitter);
-  add_elites(brood, ranked[std::max<std::size_t>(answer_.settings.elites, 1) - 1]);
+  add_elites(offspring, ranked[std::max<std::size_t>(answer_.settings.elites, 1) - 1]);
 
   // A winner is no fitter than r of the population with the chance (r / size)^draws, and equals
   // share their chances evenly.
@@ -107,7 +113,8 @@ void SelectionChecks::add(const Brood& brood) {
   double first_half = 0;
   double odd = 0;
   for (std::size_t place = 0; place < size; ++place) {
-    const auto equals = std::ranges::equal_range(ranked, brood.before.fitnesses[place], is_fitter);
+    const auto equals =
+        std::ranges::equal_range(ranked, offspring.before.fitnesses[place], is_fitter);
     no_fitter[place] = law(equals.begin());
     chance[place] = (no_fitter[place] - law(equals.end())) / static_cast<double>(equals.size());
     for (std::size_t level = 0; level < quantiles.size(); ++level) {
@@ -119,14 +126,14 @@ void SelectionChecks::add(const Brood& brood) {
 
   // A draw from 32 bits favours some places a little.
   const double bias = draws * static_cast<double>(size) * 0x1p-31;
-  const auto count = [&](Share& share, bool happened, double expected) {
+  const auto count = [&](Proportion& share, bool happened, double expected) {
     share.add(happened, expected * (1 - bias), expected * (1 + bias));
   };
   for (std::size_t child = 0; child < size; ++child) {
-    if (brood.is_elite(child)) {
+    if (offspring.is_elite(child)) {
       continue;
     }
-    const auto winner = static_cast<std::size_t>(brood.first(child));
+    const auto winner = static_cast<std::size_t>(offspring.first(child));
     for (std::size_t level = 0; level < quantiles.size(); ++level) {
       count(*ranked_below_[level], no_fitter[winner] <= quantiles[level], below[level]);
     }
@@ -140,12 +147,12 @@ void SelectionChecks::add(const Brood& brood) {
     }
   }
   // Runs are paired off, so that no winner is in two trials.
-  other_parents_ = other_parents_.empty() ? brood.parents : std::span<const std::int32_t>();
+  other_parents_ = other_parents_.empty() ? offspring.parents : std::span<const std::int32_t>();
 }
 
 void SelectionChecks::report(double slack) const {
-  elites_.report(answer_.point, "elites");
-  shares_.report(answer_.point, "selection", slack);
+  plugins::scores::report(answer_.point, {elites_.score("elites")});
+  proportions_.report(answer_.point, "selection", slack);
 }
 
 }  // namespace twinbench::genetic::detail

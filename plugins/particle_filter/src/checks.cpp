@@ -2,10 +2,11 @@
 
 #include <twinbench/plugin_common/batch.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <sstream>
 
 #include "expectation.hpp"
 #include "plain_filter.hpp"
@@ -13,13 +14,6 @@
 
 namespace twinbench::particle_filter::detail {
 namespace {
-
-std::string sentence(const auto&... parts) {
-  std::ostringstream text;
-  text.precision(9);
-  (text << ... << parts);
-  return text.str();
-}
 
 /// How many estimated standard deviations to allow each of `count` numbers. With a spread from 32
 /// runs, Student's tail is below (1 + t^2 / 31)^-15.5, which this keeps under 1e-8 for them all.
@@ -53,8 +47,9 @@ class Judge {
                                ? estimate == -HUGE_VAL
                                : size > 0.999 && size < 1.001 * static_cast<double>(particles_);
         compare("valid", sound && estimate < HUGE_VAL ? 0 : 1, 0, 0, [&] {
-          return sentence("filter ", filter, " has the log-likelihood ", estimate, ", and at step ",
-                          step, " the effective size ", size);
+          return fmt::format(
+              "filter {} has the log-likelihood {:.9g}, and at step {} the effective size {:.9g}",
+              filter, estimate, step, size);
         });
       }
     }
@@ -71,7 +66,7 @@ class Judge {
     if (expected.log_likelihood == -HUGE_VAL) {
       const double highest = *std::ranges::max_element(estimates);
       compare("log_likelihood", highest == -HUGE_VAL ? 0 : 1, 0, 0, [&] {
-        return sentence("filter ", first, " on has ", highest, " for impossible data");
+        return fmt::format("filter {} on has {:.9g} for impossible data", first, highest);
       });
       return;
     }
@@ -85,8 +80,8 @@ class Judge {
     for (std::size_t filter = first; filter < first + replicates_; ++filter) {
       compare("log_likelihood", log_likelihoods_[filter], expected.log_likelihood,
               deviations_for(all) * spread + rounding, [&] {
-                return sentence(
-                    "filter ", filter,
+                return fmt::format(
+                    "filter {}{}", filter,
                     expected.exact ? ", against the exact value" : ", against plain filters");
               });
       check_means(expected, filter, std::hypot(scale, oracle_scale));
@@ -99,17 +94,16 @@ class Judge {
           expected.spread * std::hypot(scale / std::sqrt(replicates_), oracle_scale);
       compare("pooled", log_mean(estimates), expected.log_likelihood,
               deviations_for(all) * pooled + rounding,
-              [&] { return sentence("the filters from ", first); });
+              [&] { return fmt::format("the filters from {}", first); });
       const auto trace = [&](std::size_t filter) {
         return means_.subspan(filter * steps_ * variables_, steps_ * variables_);
       };
       // Two short traces of counts could agree by chance.
       constexpr std::size_t long_enough = 10;
       if (steps_ >= long_enough && expected.spread * scale > rounding) {
-        compare("independence", std::ranges::equal(trace(first), trace(first + 1)) ? 1 : 0, 0, 0,
-                [&] {
-                  return sentence("filters ", first, " and ", first + 1, " have the same means");
-                });
+        compare(
+            "independence", std::ranges::equal(trace(first), trace(first + 1)) ? 1 : 0, 0, 0,
+            [&] { return fmt::format("filters {} and {} have the same means", first, first + 1); });
       }
     }
   }
@@ -142,7 +136,7 @@ class Judge {
     if (share > worst.share) {
       const bool yes_or_no = tolerance == 0 && wanted == 0;
       worst = {share, error, tolerance,
-               yes_or_no ? "" : sentence(where(), ": ", got, " for ", wanted)};
+               yes_or_no ? "" : fmt::format("{}: {:.9g} for {:.9g}", where(), got, wanted)};
       worst.detail += yes_or_no && error != 0 ? where() : "";
     }
   }
@@ -156,8 +150,8 @@ class Judge {
         compare("means", means_[filter * steps_ * variables_ + index], expected.means[index],
                 allowed * expected.mean_spreads[variable] + 1e-5 * std::abs(expected.means[index]),
                 [&] {
-                  return sentence("filter ", filter, ", ", family_.variables[variable], " at step ",
-                                  index / variables_);
+                  return fmt::format("filter {}, {} at step {}", filter,
+                                     family_.variables[variable], index / variables_);
                 });
       }
     }
@@ -172,7 +166,7 @@ class Judge {
               deviations_for(static_cast<double>(log_likelihoods_.size())) * scale *
                       expected.effective_share_spread +
                   bias,
-              [&] { return sentence("filter ", filter, ", as a share of the particles"); });
+              [&] { return fmt::format("filter {}, as a share of the particles", filter); });
     }
   }
 
@@ -208,8 +202,8 @@ class Judge {
       const std::size_t variable = recording_.variables[slot];
       compare("states", sum / total, means_[(filter * steps_ + step) * variables_ + variable],
               tolerance, [&] {
-                return sentence("filter ", filter, ", ", family_.variables[variable], " at step ",
-                                step);
+                return fmt::format("filter {}, {} at step {}", filter, family_.variables[variable],
+                                   step);
               });
     }
   }
@@ -239,9 +233,9 @@ class Judge {
         if (spread > 0) {
           compare("trajectories", features[feature] / static_cast<double>(paths), mean,
                   allowed * spread + 1e-4 * std::abs(mean), [&] {
-                    return sentence("filter ", filter, ", the summed ",
-                                    feature == 0 ? "values of " : "squared moves of ",
-                                    family_.variables[variable]);
+                    return fmt::format("filter {}, the summed {}{}", filter,
+                                       feature == 0 ? "values of " : "squared moves of ",
+                                       family_.variables[variable]);
                   });
         }
       }
@@ -289,16 +283,16 @@ void add_metrics(const sdk::Checking& point, const std::vector<Expectation>& exp
 
 std::string advice(const sdk::Checking& point, const Expectation& expected) {
   if (point.integer("particles") < static_cast<std::int64_t>(fewest_checked_particles)) {
-    return sentence("the checks need at least ", fewest_checked_particles, " particles");
+    return fmt::format("the checks need at least {} particles", fewest_checked_particles);
   }
   if (expected.plain_particles == 0) {
     return "the series is too long for the plain filters that set the tolerance; use fewer steps";
   }
   const bool capped = expected.plain_particles < static_cast<double>(point.integer("particles"));
-  return sentence("plain filters of ", expected.plain_particles,
-                  " particles are too erratic to set a tolerance; use ",
-                  capped ? "" : "more particles, ",
-                  "fewer steps, or parameters that fit the data better");
+  return fmt::format(
+      "plain filters of {:.9g} particles are too erratic to set a tolerance; use {}fewer steps, or "
+      "parameters that fit the data better",
+      expected.plain_particles, capped ? "" : "more particles, ");
 }
 
 }  // namespace
@@ -316,7 +310,7 @@ void check(const Family& family, const sdk::Checking& point) {
   }
   const std::size_t values = plugins::value_count(point);
   judge.report(checked > 0, checked < values
-                                ? sentence("; ", checked, " of ", values, " values were checked")
+                                ? fmt::format("; {} of {} values were checked", checked, values)
                                 : "");
   if (checked == 0) {
     point.explain_unchecked(advice(point, expectations.front()));

@@ -1,40 +1,65 @@
-// The implementations on the CPU, and a problem's declarations.
-#include <twinbench/particle_filter/filter.hpp>
-#include <twinbench/plugin_common/cpu_settings.hpp>
+// The implementations, which differ only in the engine that they make.
+#include <twinbench/particle_filter/detail/engine.hpp>
 #include <twinbench/plugin_common/detail/implementations.hpp>
 
+#include "point.hpp"
 #include "problem.hpp"
-#include "runner.hpp"
 
 namespace twinbench::particle_filter::detail {
 namespace {
 
-template <Loops loops>
-struct OnCpu {
-  explicit OnCpu(const sdk::Setup& setup)
-      : run(make_runner(setup, [&]<class Real>(const Kernels<Real>& kernels, const auto& models,
-                                               const Settings& settings) {
-          const CpuOptions options =
-              loops == Loops::plain ? CpuOptions{1} : plugins::cpu_options(setup);
-          return std::make_shared<BasicFilter<Real>>(kernels.host, models, settings, options,
-                                                     loops);
-        })) {}
+using plugins::detail::Backend;
+using plugins::detail::output_if_any;
+using plugins::detail::Run;
 
-  Runner run;
-};
+template <class Real>
+std::shared_ptr<Engine<Real>> make_engine(const sdk::Setup& setup, Backend backend,
+                                          const Family& family) {
+  const auto& model = family.model.in<Real>();
+  std::vector<std::byte> bytes;
+  for (std::size_t filter = 0; filter < filter_count(setup); ++filter) {
+    const auto made = model.make(Values(setup, filter / setup.integer("filters")));
+    std::copy_n(static_cast<const std::byte*>(made.get()), model.bytes, std::back_inserter(bytes));
+  }
+  const ModelBytes models{bytes, filter_count(setup), family.variables.size()};
+  if (backend == Backend::cuda) {
+    return plugins::detail::set_up_device(setup, [&](const CudaOptions& options) {
+      return model.cuda().make_engine(model.cuda(), models, settings_of(setup), options);
+    });
+  }
+  const CpuOptions options = backend == Backend::cpu ? plugins::cpu_options(setup) : CpuOptions{1};
+  return host_engine<Real>(model.cpu(options.instruction_set), models, settings_of(setup), options,
+                           backend == Backend::cpu ? Loops::vector : Loops::plain);
+}
+
+template <class Real>
+void run_filters(Engine<Real>& engine, const Recording& recording, const sdk::Call& call) {
+  engine.restart({call.seed()});
+  engine.advance(
+      call.input<Real>("observations"),
+      {call.output<double>("log_likelihood"), call.output<double>("means"),
+       call.output<double>("effective_sizes"), output_if_any<Real>(call, "states"),
+       output_if_any<Real>(call, "log_weights"), output_if_any<Real>(call, "trajectories")},
+      recording);
+}
 
 }  // namespace
 
-void declare(sdk::Plugin& plugin, Catalog catalog, sdk::Steps cuda) {
-  const auto shared = std::make_shared<Catalog>(std::move(catalog));
+void declare(sdk::Plugin& plugin, Definition definition) {
+  const auto shared = std::make_shared<const Definition>(std::move(definition));
+  const auto set_up = [shared](const sdk::Setup& setup, Backend backend) {
+    const Family& family = family_of(*shared, setup);
+    return with_precision(setup, [&]<class Real>(Real /*zero*/) -> Run {
+      return [engine = make_engine<Real>(setup, backend, family),
+              recording = recording_of(family, setup, setup.integer("steps"))](
+                 const sdk::Call& call) { run_filters(*engine, recording, call); };
+    });
+  };
   plugin.add_problem(make_problem(shared));
-  plugins::detail::add_own_implementations(plugin,
-                                           {.problem = shared->name,
-                                            .reference = sdk::steps<OnCpu<Loops::plain>>(),
-                                            .cpu = sdk::steps<OnCpu<Loops::vector>>(),
-                                            .cuda = std::move(cuda),
-                                            .cuda_summary = "one kernel for all observations",
-                                            .context = shared});
+  plugins::detail::add_implementations(plugin, {.problem = shared->name,
+                                                .set_up = set_up,
+                                                .has_cuda = shared->families[0].model.has_cuda(),
+                                                .cuda_summary = "one kernel for all observations"});
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -108,11 +108,8 @@ PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
 
 PlainModel model_from_kernels(const Family& family, const Values& values) {
   return with_precision(values.point(), [&]<class Real>(Real /*zero*/) -> PlainModel {
-    const auto& kernels = std::get<Kernels<Real>>(family.kernels);
-    std::vector<std::byte> model;
-    kernels.append(values, model);
-    return [model, variables = family.variables.size(),
-            move = kernels.host.mover(default_instruction_set(), Loops::vector)](
+    return [model = family.model.in<Real>().make(values), variables = family.variables.size(),
+            move = family.model.in<Real>().cpu(default_instruction_set()).vector](
                const Step<double>& step, std::span<double> states, std::span<double> log_weights) {
       Layout layout{};
       layout.variables = variables;
@@ -132,7 +129,7 @@ PlainModel model_from_kernels(const Family& family, const Values& values) {
           }
         };
         each_element([](double plain, Real& own) { own = static_cast<Real>(plain); });
-        move(model.data(), cloud, {step.stream, step.number, static_cast<Real>(step.observation)},
+        move(model.get(), cloud, {step.stream, step.number, static_cast<Real>(step.observation)},
              tile);
         each_element([](double& plain, Real own) { plain = own; });
         std::copy_n(tile.log_weights, tile.count, log_weights.begin() + first);

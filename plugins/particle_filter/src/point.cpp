@@ -8,8 +8,8 @@
 
 namespace twinbench::particle_filter::detail {
 
-const Family& family_of(const Catalog& catalog, const sdk::Arguments& point) {
-  return *std::find_if(catalog.families.begin(), catalog.families.end() - 1,
+const Family& family_of(const Definition& definition, const sdk::Arguments& point) {
+  return *std::find_if(definition.families.begin(), definition.families.end() - 1,
                        [&](const Family& family) { return family.name == point.text("model"); });
 }
 

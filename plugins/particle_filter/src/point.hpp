@@ -3,13 +3,13 @@
 
 #include <twinbench/particle_filter/detail/family.hpp>
 #include <twinbench/particle_filter/settings.hpp>
-#include <twinbench/plugin_common/detail/precision.hpp>
+#include <twinbench/plugin_common/detail/erased_model.hpp>
 
 namespace twinbench::particle_filter::detail {
 
 using plugins::detail::with_precision;
 
-const Family& family_of(const Catalog& catalog, const sdk::Arguments& point);
+const Family& family_of(const Definition& definition, const sdk::Arguments& point);
 
 /// In all: `filters` for each of the batch's values.
 std::size_t filter_count(const sdk::Arguments& point);

@@ -4,8 +4,7 @@
 #include <twinbench/plugin_common/detail/defaults.hpp>
 #include <twinbench/plugin_common/detail/traffic.hpp>
 
-#include <algorithm>
-#include <sstream>
+#include <fmt/format.h>
 
 #include "checks.hpp"
 #include "expectation.hpp"
@@ -16,19 +15,18 @@ namespace {
 
 /// Where there are several models, the default of each one's parameter applies only with it.
 sdk::Parameter for_one_model(sdk::Parameter parameter, const std::string& model) {
-  std::ostringstream help;
-  help << model << ": " << parameter.help << "; " << plugins::default_number(parameter);
-  parameter.help = help.str() + " unless given";
+  parameter.help = fmt::format("{}: {}; {:g} unless given", model, parameter.help,
+                               plugins::default_number(parameter));
   parameter.default_value = {};
   return parameter;
 }
 
-std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
-  const bool several = catalog.families.size() > 1;
+std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
+  const bool several = definition.families.size() > 1;
   std::vector<sdk::Parameter> parameters;
   std::vector<std::string> models;
   std::vector<std::string> variable;
-  for (const Family& family : catalog.families) {
+  for (const Family& family : definition.families) {
     models.push_back(family.name);
     for (const sdk::Parameter& own : family.parameters) {
       parameters.push_back(several ? for_one_model(own, family.name) : own);
@@ -41,21 +39,13 @@ std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
     parameters.insert(parameters.begin(),
                       sdk::choice("model", models[0], models, "the state-space model"));
   }
-  std::vector<std::string> precisions;
-  const auto& [in_float, in_double] = catalog.families[0].kernels;
-  if (in_float.append) {
-    precisions.emplace_back("float");
-  }
-  if (in_double.append) {
-    precisions.emplace_back("double");
-  }
   parameters.insert(
       parameters.end(),
       {sdk::integer("particles", 16384, "in each filter").range(1, max_particles).size(),
        sdk::integer("filters", 1, "independent filters, for each of `values`")
            .range(1, 0x1p24)
            .size(),
-       sdk::choice("precision", precisions[0], precisions, "of states and log-weights"),
+       definition.families[0].model.parameter("float", "of states and log-weights"),
        sdk::file("data", "a CSV file of observations; an empty cell or NA is missing"),
        sdk::text("column", sdk::no_default, "the column of `data`, if it has several"),
        sdk::integer("steps", sdk::no_default,
@@ -77,11 +67,12 @@ std::vector<sdk::Parameter> parameters_of(const Catalog& catalog) {
   return parameters;
 }
 
-void resolve_model(const Catalog& catalog, const Family& family, const sdk::Resolution& point) {
-  for (const Family& other : catalog.families) {
+void resolve_model(const Definition& definition, const Family& family,
+                   const sdk::Resolution& point) {
+  for (const Family& other : definition.families) {
     for (const sdk::Parameter& parameter : other.parameters) {
       const bool varied = point.has("vary") && point.text("vary") == parameter.name;
-      if (&other == &family && catalog.families.size() > 1) {
+      if (&other == &family && definition.families.size() > 1) {
         point.set_default(parameter.name, parameter.default_value);
       } else if (&other != &family && (varied || point.has(parameter.name))) {
         throw sdk::InvalidParameter(
@@ -92,17 +83,15 @@ void resolve_model(const Catalog& catalog, const Family& family, const sdk::Reso
   }
   plugins::check_batch(point, family.parameters);
   with_precision(point, [&]<class Real>(Real /*zero*/) {
-    std::vector<std::byte> discarded;
     for (std::size_t index = 0; index < plugins::value_count(point); ++index) {
-      std::get<Kernels<Real>>(family.kernels)
-          .append(Values(point, index, family.parameters), discarded);
+      family.model.in<Real>().make(Values(point, index, family.parameters));
     }
   });
 }
 
-void resolve(const Catalog& catalog, const sdk::Resolution& point) {
-  const Family& family = family_of(catalog, point);
-  resolve_model(catalog, family, point);
+void resolve(const Definition& definition, const sdk::Resolution& point) {
+  const Family& family = family_of(definition, point);
+  resolve_model(definition, family, point);
   std::int64_t steps = 100;
   if (point.has("data")) {
     steps = std::ssize(read_observations(family, point));
@@ -171,12 +160,12 @@ void prepare(const Family& family, const sdk::Preparation& point) {
 
 }  // namespace
 
-sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
+sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
   return {
-      .name = catalog->name,
-      .summary = catalog->summary,
-      .revision = catalog->revision,
-      .parameters = parameters_of(*catalog),
+      .name = definition->name,
+      .summary = definition->summary,
+      .revision = definition->revision,
+      .parameters = parameters_of(*definition),
       .inputs = {{"observations", "NaN where one is missing: float32 or float64[steps]"}},
       .outputs = {{"log_likelihood", "float64[all filters], those of the first value first"},
                   {"means", "filtered: float64[all filters][steps][the model's variables]"},
@@ -198,10 +187,13 @@ sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog) {
                   {"log_likelihood_sd", "with several `filters`: one filter's standard deviation"},
                   {"exact_log_likelihood", "where the model has an exact oracle"}},
       .random = true,
-      .resolve = [catalog](const sdk::Resolution& point) { resolve(*catalog, point); },
+      .resolve = [definition](const sdk::Resolution& point) { resolve(*definition, point); },
       .prepare =
-          [catalog](const sdk::Preparation& point) { prepare(family_of(*catalog, point), point); },
-      .check = [catalog](const sdk::Checking& point) { check(family_of(*catalog, point), point); }};
+          [definition](const sdk::Preparation& point) {
+            prepare(family_of(*definition, point), point);
+          },
+      .check = [definition](
+                   const sdk::Checking& point) { check(family_of(*definition, point), point); }};
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -7,6 +7,6 @@
 
 namespace twinbench::particle_filter::detail {
 
-sdk::Problem make_problem(const std::shared_ptr<const Catalog>& catalog);
+sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition);
 
 }  // namespace twinbench::particle_filter::detail

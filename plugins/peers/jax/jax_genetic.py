@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax_setup import LIBRARY, key_words, use_gpu
+from jax_setup import LIBRARY, key_words, use_device
 from twinbench import Arrays, Call, Declined, Unconverged
 
 __all__ = ["LIBRARY", "run", "setup"]
@@ -145,7 +145,7 @@ class Algorithm:
 
 
 def setup(call: Call) -> Any:
-    use_gpu(with_double=True)  # for wide products; genes and fitnesses keep to `precision`
+    use_device(call, with_double=True)  # for wide products; genes and fitnesses keep to `precision`
     point = call.parameters
     if point["tournament"] > MOST_DRAWS:
         raise Declined(f"it unrolls a tournament, and so takes at most {MOST_DRAWS} draws")

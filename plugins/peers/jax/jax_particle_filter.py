@@ -8,7 +8,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.scipy.special import gammaln, xlogy
-from jax_setup import LIBRARY, key_words, upload, use_gpu
+from jax_setup import LIBRARY, key_words, upload, use_device
 from twinbench import Arrays, Call, Declined
 
 __all__ = ["LIBRARY", "run", "setup", "upload"]
@@ -126,7 +126,7 @@ def run_filter(model: Model, key: Any, observations: Any, threshold: float) -> A
 
 
 def setup(call: Call) -> Any:
-    use_gpu(with_double=True)  # for sums; states and weights keep to `precision`
+    use_device(call, with_double=True)  # for sums; states and weights keep to `precision`
     point = call.parameters
     if "states" in call.shapes or "trajectories" in call.shapes:
         raise Declined("it records neither snapshots nor trajectories")

@@ -4,14 +4,14 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax_setup import LIBRARY, key_words, upload, use_gpu
+from jax_setup import LIBRARY, key_words, upload, use_device
 from twinbench import Arrays, Call
 
 __all__ = ["LIBRARY", "run", "setup", "upload"]
 
 
 def setup(call: Call) -> Any:
-    use_gpu(with_double=call.parameters["precision"] == "double")
+    use_device(call, with_double=call.parameters["precision"] == "double")
 
     def sample(words: Any, inputs: Arrays) -> Any:
         key = jax.random.wrap_key_data(words)

@@ -7,7 +7,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax_setup import LIBRARY, key_words, upload, use_gpu
+from jax_setup import LIBRARY, key_words, upload, use_device
 from twinbench import Arrays, Call, Declined
 
 __all__ = ["LIBRARY", "run", "setup", "upload"]
@@ -155,7 +155,7 @@ def roll_out(call: Call, words: Any, inputs: Arrays) -> Arrays:
 
 
 def setup(call: Call) -> Any:
-    use_gpu(with_double=True)  # for the totals alone
+    use_device(call, with_double=True)  # for the totals alone
     if call.parameters["policy"] == "qmdp":
         raise Declined("it keeps no beliefs, so it cannot follow qmdp")
     inputs = {

@@ -4,14 +4,14 @@ from typing import Any
 
 import jax
 import numpy as np
-from twinbench import Declined
+from twinbench import Call, Declined
 
 LIBRARY = f"jax {jax.__version__}"
 
 
-def use_gpu(*, with_double: bool) -> None:
-    if jax.default_backend() != "gpu":
-        raise Declined("this JAX cannot use the GPU")
+def use_device(call: Call, *, with_double: bool) -> None:
+    if (jax.default_backend() == "gpu") != (call.device == "cuda"):
+        raise Declined(f"this JAX runs on the {jax.default_backend().upper()}")
     jax.config.update("jax_enable_x64", with_double)
 
 

@@ -1,4 +1,4 @@
-#include <twinbench/genetic/detail/catalog.hpp>
+#include <twinbench/genetic/detail/definition.hpp>
 
 #include <pagmo/algorithms/sga.hpp>
 #include <pagmo/population.hpp>
@@ -13,7 +13,7 @@ namespace twinbench::peers {
 namespace {
 
 /// Keeps a run's history. sga evaluates one whole generation after another.
-struct Ledger {
+struct RunHistory {
   std::size_t population;
   std::span<double> bests;
   std::span<double> means;
@@ -30,13 +30,13 @@ struct Ledger {
 /// Our own scalar code for the objective, negated since pagmo minimises.
 struct Objective {
   genetic::StandardObjective<double> objective{};
-  decltype(genetic::detail::HostCode<double>::evaluate) evaluate = nullptr;
+  decltype(genetic::detail::Kernels<double>::Cpu::evaluate) evaluate = nullptr;
   std::pair<pagmo::vector_double, pagmo::vector_double> bounds{};
-  Ledger* ledger = nullptr;
+  RunHistory* history = nullptr;
 
   [[nodiscard]] pagmo::vector_double fitness(const pagmo::vector_double& genome) const {
     const double value = evaluate(&objective, genome.data(), genome.size());
-    ledger->add(value);
+    history->add(value);
     return {-value};
   }
 
@@ -60,7 +60,8 @@ class Sga {
     const auto middle = bounds.begin() + std::ssize(bounds) / 2;
     objective_ = {
         {genetic::detail::function_of(setup)},
-        genetic::detail::host_code<genetic::StandardObjective<double>>(default_instruction_set())
+        genetic::detail::cpu_kernels<genetic::detail::Kernels<double>,
+                                     genetic::StandardObjective<double>>(default_instruction_set())
             .evaluate,
         {{bounds.begin(), middle}, {middle, bounds.end()}}};
   }
@@ -69,10 +70,10 @@ class Sga {
     const std::size_t entries = settings_.generations + 1;
     std::mt19937_64 seeds(call.seed());
     for (std::size_t run = 0; run < settings_.runs; ++run) {
-      Ledger ledger{settings_.population,
-                    call.output<double>("generation_best").subspan(run * entries, entries),
-                    call.output<double>("generation_mean").subspan(run * entries, entries)};
-      objective_.ledger = &ledger;
+      RunHistory history{settings_.population,
+                         call.output<double>("generation_best").subspan(run * entries, entries),
+                         call.output<double>("generation_mean").subspan(run * entries, entries)};
+      objective_.history = &history;
       pagmo::population first(pagmo::problem(objective_), settings_.population,
                               static_cast<unsigned>(seeds()));
       const pagmo::population last =
@@ -81,7 +82,7 @@ class Sga {
                         &call.output<double>("best_genome")[run * settings_.dimensions]);
       call.output<double>("best_fitness")[run] = -last.champion_f()[0];
       call.output<std::int32_t>("generations")[run] =
-          static_cast<std::int32_t>(ledger.evaluations / settings_.population - 1);
+          static_cast<std::int32_t>(history.evaluations / settings_.population - 1);
     }
   }
 

@@ -7,15 +7,16 @@ import torch
 from twinbench import Arrays, Call, Declined
 
 LIBRARY = f"torch {torch.__version__}"
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 def setup(call: Call) -> Any:
-    if not torch.cuda.is_available():
-        raise Declined("this PyTorch cannot use the GPU")
+    if call.device != DEVICE:
+        raise Declined(f"this PyTorch runs on the device {DEVICE}")
     # It takes only an array of rates, and a broadcast one costs no memory traffic.
     precision = torch.float32 if call.parameters["precision"] == "float" else torch.float64
-    rate = torch.tensor(call.parameters.get("rate", 0), dtype=precision, device="cuda")
-    return torch.Generator("cuda"), rate.expand(call.shapes["counts"])
+    rate = torch.tensor(call.parameters.get("rate", 0), dtype=precision, device=DEVICE)
+    return torch.Generator(DEVICE), rate.expand(call.shapes["counts"])
 
 
 def run(call: Call) -> Arrays:
@@ -25,12 +26,12 @@ def run(call: Call) -> Arrays:
 
 
 def upload(array: Any) -> Any:
-    return torch.tensor(array, device="cuda")
+    return torch.tensor(array, device=DEVICE)
 
 
 @cache
 def pinned(shape: Any, element_type: Any) -> Any:
-    return torch.empty(shape, dtype=element_type, pin_memory=True)
+    return torch.empty(shape, dtype=element_type, pin_memory=DEVICE == "cuda")
 
 
 def download(array: Any) -> Any:

@@ -1,8 +1,5 @@
 #include "declarations.hpp"
 
-#include <twinbench/plugin_common/cpu_settings.hpp>
-#include <twinbench/plugin_common/detail/implementations.hpp>
-
 #include <algorithm>
 #include <charconv>
 
@@ -11,18 +8,6 @@ namespace {
 
 /// An expectation's numbers, in the order of its oracle. The last two say which parts it has.
 constexpr std::size_t expectation_size = 12;
-
-template <Backend backend>
-class Runner {
- public:
-  explicit Runner(const sdk::Setup& setup)
-      : run_((*static_cast<const SetUp*>(setup.abi().context))(setup, backend)) {}
-
-  void run(const sdk::Call& call) const { run_(call); }
-
- private:
-  Run run_;
-};
 
 }  // namespace
 
@@ -70,25 +55,22 @@ Expectation read_expectation(const sdk::Checking& point, const std::string& name
           .rounding = at[9]};
 }
 
-std::vector<sdk::Item> model_inputs(const Subject& subject) {
-  if (!subject.is_built_in) {
+std::vector<sdk::Item> model_inputs(const ModelSet& models) {
+  if (!models.is_built_in) {
     return {};
   }
   return {{"tables", "with `file`: the model as alias tables, uint32[words]; see docs/pomdp.md"}};
 }
 
-void add_backends(sdk::Plugin& plugin, const std::string& problem, const Subject& subject,
+void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSet& models,
                   const SetUp& set_up, const std::vector<sdk::Parameter>& cuda_settings) {
-  plugins::detail::add_own_implementations(
+  plugins::detail::add_implementations(
       plugin, {.problem = problem,
-               .reference = sdk::steps<Runner<Backend::reference>>(),
-               .cpu = sdk::steps<Runner<Backend::cpu>>(),
-               .cuda = subject.has_cuda ? sdk::steps<Runner<Backend::cuda>>()
-                                        : sdk::unavailable("it was built without CUDA"),
+               .set_up = set_up,
+               .has_cuda = models.has_cuda,
                .cpu_summary = "an episode in each SIMD lane of each thread",
                .cuda_summary = "an episode in each thread of the GPU",
-               .cuda_settings = cuda_settings,
-               .context = std::make_shared<SetUp>(set_up)});
+               .cuda_settings = cuda_settings});
 }
 
 }  // namespace twinbench::pomdp::detail

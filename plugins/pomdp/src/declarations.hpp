@@ -1,7 +1,7 @@
 // What the two problems' declarations share.
 #pragma once
 
-#include <twinbench/pomdp/detail/subject.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 
 #include <string>
 #include <vector>
@@ -20,9 +20,9 @@ void add_expectation(const sdk::Preparation& point, const std::string& name,
                      const Expectation& expected);
 Expectation read_expectation(const sdk::Checking& point, const std::string& name);
 
-std::vector<sdk::Item> model_inputs(const Subject& subject);
+std::vector<sdk::Item> model_inputs(const ModelSet& models);
 
-void add_backends(sdk::Plugin& plugin, const std::string& problem, const Subject& subject,
+void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSet& models,
                   const SetUp& set_up, const std::vector<sdk::Parameter>& cuda_settings);
 
 }  // namespace twinbench::pomdp::detail

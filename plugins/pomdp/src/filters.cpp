@@ -22,10 +22,10 @@ class SparseFilter : public Filter {
       for (const Entry& arrival : model_.transitions[model_.row(state.index, action)]) {
         std::size_t position = 0;
         for (const Entry& seen : model_.sensor[model_.row(arrival.index, action)]) {
-          const Sight sight{static_cast<std::int32_t>(seen.index),
-                            static_cast<float>(model_.reward(at, position++)),
-                            is_final_[arrival.index]};
-          branches_.push_back({sight, state.probability * arrival.probability * seen.probability});
+          const StepResult result{static_cast<std::int32_t>(seen.index),
+                                  static_cast<float>(model_.reward(at, position++)),
+                                  is_final_[arrival.index]};
+          branches_.push_back({result, state.probability * arrival.probability * seen.probability});
           arrivals_.push_back(arrival.index);
         }
         ++at;
@@ -34,11 +34,11 @@ class SparseFilter : public Filter {
     return branches_;
   }
 
-  void update(const Sight& sight) override {
+  void update(const StepResult& result) override {
     belief_.clear();
     double total = 0;
     for (std::size_t branch = 0; branch < branches_.size(); ++branch) {
-      if (branches_[branch].sight == sight && branches_[branch].probability > 0) {
+      if (branches_[branch].result == result && branches_[branch].probability > 0) {
         if (masses_[arrivals_[branch]] == 0) {
           belief_.push_back({arrivals_[branch]});
         }
@@ -100,13 +100,13 @@ class RockSampleFilter : public Filter {
     return branches_;
   }
 
-  void update(const Sight& sight) override {
+  void update(const StepResult& result) override {
     const std::size_t rock = rock_of(action_);
     if (action_ < RockSample::sample) {
       rover_ = is_legal(action_) ? destination(action_) : rover_;
     } else if (action_ >= RockSample::first_check) {
       const double right = check_accuracy(parameters_, rover_, parameters_.rocks[rock]);
-      const bool looks_good = sight.observation == RockSample::looks_good;
+      const bool looks_good = result.observation == RockSample::looks_good;
       const double good = rocks_[rock].good * (looks_good ? right : 1 - right);
       const double bad = rocks_[rock].bad * (looks_good ? 1 - right : right);
       rocks_[rock] = {good / (good + bad), bad / (good + bad), rocks_[rock].collected};
@@ -123,7 +123,7 @@ class RockSampleFilter : public Filter {
     bool collected;
   };
 
-  static Sight quiet(double reward, bool done = false) {
+  static StepResult quiet(double reward, bool done = false) {
     return {RockSample::nothing, static_cast<float>(reward), done};
   }
 

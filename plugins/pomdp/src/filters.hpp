@@ -3,23 +3,22 @@
 
 #include <twinbench/pomdp/sparse_model.hpp>
 
-#include <cstddef>
 #include <memory>
 #include <vector>
 
 namespace twinbench::pomdp::detail {
 
 /// What a step shows.
-struct Sight {
+struct StepResult {
   std::int32_t observation;
   float reward;
   bool done;
 
-  bool operator==(const Sight&) const = default;
+  bool operator==(const StepResult&) const = default;
 };
 
 struct Branch {
-  Sight sight;
+  StepResult result;
   double probability;
 };
 
@@ -32,11 +31,11 @@ class Filter {
 
   [[nodiscard]] virtual bool is_legal(std::uint32_t action) const = 0;
 
-  /// What `action` can show. One sight may be in several branches.
+  /// What `action` can show. One result may be in several branches.
   virtual const std::vector<Branch>& predict(std::uint32_t action) = 0;
 
-  /// Follows the action last predicted, given a sight that it can show and that is not done.
-  virtual void update(const Sight& sight) = 0;
+  /// Follows the action last predicted, given a result that it can show and that is not done.
+  virtual void update(const StepResult& result) = 0;
 };
 
 std::unique_ptr<Filter> make_filter(SparseModel model);

@@ -13,10 +13,10 @@ std::size_t merge(const std::vector<Branch>& branches, bool last, std::vector<Br
   std::size_t work = 0;
   std::size_t place = 0;
   for (Branch branch : branches) {
-    branch.sight.done = branch.sight.done && !last;
+    branch.result.done = branch.result.done && !last;
     // Sights mostly come round in the same order, so the search goes on from the last one found.
     std::size_t tried = 0;
-    for (; tried < merged.size() && merged[place].sight != branch.sight; ++tried) {
+    for (; tried < merged.size() && merged[place].result != branch.result; ++tried) {
       place = place + 1 < merged.size() ? place + 1 : 0;
     }
     work += tried + 1;
@@ -115,7 +115,7 @@ void PomcpJudge::compare(std::size_t job, const Results& plain) {
                        agree(plain.root_visits, results_.root_visits, row * columns) &&
                        agree(plain.root_values, results_.root_values, row * columns) &&
                        agree(plain.nodes, results_.nodes, row),
-                   "it is not what the plain solver plays", job, episode);
+                   "it is not what the plain solver plays", {{"value", job}, {"episode", episode}});
   }
 }
 
@@ -149,8 +149,8 @@ std::vector<PomcpJudge::Trace> PomcpJudge::whole_traces(std::size_t job, const F
     const int moves = results_.moves[index];
     bool whole = moves >= 1 && moves <= batch_.horizon && std::isfinite(results_.returns[index]) &&
                  results_.lost_beliefs[index] >= 0 && results_.lost_beliefs[index] < moves;
-    record_faults_.require(whole, "its moves, return or lost beliefs are out of range", job,
-                           episode);
+    record_faults_.require(whole, "its moves, return or lost beliefs are out of range",
+                           {{"value", job}, {"episode", episode}});
     if (!whole || episode >= batch_.traces) {
       continue;
     }
@@ -168,7 +168,8 @@ std::vector<PomcpJudge::Trace> PomcpJudge::whole_traces(std::size_t job, const F
     }
     whole = whole && std::isfinite(total) &&
             std::abs(total - results_.returns[index]) <= rounding * largest;
-    record_faults_.require(whole, "its trace does not fit its moves and return", job, episode);
+    record_faults_.require(whole, "its trace does not fit its moves and return",
+                           {{"value", job}, {"episode", episode}});
     if (whole) {
       traces.push_back({job, episode, results_.actions.subspan(first, moves),
                         results_.observations.subspan(first, moves),
@@ -181,7 +182,7 @@ std::vector<PomcpJudge::Trace> PomcpJudge::whole_traces(std::size_t job, const F
 void PomcpJudge::judge_tree(const Trace& trace, const Search& search,
                             const std::vector<bool>& legal) {
   const auto require = [&](bool holds, const char* fault) {
-    tree_faults_.require(holds, fault, trace.job, trace.episode);
+    tree_faults_.require(holds, fault, {{"value", trace.job}, {"episode", trace.episode}});
   };
   const std::size_t row = trace.job * batch_.traces + trace.episode;
   const std::size_t columns = results_.root_visits.size() / results_.nodes.size();
@@ -214,7 +215,7 @@ void PomcpJudge::judge_bounds(std::size_t job, const Expectation& expected) {
     const double total = results_.returns[job * batch_.episodes + episode];
     record_faults_.require(
         total >= bounds.lowest - expected.rounding && total <= bounds.highest + expected.rounding,
-        "no episode can have its return", job, episode);
+        "no episode can have its return", {{"value", job}, {"episode", episode}});
   }
   const double score = upper_bound_score(totals(job).mean(batch_.episodes), batch_.episodes, bounds,
                                          expected.rounding);
@@ -236,28 +237,28 @@ void PomcpJudge::replay(const std::vector<Trace>& traces, Filter& filter) {
     filter.restart();
     for (std::size_t move = 0; move < trace.actions.size() && work < most_work / tested_; ++move) {
       const bool last = move + 1 == horizon;
-      const Sight sight{trace.observations[move], trace.rewards[move],
-                        move + 1 == trace.actions.size() && !last};
+      const StepResult result{trace.observations[move], trace.rewards[move],
+                              move + 1 == trace.actions.size() && !last};
       faults.require(filter.is_legal(trace.actions[move]), "it took an action that is not legal",
-                     trace.job, trace.episode);
+                     {{"value", trace.job}, {"episode", trace.episode}});
       work += static_cast<double>(merge(filter.predict(trace.actions[move]), last, branches));
       double probability = 0;
       reward_law.clear();
       sight_law.clear();
       for (const Branch& branch : branches) {
-        probability = branch.sight == sight ? branch.probability : probability;
-        reward_law.push_back({branch.sight.reward, branch.probability});
+        probability = branch.result == result ? branch.probability : probability;
+        reward_law.push_back({branch.result.reward, branch.probability});
         sight_law.push_back({branch.probability, branch.probability});
       }
-      faults.require(probability > 0, "the model cannot give one of its steps", trace.job,
-                     trace.episode);
+      faults.require(probability > 0, "the model cannot give one of its steps",
+                     {{"value", trace.job}, {"episode", trace.episode}});
       if (probability == 0) {
         break;
       }
-      rewards.add(sight.reward, reward_law);
+      rewards.add(result.reward, reward_law);
       sights.add(probability, sight_law);
       if (move + 1 < trace.actions.size()) {
-        filter.update(sight);
+        filter.update(result);
       }
     }
   }
@@ -311,7 +312,7 @@ Regret PomcpJudge::replay_tiger(const std::vector<Trace>& traces, const TigerPar
 
 /// Keeps the worst score of each name.
 void PomcpJudge::note(const std::string& name, double value, std::size_t job) {
-  const Score score{name, value, score_limit, jobs_ > 1 ? "value " + std::to_string(job) : ""};
+  const Score score{name, value, jobs_ > 1 ? "value " + std::to_string(job) : ""};
   const auto known = std::find_if(worst_.begin(), worst_.end(),
                                   [&](const Score& one) { return one.name == name; });
   if (known == worst_.end()) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <twinbench/pomdp/batch.hpp>
-#include <twinbench/pomdp/detail/subject.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 
 #include <optional>
 #include <span>

@@ -15,40 +15,40 @@ std::int64_t usual_traces(const sdk::Arguments& point) {
                                   point.integer("episodes"));
 }
 
-std::vector<Job<Outline>> outlines_of(const sdk::Arguments& point, const Subject& subject) {
+std::vector<Job<Outline>> outlines_of(const sdk::Arguments& point, const ModelSet& models) {
   std::vector<Job<Outline>> jobs;
   for (std::size_t index = 0; index < plugins::value_count(point); ++index) {
     const Values values(point, index);
-    const Facts facts = subject.facts(values);
+    const Facts facts = models.facts(values);
     jobs.push_back({facts.outline, search_of(values, facts)});
   }
   return jobs;
 }
 
-void resolve_pomcp(const sdk::Resolution& point, const Subject& subject,
+void resolve_pomcp(const sdk::Resolution& point, const ModelSet& models,
                    const std::vector<sdk::Parameter>& parameters) {
   plugins::check_batch(point, parameters);
-  if (subject.resolve != nullptr) {
-    subject.resolve(point);
+  if (models.resolve != nullptr) {
+    models.resolve(point);
   }
-  point.set_default("exploration", subject.facts(Values(point)).exploration);
+  point.set_default("exploration", models.facts(Values(point)).exploration);
   point.set_default("traces", usual_traces(point));
   if (point.has("traces") && point.integer("traces") > point.integer("episodes")) {
     throw sdk::InvalidParameter("traces", "there cannot be more traces than episodes");
   }
-  make_plan(outlines_of(point, subject), batch_of(point));
+  make_plan(outlines_of(point, models), batch_of(point));
 }
 
 std::string oracle_name(std::size_t job) {
   return "expected_" + std::to_string(job);
 }
 
-void prepare_pomcp(const sdk::Preparation& point, const Subject& subject) {
+void prepare_pomcp(const sdk::Preparation& point, const ModelSet& models) {
   const Batch batch = batch_of(point);
   const std::size_t jobs = plugins::value_count(point);
   int actions = 0;
   for (std::size_t job = 0; job < jobs; ++job) {
-    const Facts facts = subject.facts(Values(point, job));
+    const Facts facts = models.facts(Values(point, job));
     actions = std::max(actions, facts.outline.actions);
     if (is_tested(job, jobs)) {
       add_expectation(point, oracle_name(job), expect_pomcp(facts, batch.horizon));
@@ -64,17 +64,17 @@ void prepare_pomcp(const sdk::Preparation& point, const Subject& subject) {
   point.add_output<std::int32_t>("root_visits", {values, batch.traces, actions});
   point.add_output<float>("root_values", {values, batch.traces, actions});
   point.add_output<std::int32_t>("nodes", {values, batch.traces});
-  if (subject.add_inputs != nullptr) {
-    subject.add_inputs(point);
+  if (models.add_inputs != nullptr) {
+    models.add_inputs(point);
   }
 }
 
 /// The outputs of a call or of a check, as `convert` gives them.
-template <class Target, class Step, class Convert>
-Target named_outputs(const Step& step, const Convert& convert) {
-  const auto reals = [&](const char* name) { return convert(step.template output<float>(name)); };
+template <class Target, class View, class Convert>
+Target named_outputs(const View& view, const Convert& convert) {
+  const auto reals = [&](const char* name) { return convert(view.template output<float>(name)); };
   const auto counts = [&](const char* name) {
-    return convert(step.template output<std::int32_t>(name));
+    return convert(view.template output<std::int32_t>(name));
   };
   return {reals("returns"),      counts("moves"),        counts("lost_beliefs"),
           counts("actions"),     counts("observations"), reals("rewards"),
@@ -83,7 +83,7 @@ Target named_outputs(const Step& step, const Convert& convert) {
 
 /// For a model that has no exact law: plays a value's first episodes again with the plain solver,
 /// as many as take about a second in all, or one if that takes under half a minute.
-void compare_with_plain(const sdk::Checking& point, const Subject& subject, std::size_t job,
+void compare_with_plain(const sdk::Checking& point, const ModelSet& models, std::size_t job,
                         const Search& search, PomcpJudge& judge) {
   Batch batch = batch_of(point);
   const auto tested =
@@ -92,11 +92,11 @@ void compare_with_plain(const sdk::Checking& point, const Subject& subject, std:
   if (steps <= 1e9) {
     batch.traces = static_cast<std::uint32_t>(std::clamp<double>(3e7 / steps, 1, batch.traces));
     batch.episodes = batch.traces;
-    judge.compare(job, subject.play_plainly(Values(point, job), search, batch, {point.seed()}));
+    judge.compare(job, models.play_plainly(Values(point, job), search, batch, {point.seed()}));
   }
 }
 
-void check_pomcp(const sdk::Checking& point, const Subject& subject) {
+void check_pomcp(const sdk::Checking& point, const ModelSet& models) {
   const Batch batch = batch_of(point);
   const std::size_t jobs = plugins::value_count(point);
   const auto results = named_outputs<ResultSpans>(point, [](auto array) { return array; });
@@ -110,13 +110,13 @@ void check_pomcp(const sdk::Checking& point, const Subject& subject) {
       metrics[column++].second.push_back(value);
     };
     const Values values(point, job);
-    const Facts facts = subject.facts(values);
+    const Facts facts = models.facts(values);
     const Search search = search_of(values, facts);
     const std::optional<Regret> regret =
         judge.add(job, facts, search,
                   is_tested(job, jobs) ? read_expectation(point, oracle_name(job)) : Expectation{});
-    if (!subject.has_laws && is_tested(job, jobs)) {
-      compare_with_plain(point, subject, job, search, judge);
+    if (!models.has_laws && is_tested(job, jobs)) {
+      compare_with_plain(point, models, job, search, judge);
     }
     const Totals totals = judge.totals(job);
     double lost = 0;
@@ -133,9 +133,7 @@ void check_pomcp(const sdk::Checking& point, const Subject& subject) {
     }
     simulations += totals.steps * search.simulations;
   }
-  for (const Score& score : judge.scores()) {
-    point.add_check(score.name, score.value, score.limit, score.detail);
-  }
+  report(point, judge.scores());
   for (const auto& [name, numbers] : metrics) {
     point.add_metric(name, point.has("vary") ? sdk::Value(numbers) : sdk::Value(numbers[0]));
   }
@@ -144,8 +142,8 @@ void check_pomcp(const sdk::Checking& point, const Subject& subject) {
   }
 }
 
-std::vector<sdk::Parameter> pomcp_parameters(const Subject& subject) {
-  std::vector<sdk::Parameter> all = subject.parameters;
+std::vector<sdk::Parameter> pomcp_parameters(const ModelSet& models) {
+  std::vector<sdk::Parameter> all = models.parameters;
   const Search usual;
   all.push_back(sdk::integer("simulations", usual.simulations, "for each move")
                     .range(1, Search::max_simulations)
@@ -161,7 +159,7 @@ std::vector<sdk::Parameter> pomcp_parameters(const Subject& subject) {
   for (const sdk::Parameter& parameter : all) {
     // RockSample's rocks belong to one size.
     if ((parameter.kind == TWINBENCH_INTEGER || parameter.kind == TWINBENCH_REAL) &&
-        !(subject.is_built_in && parameter.name == "size")) {
+        !(models.is_built_in && parameter.name == "size")) {
       variable.push_back(parameter.name);
     }
   }
@@ -219,15 +217,15 @@ void copy_to_outputs(const Results& results, const sdk::Call& call) {
   copy(results.nodes, outputs.nodes);
 }
 
-void add_pomcp(sdk::Plugin& plugin, const std::string& name, const Subject& subject,
+void add_pomcp(sdk::Plugin& plugin, const std::string& name, const ModelSet& models,
                const SetUp& set_up) {
-  const std::vector<sdk::Parameter> parameters = pomcp_parameters(subject);
+  const std::vector<sdk::Parameter> parameters = pomcp_parameters(models);
   plugin.add_problem(
       {.name = name,
-       .summary = "Whole episodes of POMCP, many at once: " + subject.summary,
-       .revision = subject.revision,
+       .summary = "Whole episodes of POMCP, many at once: " + models.summary,
+       .revision = models.revision,
        .parameters = parameters,
-       .inputs = model_inputs(subject),
+       .inputs = model_inputs(models),
        .outputs = {{"returns", "each episode's discounted return: float32[values, episodes]"},
                    {"moves", "its length: int32[values, episodes]"},
                    {"lost_beliefs", "its observations that no particle gave, likewise"},
@@ -253,11 +251,11 @@ void add_pomcp(sdk::Plugin& plugin, const std::string& name, const Subject& subj
                    {"optimum", "on Tiger, the best mean return"},
                    {"regret", "on Tiger, what a move loses against the best one, on average"}},
        .random = true,
-       .resolve = [subject, parameters](
-                      const sdk::Resolution& point) { resolve_pomcp(point, subject, parameters); },
-       .prepare = [subject](const sdk::Preparation& point) { prepare_pomcp(point, subject); },
-       .check = [subject](const sdk::Checking& point) { check_pomcp(point, subject); }});
-  add_backends(plugin, name, subject, set_up,
+       .resolve = [models, parameters](
+                      const sdk::Resolution& point) { resolve_pomcp(point, models, parameters); },
+       .prepare = [models](const sdk::Preparation& point) { prepare_pomcp(point, models); },
+       .check = [models](const sdk::Checking& point) { check_pomcp(point, models); }});
+  add_backends(plugin, name, models, set_up,
                {sdk::block_size(sdk::no_default),
                 sdk::integer("memory_mib", sdk::no_default,
                              "the most for trees and beliefs; by default 90% of what is free")

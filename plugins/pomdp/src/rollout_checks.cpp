@@ -20,22 +20,22 @@ Score judge_range(double lowest, double highest, const Episodes& episodes, const
   const double mean = totals.returns / count;
   const double square = totals.squared_returns / count;
   const double close = 1e-9 * std::max(lowest * lowest, highest * highest);
-  faults.require(mean >= lowest && mean <= highest, "the mean is out of range", 0, 0);
+  faults.require(mean >= lowest && mean <= highest, "the mean is out of range");
   faults.require(square >= mean * mean - close &&
                      square <= mean * (lowest + highest) - lowest * highest + close,
-                 "no returns in range have this sum of squares", 0, 0);
+                 "no returns in range have this sum of squares");
   faults.require(totals.steps >= count && totals.steps <= count * episodes.horizon,
-                 "the steps are out of range", 0, 0);
+                 "the steps are out of range");
   PairwiseSum sum;
   for (std::size_t episode = 0; episode < returns.size(); ++episode) {
     faults.require(returns[episode] >= lowest && returns[episode] <= highest,
-                   "the return is out of range", 0, episode);
+                   "the return is out of range", {{"episode", episode}});
     sum.add(totals_of(returns[episode], 0));
   }
   faults.require(
       returns.empty() || (std::pow(sum.result().returns / count - mean, 2) <= 1e-9 * close &&
                           std::abs(sum.result().squared_returns / count - square) <= close),
-      "the returns do not add up to the totals", 0, 0);
+      "the returns do not add up to the totals");
   return faults.score("range");
 }
 
@@ -104,17 +104,18 @@ std::vector<Score> judge_rollouts(const Expectation& expected, const Episodes& e
   const double variance_rounding = rounding * (2 * std::sqrt(std::abs(variance)) + rounding);
   const double steps = totals.steps / count;
   const double longest = episodes.horizon;
-  return {judge_range(law.lowest - rounding, law.highest + rounding, episodes, totals, returns),
-          {"mean", mean_score(std::abs(mean - law.mean) - rounding, count, law.variance, reach),
-           score_limit, against(mean, law.mean)},
-          {"variance",
-           mean_score(std::abs(variance - law.variance) - variance_rounding, count,
-                      law.fourth_moment - law.variance * law.variance, reach * reach),
-           score_limit, against(variance, law.variance)},
-          {"steps",
-           mean_score(std::abs(steps - law.mean_steps) - 1e-6 * longest, count,
-                      (longest - law.mean_steps) * (law.mean_steps - 1), longest),
-           score_limit, against(steps, law.mean_steps)}};
+  return {
+      judge_range(law.lowest - rounding, law.highest + rounding, episodes, totals, returns),
+      {"mean", bounded_mean_score(std::abs(mean - law.mean) - rounding, count, law.variance, reach),
+       against(mean, law.mean)},
+      {"variance",
+       bounded_mean_score(std::abs(variance - law.variance) - variance_rounding, count,
+                          law.fourth_moment - law.variance * law.variance, reach * reach),
+       against(variance, law.variance)},
+      {"steps",
+       bounded_mean_score(std::abs(steps - law.mean_steps) - 1e-6 * longest, count,
+                          (longest - law.mean_steps) * (law.mean_steps - 1), longest),
+       against(steps, law.mean_steps)}};
 }
 
 }  // namespace twinbench::pomdp::detail

@@ -1,7 +1,7 @@
 // Checking rollouts against the exact law of their return.
 #pragma once
 
-#include <twinbench/pomdp/detail/subject.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 #include <twinbench/pomdp/episodes.hpp>
 #include <twinbench/pomdp/exact.hpp>
 

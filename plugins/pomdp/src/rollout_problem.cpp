@@ -70,12 +70,12 @@ void resolve_controller(const sdk::Resolution& point, const Facts& facts) {
   }
 }
 
-void resolve_rollouts(const sdk::Resolution& point, const Subject& subject) {
-  if (subject.resolve != nullptr) {
-    subject.resolve(point);
+void resolve_rollouts(const sdk::Resolution& point, const ModelSet& models) {
+  if (models.resolve != nullptr) {
+    models.resolve(point);
   }
   point.set_default("policy", point.has("controller") ? "controller" : "random");
-  const Facts facts = subject.facts(Values(point));
+  const Facts facts = models.facts(Values(point));
   const std::string_view policy = policy_name(point);
   if (policy == "controller" && !point.has("controller")) {
     throw sdk::InvalidParameter("policy", "this policy needs `controller`, a policy-graph file");
@@ -89,22 +89,22 @@ void resolve_rollouts(const sdk::Resolution& point, const Subject& subject) {
     resolve_controller(point, facts);
   } else if (policy != "qmdp") {
     validate(facts.outline, policy_of(point, facts), episodes_of(point), 0);
-  } else if (!subject.is_built_in) {
+  } else if (!models.is_built_in) {
     throw sdk::InvalidParameter("policy", "qmdp is only for pomdp_rollout; give it a .pomdp file");
   } else if (facts.rocksample && !matrices_of(facts)) {
     throw sdk::InvalidParameter("policy", "qmdp lists every state, and this model has too many");
   }
 }
 
-void prepare_rollouts(const sdk::Preparation& point, const Subject& subject) {
-  const Facts facts = subject.facts(Values(point));
+void prepare_rollouts(const sdk::Preparation& point, const ModelSet& models) {
+  const Facts facts = models.facts(Values(point));
   const Episodes episodes = episodes_of(point);
   point.add_output<double>("totals", {3});
   if (point.boolean("returns")) {
     point.add_output<float>("returns", {episodes.count});
   }
-  if (subject.add_inputs != nullptr) {
-    subject.add_inputs(point);
+  if (models.add_inputs != nullptr) {
+    models.add_inputs(point);
   }
   std::optional<Policy> policy;
   if (policy_name(point) != "qmdp") {
@@ -130,9 +130,7 @@ void check_rollouts(const sdk::Checking& point) {
   const std::vector<Score> scores = judge_rollouts(
       expected, episodes, totals,
       point.has_output("returns") ? point.output<float>("returns") : std::span<const float>());
-  for (const Score& score : scores) {
-    point.add_check(score.name, score.value, score.limit, score.detail);
-  }
+  report(point, scores);
   if (scores.empty()) {
     point.explain_unchecked("the exact values need fewer states, nodes or steps");
   }
@@ -164,14 +162,14 @@ Policy policy_of(const sdk::Arguments& point, const Facts& facts) {
              : fixed_policy(action_named(point, "policy", facts, "random, qmdp, controller"));
 }
 
-void add_rollouts(sdk::Plugin& plugin, const std::string& name, const Subject& subject,
+void add_rollouts(sdk::Plugin& plugin, const std::string& name, const ModelSet& models,
                   const SetUp& set_up) {
   sdk::Problem problem{
       .name = name,
-      .summary = "Rollouts of a policy: " + subject.summary,
-      .revision = subject.revision,
-      .parameters = subject.parameters,
-      .inputs = model_inputs(subject),
+      .summary = "Rollouts of a policy: " + models.summary,
+      .revision = models.revision,
+      .parameters = models.parameters,
+      .inputs = model_inputs(models),
       .outputs = {{"totals", "the sums of returns, squared returns and live steps: float64[3]"},
                   {"returns", "on request, each episode's discounted return: float32[episodes]"}},
       .checks = {{"range", "faults: returns and totals that no episodes can have"},
@@ -184,10 +182,10 @@ void add_rollouts(sdk::Plugin& plugin, const std::string& name, const Subject& s
                   {"standard_error", "of that mean"},
                   {"exact_mean", "the return's mean, by dynamic programming"},
                   {"exact_deviation", "its standard deviation, likewise"}},
-      .reference = subject.has_laws ? "" : "reference",
+      .reference = models.has_laws ? "" : "reference",
       .random = true,
-      .resolve = [subject](const sdk::Resolution& point) { resolve_rollouts(point, subject); },
-      .prepare = [subject](const sdk::Preparation& point) { prepare_rollouts(point, subject); },
+      .resolve = [models](const sdk::Resolution& point) { resolve_rollouts(point, models); },
+      .prepare = [models](const sdk::Preparation& point) { prepare_rollouts(point, models); },
       .check = check_rollouts};
   problem.inputs.push_back({"action", "with a fixed action: its number, uint32[]"});
   problem.inputs.push_back(
@@ -207,7 +205,7 @@ void add_rollouts(sdk::Plugin& plugin, const std::string& name, const Subject& s
       sdk::integer("horizon", 100, "the most steps in an episode").range(1, Episodes::max_horizon));
   all.push_back(sdk::boolean("returns", false, "also give each episode's return"));
   plugin.add_problem(std::move(problem));
-  add_backends(plugin, name, subject, set_up, {sdk::block_size(sdk::no_default)});
+  add_backends(plugin, name, models, set_up, {sdk::block_size(sdk::no_default)});
 }
 
 }  // namespace twinbench::pomdp::detail

@@ -5,16 +5,11 @@
 
 namespace twinbench::pomdp::detail {
 
-double mean_score(double excess, double count, double variance, double reach) {
-  return excess <= 0 ? 0
-                     : excess * std::sqrt(count / (std::max(variance, 0.0) + reach * excess / 3));
-}
-
 // Of all laws on the range with that mean, the one on its two ends has the heaviest tail.
 double upper_bound_score(double mean, double count, const ReturnBounds& bounds, double rounding) {
   const double above = std::max(bounds.highest - bounds.best_mean, 0.0);
-  return mean_score(mean - bounds.best_mean - rounding, count,
-                    above * (bounds.best_mean - bounds.lowest), above);
+  return bounded_mean_score(mean - bounds.best_mean - rounding, count,
+                            above * (bounds.best_mean - bounds.lowest), above);
 }
 
 double rounding_of_return(double largest, double discount, int horizon) {
@@ -54,13 +49,7 @@ double Surprises::score(double rivals) const {
       evidence = std::max(evidence, rate * std::abs(sum_) - cost);
     }
   }
-  return std::sqrt(2 * std::max(evidence - std::log(4 * powers * rivals), 0.0));
-}
-
-void Faults::require(bool holds, const char* fault, std::size_t job, std::size_t episode) {
-  if (!holds && count_++ == 0) {
-    first_ = "value " + std::to_string(job) + ", episode " + std::to_string(episode) + ": " + fault;
-  }
+  return score_of(evidence - std::log(4 * powers * rivals));
 }
 
 }  // namespace twinbench::pomdp::detail

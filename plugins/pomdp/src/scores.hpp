@@ -1,27 +1,14 @@
-// Tests of sampled results that hold at any number of samples. A score is sqrt(-2 ln p) for a bound
-// p on the chance of a result as extreme: with many samples, about the standard deviations.
+// The scores and the rounding that are particular to returns and to episodes.
 #pragma once
 
+#include <twinbench/plugin_common/detail/scores.hpp>
 #include <twinbench/pomdp/exact.hpp>
 
-#include <string>
 #include <vector>
 
 namespace twinbench::pomdp::detail {
 
-/// A right implementation passes this on one side of one score with probability at most 1.5e-8.
-inline constexpr double score_limit = 6;
-
-struct Score {
-  std::string name;
-  double value = 0;
-  double limit = score_limit;
-  std::string detail{};
-};
-
-/// Bernstein's inequality, for a mean of `count` independent terms that lies `excess` beyond what
-/// rounding explains. A term has `variance`, and is at most `reach` from its own mean.
-double mean_score(double excess, double count, double variance, double reach);
+using namespace plugins::scores;
 
 /// For a mean of returns that should be at most `bounds.best_mean`.
 double upper_bound_score(double mean, double count, const ReturnBounds& bounds, double rounding);
@@ -48,19 +35,6 @@ class Surprises {
   double sum_ = 0;
   double variance_ = 0;
   double reach_ = 0;
-};
-
-/// Counts faults that no right implementation has, and keeps the first.
-class Faults {
- public:
-  /// `episode` is that of the value numbered `job`.
-  void require(bool holds, const char* fault, std::size_t job, std::size_t episode);
-
-  [[nodiscard]] Score score(const std::string& name) const { return {name, count_, 0, first_}; }
-
- private:
-  double count_ = 0;
-  std::string first_;
 };
 
 }  // namespace twinbench::pomdp::detail

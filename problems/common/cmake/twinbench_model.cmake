@@ -7,8 +7,7 @@ include_guard(GLOBAL)
 # sources can then be plain C++. They, and targets in this project that link to it, see
 # TWINBENCH_WITH_CUDA where the GPU's kernels exist.
 #
-# A problem takes part through two headers, <twinbench/NAME/detail/instantiate_simd.hpp> and
-# instantiate_cuda.cuh, each of which defines TWINBENCH_INSTANTIATE(type).
+# <twinbench/common/detail/compile_model.hpp> says how a problem takes part.
 function(twinbench_add_model target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROBLEM;HEADER" "TYPES")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_PROBLEM OR NOT arg_HEADER OR NOT arg_TYPES)
@@ -24,7 +23,7 @@ function(twinbench_add_model target)
   set(detail "twinbench/${arg_PROBLEM}/detail")
   set(body "#include \"${arg_HEADER}\"\n")
   foreach(type IN LISTS arg_TYPES)
-    string(APPEND body "TWINBENCH_INSTANTIATE(${type})\n")
+    string(APPEND body "TWINBENCH_COMPILE_MODEL(${arg_PROBLEM}, ${type})\n")
   endforeach()
 
   file(CONFIGURE OUTPUT "${stem}.cpp" @ONLY CONTENT

@@ -119,10 +119,9 @@ class DeviceAdaptive final : public Refiner {
         std::size_t{kernel_threads} / pool_.team * (domain.unbounded() ? 2 : 1);
     device_.launcher(task_->integrand,
                      {Kernel::rule, 16 * blocks_, table * tables, device_.stream, &launch});
-    void* arguments[] = {&pool_, static_cast<void*>(&before), static_cast<void*>(&after), &pass};
-    check_cuda(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(advance_pool), blocks_,
-                                           pool_threads, arguments, 0, device_.stream),
-               "launching the regions' bookkeeping");
+    twinbench::detail::KernelLaunch{reinterpret_cast<const void*>(advance_pool),
+                                    static_cast<std::size_t>(blocks_), pool_threads, 0, true}
+        .queue(device_.stream, {&pool_, &before, &after, &pass});
   }
 
   Device device_;

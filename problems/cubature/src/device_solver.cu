@@ -25,15 +25,18 @@ class DeviceBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Solver> device_solver(const Plan& plan, Launcher launcher, CUstream_st* stream) {
+std::unique_ptr<Solver> device_solver(const Plan& plan, Launcher launcher, CUstream_st* stream,
+                                      int batch) {
   validate(plan);
+  if (batch > 0) {
+    return std::make_unique<HostDrivenSolver>(plan, Device{launcher, stream}, batch);
+  }
   return make_solver(plan, std::make_unique<DeviceBackend>(Device{launcher, stream}));
 }
 
-std::unique_ptr<Solver> host_driven_solver(const Plan& plan, Launcher launcher, CUstream_st* stream,
-                                           int batch) {
-  validate(plan);
-  return std::make_unique<HostDrivenSolver>(plan, Device{launcher, stream}, batch);
+void copy_to_device(std::span<const std::byte> bytes, void* target, CUstream_st* stream) {
+  check_cuda(cudaMemcpyAsync(target, bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
+             "storing the result");
 }
 
 }  // namespace twinbench::cubature::detail

@@ -1,5 +1,9 @@
 // The regions and maps of the sampling methods, on the device. The host sees only each replicate's
 // sums.
+//
+//   maps  [region][axis][bin]
+//
+// To reset, fit or split the maps, a block takes one axis of one region, and a thread one bin.
 #pragma once
 
 #include <twinbench/cubature/detail/launches.hpp>

@@ -17,12 +17,12 @@ constexpr Count regions_in_a_part = 2048;
 /// The regions of each rank.
 using RankCounts = std::array<int, ranks>;
 
-Selection select_ranks(const RankCounts& counts, double allowed, Appetite appetite, Count room) {
+Selection select_ranks(const RankCounts& counts, double allowed, PassSize pass_size, Count room) {
   double total = 0;
   for (int rank = 0; rank < ranks - 1; ++rank) {
     total += counts[rank] * share_of(rank);
   }
-  const Quota quota(total, allowed, appetite, room);
+  const Quota quota(total, allowed, pass_size, room);
   int end = 0;
   Count cuts = 0;
   for (double taken = 0; end < ranks - 1 && quota.takes(cuts, taken, counts[end]); ++end) {
@@ -188,8 +188,11 @@ class HostAdaptive final : public Refiner {
   bool cut_worst(const Goal& goal, Count room) {
     Ranking ranking{};
     plan_ranking(goal, progress_, components_, ranking);
+    constexpr double error_fraction = 0.5;
+    constexpr Count free_points = 4096;  // they cost about as much as a pass's bookkeeping
     const Selection selection =
-        select_ranks(rank_regions(ranking), ranking.allowed, {0.5, 4096 / capacity_.points}, room);
+        select_ranks(rank_regions(ranking), ranking.allowed,
+                     {error_fraction, free_points / capacity_.points}, room);
     if (selection.cuts == 0) {
       return false;
     }

@@ -22,9 +22,9 @@ class HostDrivenSolver final : public Solver {
         values_(capacity_ * components_),
         solver_(host_solver(plan, send, block_evaluator(plan, send, CpuOptions{1}, batch), 1)) {}
 
-  Result solve(const void* integrand, const Box& box, std::uint64_t seed) override {
+  Result solve(const void* integrand, const Box& box, RandomStream stream) override {
     integrand_ = integrand;
-    return solver_->solve(this, box, seed);
+    return solver_->solve(this, box, stream);
   }
 
  private:

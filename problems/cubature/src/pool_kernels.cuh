@@ -1,5 +1,13 @@
 // The adaptive method's bookkeeping on the device. A pass is the integrand's kernel, which applies
 // the rule to a batch of regions, and then `advance_pool`, which makes the next batch or stops.
+//
+//   regions  | block 0's | block 1's | ... | free |  a cut region keeps its place for one half, and
+//                                                    the other half goes to the first free place
+//
+// `advance_pool` is a cooperative grid. It turns the batch's sums into estimates, and then each
+// block sums its own regions and counts them by the rank of their errors, with a thread for each
+// rank. From all blocks' counts, each finds the same threshold, and cuts its regions above that.
+// A small pool is left to the first block alone.
 #pragma once
 
 #include <twinbench/cubature/detail/kernels.cuh>
@@ -15,7 +23,7 @@ inline constexpr int pool_warps = pool_threads / 32;
 
 /// Each pass reads one of two states and writes the other.
 struct PoolState {
-  Batch batch;
+  PendingRegions batch;
   Count regions;
   Count evaluations;
   bool stopped;
@@ -48,7 +56,7 @@ struct Pool {
 };
 
 /// Few regions are cut into slices, so that they still fill the device.
-__device__ inline Batch plan_batch(const Pool& pool, int regions) {
+__device__ inline PendingRegions plan_batch(const Pool& pool, int regions) {
   const int rounds = static_cast<int>(pool.capacity.points / pool.team);
   const int short_slices = min(pool.most_items / 4 / regions, rounds / 2);
   const int long_slices = min(pool.most_items / regions, rounds / 32);
@@ -103,7 +111,7 @@ __device__ inline RuleValues fold_slices(const Pool& pool, const RuleValues& fou
 inline constexpr int most_unfolded_slices = 8;
 
 /// A thread for each region of the batch, with the halves of a pair side by side.
-__device__ inline void estimate_batch(const Pool& pool, Batch batch) {
+__device__ inline void estimate_batch(const Pool& pool, PendingRegions batch) {
   RuleValues found = pool.found;
   found.slices = batch.slices;
   if (batch.slices > most_unfolded_slices) {
@@ -127,13 +135,13 @@ __device__ inline void estimate_batch(const Pool& pool, Batch batch) {
 }
 
 /// The run of regions that a block looks after. The first `owners` blocks have any.
-struct Holding {
+struct BlockRegions {
   int first;
   int end;
   int owners;
 };
 
-__device__ inline Holding holding_of(int regions) {
+__device__ inline BlockRegions regions_of_block(int regions) {
   const int tiles = (regions - 1) / pool_threads + 1;
   const int length = ((tiles - 1) / static_cast<int>(gridDim.x) + 1) * pool_threads;
   const int first = min(static_cast<int>(blockIdx.x) * length, regions);
@@ -141,20 +149,21 @@ __device__ inline Holding holding_of(int regions) {
 }
 
 /// A barrier among the owners. Other blocks have left if there is only one.
-__device__ inline void meet(const Holding& holding) {
-  if (holding.owners > 1) {
+__device__ inline void synchronise_owners(const BlockRegions& own_regions) {
+  if (own_regions.owners > 1) {
     cooperative_groups::this_grid().sync();
   } else {
     __syncthreads();
   }
 }
 
-__device__ inline void sum_pool(const Pool& pool, const Holding& holding, Estimate* totals) {
+__device__ inline void sum_pool(const Pool& pool, const BlockRegions& own_regions,
+                                Estimate* totals) {
   const int components = pool.found.components;
   const int thread = static_cast<int>(threadIdx.x);
   for (int component = 0; component < components; ++component) {
     Estimate own{};
-    for (int place = holding.first + thread; place < holding.end; place += pool_threads) {
+    for (int place = own_regions.first + thread; place < own_regions.end; place += pool_threads) {
       own += contribution(pool.regions, components, place, component);
     }
     own = block_sum(own);
@@ -162,10 +171,10 @@ __device__ inline void sum_pool(const Pool& pool, const Holding& holding, Estima
       totals[component] = pool.block_totals[blockIdx.x * components + component] = own;
     }
   }
-  meet(holding);
-  for (int component = 0; component < components && holding.owners > 1; ++component) {
+  synchronise_owners(own_regions);
+  for (int component = 0; component < components && own_regions.owners > 1; ++component) {
     Estimate own{};
-    for (int block = thread; block < holding.owners; block += pool_threads) {
+    for (int block = thread; block < own_regions.owners; block += pool_threads) {
       own += pool.block_totals[block * components + component];
     }
     own = block_sum(own);
@@ -177,24 +186,24 @@ __device__ inline void sum_pool(const Pool& pool, const Holding& holding, Estima
 
 /// Leaves in `counts` the regions of each rank. Returns how many that have this thread's rank
 /// belong to earlier blocks.
-__device__ inline int count_ranks(const Pool& pool, const Holding& holding, const Ranking& ranking,
-                                  int* counts) {
+__device__ inline int count_ranks(const Pool& pool, const BlockRegions& own_regions,
+                                  const Ranking& ranking, int* counts) {
   const int thread = static_cast<int>(threadIdx.x);
   counts[thread] = 0;
   __syncthreads();
-  for (int place = holding.first + thread; place < holding.end; place += pool_threads) {
+  for (int place = own_regions.first + thread; place < own_regions.end; place += pool_threads) {
     const int rank = rank_of(ranking, pool.regions, pool.found.components, place);
     pool.region_ranks[place] = static_cast<unsigned char>(rank);
     atomicAdd(&counts[rank], 1);
   }
   __syncthreads();
   int earlier = 0;
-  if (holding.owners > 1) {
+  if (own_regions.owners > 1) {
     pool.block_counts[blockIdx.x * ranks + thread] = counts[thread];
-    meet(holding);
+    synchronise_owners(own_regions);
     int all = 0;
 #pragma unroll 16
-    for (int block = 0; block < holding.owners; ++block) {
+    for (int block = 0; block < own_regions.owners; ++block) {
       const int count = pool.block_counts[block * ranks + thread];
       all += count;
       earlier += block < static_cast<int>(blockIdx.x) ? count : 0;
@@ -207,7 +216,7 @@ __device__ inline int count_ranks(const Pool& pool, const Holding& holding, cons
 
 /// A thread for each rank, which has `count` regions, `earlier` of them in earlier blocks. Sets
 /// `first_pair` to the number of chosen regions in those blocks.
-__device__ inline Selection select_ranks(int count, int earlier, double allowed, Appetite appetite,
+__device__ inline Selection select_ranks(int count, int earlier, double allowed, PassSize pass_size,
                                          Count room, int& first_pair) {
   struct Tally {
     double shares;
@@ -237,7 +246,7 @@ __device__ inline Selection select_ranks(int count, int earlier, double allowed,
   }
   up_to[rank] = own;
   __syncthreads();
-  const Quota quota(up_to[ranks - 1].shares, allowed, appetite, room);
+  const Quota quota(up_to[ranks - 1].shares, allowed, pass_size, room);
   const Tally before = rank > 0 ? up_to[rank - 1] : Tally{};
   const int end =
       __syncthreads_count(rank < ranks - 1 && quota.takes(before.count, before.shares, count));
@@ -246,14 +255,14 @@ __device__ inline Selection select_ranks(int count, int earlier, double allowed,
 }
 
 /// The chosen regions are numbered in order of place, so the pool's order never depends on timing.
-__device__ inline void cut_chosen(const Pool& pool, const Holding& holding, Selection selection,
-                                  int pair, int regions) {
+__device__ inline void cut_chosen(const Pool& pool, const BlockRegions& own_regions,
+                                  Selection selection, int pair, int regions) {
   __shared__ int warp_counts[pool_warps];
   const int components = pool.found.components;
   const int thread = static_cast<int>(threadIdx.x);
-  for (int first = holding.first; first < holding.end; first += pool_threads) {
+  for (int first = own_regions.first; first < own_regions.end; first += pool_threads) {
     const int place = first + thread;
-    const bool chosen = place < holding.end && pool.region_ranks[place] < selection.end;
+    const bool chosen = place < own_regions.end && pool.region_ranks[place] < selection.end;
     const unsigned votes = __ballot_sync(whole_warp, chosen);
     if (thread % 32 == 0) {
       warp_counts[thread / 32] = __popc(votes);
@@ -303,12 +312,12 @@ static __global__ void __launch_bounds__(pool_threads)
   }
   estimate_batch(pool, state.batch);
   cooperative_groups::this_grid().sync();
-  const Holding holding = holding_of(static_cast<int>(state.regions));
-  if (holding.owners == 1 && blockIdx.x > 0) {
+  const BlockRegions own_regions = regions_of_block(static_cast<int>(state.regions));
+  if (own_regions.owners == 1 && blockIdx.x > 0) {
     return;
   }
 
-  sum_pool(pool, holding, progress.totals);
+  sum_pool(pool, own_regions, progress.totals);
   if (threadIdx.x == 0) {
     progress.evaluations = state.evaluations + state.batch.regions * pool.capacity.points;
     progress.fault = *pool.fault;
@@ -318,17 +327,22 @@ static __global__ void __launch_bounds__(pool_threads)
   __syncthreads();
   Selection selection{0, 0};
   if (room > 0) {
-    const int earlier = count_ranks(pool, holding, ranking, counts);
+    const int earlier = count_ranks(pool, own_regions, ranking, counts);
     // A pass takes about as long for a million points as for one.
-    const Appetite appetite{0.8, (Count{1} << 19) / (pool.capacity.points + 200)};
+    constexpr double error_fraction = 0.8;
+    constexpr Count free_points = Count{1} << 19;
+    constexpr Count bookkeeping_in_points = 200;  // for each region
+    const PassSize pass_size{error_fraction,
+                             free_points / (pool.capacity.points + bookkeeping_in_points)};
     int pair = 0;
-    selection = select_ranks(counts[threadIdx.x], earlier, ranking.allowed, appetite, room, pair);
-    cut_chosen(pool, holding, selection, pair, static_cast<int>(state.regions));
+    selection = select_ranks(counts[threadIdx.x], earlier, ranking.allowed, pass_size, room, pair);
+    cut_chosen(pool, own_regions, selection, pair, static_cast<int>(state.regions));
   }
   if (recorder) {
     const bool stopped = selection.cuts == 0;
-    *after = {stopped ? Batch{0, 1} : plan_batch(pool, static_cast<int>(2 * selection.cuts)),
-              state.regions + selection.cuts, progress.evaluations, stopped};
+    *after = {
+        stopped ? PendingRegions{0, 1} : plan_batch(pool, static_cast<int>(2 * selection.cuts)),
+        state.regions + selection.cuts, progress.evaluations, stopped};
     if (stopped) {
       progress.status = room > 0 ? Status::rounding : progress.status;
       pool.report->progress = progress;

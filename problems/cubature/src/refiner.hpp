@@ -15,7 +15,7 @@ namespace twinbench::cubature::detail {
 struct Task {
   const void* integrand;
   Domain domain;
-  std::uint64_t seed;
+  RandomStream stream;
 };
 
 /// One method at work on one integral.

@@ -53,7 +53,7 @@ class Sampler final : public Refiner {
 
   void start(const Task& task) override {
     strata_->reset(task);
-    seed_ = task.seed;
+    stream_ = task.stream;
     progress_ = no_progress();
     regions_ = 1;
     level_ = first_level - 1;
@@ -110,7 +110,7 @@ class Sampler final : public Refiner {
   }
 
   LatticePass make_pass(int level, int copies, bool extending) {
-    const PhiloxBlock<std::uint32_t> words = random_block({seed_}, passes_++);
+    const PhiloxBlock<std::uint32_t> words = random_block(stream_, passes_++);
     LatticePass pass{
         {}, Word{words.x} << 32 | words.y, regions_, copies, 1, level, extending, copies == 1};
     std::ranges::copy(lattice_vector, pass.vector);
@@ -187,7 +187,7 @@ class Sampler final : public Refiner {
   int components_;
   StrataLimits limits_;
   std::unique_ptr<Strata> strata_;
-  std::uint64_t seed_ = 0;
+  RandomStream stream_;
   std::uint64_t passes_ = 0;
   int regions_ = 1;
   int level_ = 0;

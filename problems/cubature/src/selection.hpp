@@ -59,9 +59,9 @@ TWINBENCH_INLINE double share_of(int rank) {
   return cast_bits<double>(cast_bits<Count>(1.0) - (Count{2 * rank + 1} << (51 - rank_bits)));
 }
 
-/// How bold a pass is. Timid ones waste few points on regions that did not need them, and bold ones
-/// waste little time between passes.
-struct Appetite {
+/// How much one pass cuts. Small passes waste few points on regions that did not need them, and
+/// large ones waste little time between passes.
+struct PassSize {
   double share;  ///< of the error, to be cut
   Count least;   ///< regions that cost little more to cut than one does
 };
@@ -75,11 +75,13 @@ struct Selection {
 /// What is settled before any rank is taken. `total` is the sum of the shares of all but the last.
 class Quota {
  public:
-  TWINBENCH_INLINE Quota(double total, double allowed, Appetite appetite, Count room)
-      : least_(appetite.least), room_(room) {
+  TWINBENCH_INLINE Quota(double total, double allowed, PassSize pass_size, Count room)
+      : least_(pass_size.least), room_(room) {
     // Near the end, cut only what should bring the total under the tolerance.
-    const double excess = 2.5 * (1 - allowed) + 0.05;
-    wanted_ = total * (excess < appetite.share ? excess : appetite.share);
+    constexpr double overshoot = 2.5;  // a cut removes only a part of a region's error
+    constexpr double least_fraction = 0.05;
+    const double excess = overshoot * (1 - allowed) + least_fraction;
+    wanted_ = total * (excess < pass_size.share ? excess : pass_size.share);
   }
 
   /// Whether to cut a rank's `count` regions, given how many rank before it and the sum of their

@@ -1,6 +1,6 @@
-// From a box and options to a result: the change of variables, and the contest of `automatic`.
+// From a box and options to a result: the change of variables, and the race of two methods in
+// `automatic`.
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <stdexcept>
@@ -38,7 +38,7 @@ Folded fold(const Box& box) {
   return folded;
 }
 
-struct Entrant {
+struct Candidate {
   Method method;
   std::unique_ptr<Refiner> refiner;
   Task task{};
@@ -46,8 +46,8 @@ struct Entrant {
   bool stuck = false;  ///< its last turn did nothing
 
   [[nodiscard]] bool failed() const { return progress.status == Status::non_finite; }
-  /// It sees no need for more work, or no use in it.
-  [[nodiscard]] bool content() const { return converged() || progress.status == Status::rounding; }
+  /// Whether it sees no need for more work, or no use in it.
+  [[nodiscard]] bool is_done() const { return converged() || progress.status == Status::rounding; }
   [[nodiscard]] bool converged() const { return progress.status == Status::converged; }
   [[nodiscard]] bool has_estimate() const { return is_finite(progress.totals[0].error); }
   /// A lattice's point takes about this many times as long as a rule's, for a cheap integrand.
@@ -69,7 +69,7 @@ class GeneralSolver final : public Solver {
     }
   }
 
-  Result solve(const void* integrand, const Box& box, std::uint64_t seed) override {
+  Result solve(const void* integrand, const Box& box, RandomStream stream) override {
     validate(box);
     if (box.dimensions() != plan_.dimensions) {
       throw std::invalid_argument("the box has " + std::to_string(box.dimensions()) +
@@ -79,48 +79,51 @@ class GeneralSolver final : public Solver {
     const auto [domain, sign] = fold(box);
     if (sign == 0) {
       const std::vector<double> zeros(plan_.components);
-      return {Status::converged, zeros, zeros, 0, entrants_.front().method};
+      return {Status::converged, zeros, zeros, 0, candidates_.front().method};
     }
-    for (Entrant& entrant : entrants_) {
+    for (Candidate& candidate : candidates_) {
       // Suave's first generations are those of vegas, which would be no second opinion.
-      entrant.task = {integrand, domain, entrant.method == Method::suave ? ~seed : seed};
-      entrant.refiner->start(entrant.task);
-      entrant.progress = no_progress();
-      entrant.progress.paused = true;
-      entrant.stuck = false;
+      candidate.task = {
+          integrand,
+          domain,
+          {candidate.method == Method::suave ? ~stream.seed : stream.seed, stream.id}};
+      candidate.refiner->start(candidate.task);
+      candidate.progress = no_progress();
+      candidate.progress.paused = true;
+      candidate.stuck = false;
     }
     const Options& options = plan_.options;
     goal_ = {options.rtol, options.atol, options.max_evaluations, options.max_evaluations, 0};
-    if (entrants_.size() == 1) {
-      entrants_.front().progress = entrants_.front().refiner->advance(goal_);
-      return result_of(entrants_.front(), sign);
+    if (candidates_.size() == 1) {
+      candidates_.front().progress = candidates_.front().refiner->advance(goal_);
+      return result_of(candidates_.front(), sign);
     }
-    return result_of(hold_contest(), sign);
+    return result_of(race(), sign);
   }
 
  private:
   void enter(Method method, Count memory) {
     if (method == Method::adaptive) {
-      entrants_.push_back({method, backend_->adaptive(plan_, memory)});
+      candidates_.push_back({method, backend_->adaptive(plan_, memory)});
     } else {
       const StrataLimits limits = strata_limits(plan_, method, memory);
-      entrants_.push_back({method, sampler(plan_, limits, backend_->strata(plan_, limits))});
+      candidates_.push_back({method, sampler(plan_, limits, backend_->strata(plan_, limits))});
     }
   }
 
   [[nodiscard]] Count spent() const {
     Count total = 0;
-    for (const Entrant& entrant : entrants_) {
-      total += entrant.progress.evaluations;
+    for (const Candidate& candidate : candidates_) {
+      total += candidate.progress.evaluations;
     }
     return total;
   }
 
   /// How many tolerances its worst error is.
-  [[nodiscard]] double shortfall(const Entrant& entrant) const {
+  [[nodiscard]] double shortfall(const Candidate& candidate) const {
     double worst = 0;
     for (int component = 0; component < plan_.components; ++component) {
-      const Estimate& total = entrant.progress.totals[component];
+      const Estimate& total = candidate.progress.totals[component];
       const double tolerance = goal_.tolerance(total);
       worst = std::max(worst, tolerance > 0 ? total.error / tolerance : HUGE_VAL);
     }
@@ -128,25 +131,28 @@ class GeneralSolver final : public Solver {
   }
 
   /// Lower is better. One that has reached rounding error is beaten only by one that has converged.
-  [[nodiscard]] double standing(const Entrant& entrant) const {
-    const bool at_rounding = entrant.progress.status == Status::rounding;
-    return at_rounding ? std::min(shortfall(entrant), 1.0) : shortfall(entrant);
+  [[nodiscard]] double rank(const Candidate& candidate) const {
+    const bool at_rounding = candidate.progress.status == Status::rounding;
+    return at_rounding ? std::min(shortfall(candidate), 1.0) : shortfall(candidate);
   }
 
   /// Whether `witness` has found that `claimant` is outside the tolerance. The bound of a sampler
   /// holds either way. The rule's may fail, but a sampler goes wrong only by missing a peak, so the
   /// rule is heard only if it has seen more.
-  [[nodiscard]] bool contradicts(const Entrant& witness, const Entrant& claimant) const {
+  [[nodiscard]] bool contradicts(const Candidate& witness, const Candidate& claimant) const {
     for (int component = 0; component < plan_.components; ++component) {
       const Estimate& claim = claimant.progress.totals[component];
       const Estimate& other = witness.progress.totals[component];
       const double margin = std::max(goal_.tolerance(claim), claim.error);
       const double gap = std::abs(other.value - claim.value);
-      const bool one_sign = std::abs(claim.value) > 0.99 * claim.magnitude;
+      constexpr double nearly_all = 0.99;
+      constexpr double rule_error_margin = 4;  // since the rule's error is only an estimate
+      const bool one_sign = std::abs(claim.value) > nearly_all * claim.magnitude;
       const bool saw_less =
           other.magnitude < 0.5 * claim.magnitude || (one_sign && other.value / claim.value < 1);
-      if (witness.method == Method::adaptive ? gap > margin + 4 * other.error && !saw_less
-                                             : gap > margin + other.error && other.magnitude > 0) {
+      if (witness.method == Method::adaptive
+              ? gap > margin + rule_error_margin * other.error && !saw_less
+              : gap > margin + other.error && other.magnitude > 0) {
         return true;
       }
     }
@@ -155,19 +161,19 @@ class GeneralSolver final : public Solver {
 
   /// Lets it go on until its `cost` reaches `until`. If it is `doubted`, it must first work on
   /// every region, whatever its own estimate says.
-  void take_turn(Entrant& entrant, double until, bool doubted) {
-    const Count before = entrant.progress.evaluations;
-    const double pause = std::min(std::ceil(until / entrant.price()), 0x1p62);
-    entrant.progress =
-        entrant.refiner->advance({goal_.rtol, goal_.atol, goal_.limit - spent() + before,
-                                  static_cast<Count>(pause), doubted ? before + 1 : 0});
-    entrant.stuck = entrant.progress.evaluations == before;
+  void take_turn(Candidate& candidate, double until, bool doubted) {
+    const Count before = candidate.progress.evaluations;
+    const double pause = std::min(std::ceil(until / candidate.price()), 0x1p62);
+    candidate.progress =
+        candidate.refiner->advance({goal_.rtol, goal_.atol, goal_.limit - spent() + before,
+                                    static_cast<Count>(pause), doubted ? before + 1 : 0});
+    candidate.stuck = candidate.progress.evaluations == before;
   }
 
   /// The winner, if one has converged and the other does not contradict it.
-  Entrant* find_winner(Entrant& leader, Entrant& other) const {
+  Candidate* find_winner(Candidate& leader, Candidate& other) const {
     for (const auto& [claimant, witness] : {std::pair(&leader, &other), {&other, &leader}}) {
-      const bool claims = claimant->converged() || (claimant == &leader && claimant->content());
+      const bool claims = claimant->converged() || (claimant == &leader && claimant->is_done());
       if (claims && !(witness->has_estimate() && contradicts(*witness, *claimant))) {
         return claimant;
       }
@@ -178,40 +184,41 @@ class GeneralSolver final : public Solver {
   /// The two take turns with about equal time, unless one is far ahead. The first to converge wins,
   /// once the other has had a fair share and does not contradict it. If it does, both go on until
   /// they agree.
-  Entrant& hold_contest() {
+  Candidate& race() {
     constexpr double fair_share = 0.125;
     constexpr double far_ahead = 100;
+    constexpr double growth = 1.5;  // of a method's work in one turn
     const auto turn = static_cast<double>(backend_->turn());
     for (;;) {
-      const bool second_leads = standing(entrants_[1]) < standing(entrants_[0]);
-      Entrant& leader = entrants_[second_leads ? 1 : 0];
-      Entrant& other = entrants_[second_leads ? 0 : 1];
+      const bool second_leads = rank(candidates_[1]) < rank(candidates_[0]);
+      Candidate& leader = candidates_[second_leads ? 1 : 0];
+      Candidate& other = candidates_[second_leads ? 0 : 1];
       if (leader.failed() || other.failed()) {
         return leader.failed() ? leader : other;
       }
-      const bool claimed = leader.content();
+      const bool claimed = leader.is_done();
       if (claimed && other.progress.paused && other.cost() < fair_share * leader.cost()) {
         take_turn(other, fair_share * leader.cost(), false);
         continue;
       }
-      if (Entrant* winner = find_winner(leader, other)) {
+      if (Candidate* winner = find_winner(leader, other)) {
         return *winner;
       }
-      const auto can_go_on = [claimed](const Entrant& entrant) {
-        return !entrant.stuck && (entrant.progress.paused || (claimed && entrant.content()));
+      const auto can_go_on = [claimed](const Candidate& candidate) {
+        return !candidate.stuck && (candidate.progress.paused || (claimed && candidate.is_done()));
       };
       const bool outrun = !claimed && shortfall(other) > far_ahead * shortfall(leader);
       const bool others_turn = other.cost() < (outrun ? 2 * fair_share : 1) * leader.cost();
-      Entrant& next = can_go_on(other) && (others_turn || !can_go_on(leader)) ? other : leader;
+      Candidate& next = can_go_on(other) && (others_turn || !can_go_on(leader)) ? other : leader;
       if (!can_go_on(next)) {
         return give_up(leader, other);
       }
-      take_turn(next, std::max(1.5 * next.cost(), turn), next.content());
+      take_turn(next, std::max(growth * next.cost(), turn), next.is_done());
     }
   }
 
-  Entrant& give_up(Entrant& leader, const Entrant& other) const {
-    if (shortfall(leader) <= 1 || leader.content()) {
+  Candidate& give_up(Candidate& leader, const Candidate& other) const {
+    if (shortfall(leader) <= 1 || leader.is_done()) {
       for (int component = 0; component < plan_.components; ++component) {
         Estimate& total = leader.progress.totals[component];
         total.error += std::abs(total.value - other.progress.totals[component].value);
@@ -221,9 +228,9 @@ class GeneralSolver final : public Solver {
     return leader;
   }
 
-  Result result_of(Entrant& entrant, double sign) const {
-    const Progress& progress = entrant.progress;
-    Result result{progress.status, {}, {}, spent(), entrant.method};
+  Result result_of(Candidate& candidate, double sign) const {
+    const Progress& progress = candidate.progress;
+    Result result{progress.status, {}, {}, spent(), candidate.method};
     const bool failed = progress.status == Status::non_finite;
     for (int component = 0; component < plan_.components; ++component) {
       const Estimate& total = progress.totals[component];
@@ -237,9 +244,9 @@ class GeneralSolver final : public Solver {
       result.status = Status::only_zeros;
     }
     if (progress.fault != no_fault) {
-      result.where = entrant.refiner->locate(progress.fault);
+      result.where = candidate.refiner->locate(progress.fault);
       for (int axis = 0; axis < plan_.dimensions; ++axis) {
-        result.where[axis] = unfold(entrant.task.domain, axis, result.where[axis]).position;
+        result.where[axis] = unfold(candidate.task.domain, axis, result.where[axis]).position;
       }
     }
     return result;
@@ -247,7 +254,7 @@ class GeneralSolver final : public Solver {
 
   Plan plan_;
   std::unique_ptr<Backend> backend_;
-  std::vector<Entrant> entrants_;
+  std::vector<Candidate> candidates_;
   Goal goal_{};
 };
 

@@ -14,14 +14,16 @@ namespace {
 template <class Real>
 class DeviceEngine final : public Engine<Real> {
  public:
-  DeviceEngine(DeviceCode code, const Settings& settings, const CudaOptions& options)
-      : stream_(options.stream), block_size_(options.block_size) {
+  DeviceEngine(const typename Kernels<Real>::Cuda& code, const Settings& settings,
+               const CudaOptions& options)
+      : stream_(options.stream), launch_{.block_size = options.block_size} {
     Plan<Real>& plan = job_.plan = plan_of<Real>(settings);
     const std::vector<Real> bounds = bounds_of<Real>(settings);
-    if (block_size_ < 0 || block_size_ > largest_block<Real> || block_size_ % tile_size != 0) {
+    if (launch_.block_size < 0 || launch_.block_size > largest_block<Real> ||
+        launch_.block_size % tile_size != 0) {
       throw std::invalid_argument("block_size must be a multiple of 32 up to " +
                                   std::to_string(largest_block<Real>) + " in this precision, not " +
-                                  std::to_string(block_size_));
+                                  std::to_string(launch_.block_size));
     }
     plan.lower = reinterpret_cast<const Real*>(
         memory_.emplace_back(std::as_bytes(std::span(bounds))).data());
@@ -29,11 +31,12 @@ class DeviceEngine final : public Engine<Real> {
     job_.progress = reinterpret_cast<Progress*>(allocate<std::byte>(progress_bytes()));
     job_.last = reinterpret_cast<std::uint32_t*>(job_.progress + 1);
 
-    // The grid's barrier costs as much as a block's work on some 24 tiles.
+    constexpr std::uint32_t tiles_per_barrier =
+        24;  // a block's work in the time of a grid's barrier
     const auto processors =
         static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
     if (run_bytes(plan) <= shared_room(code.within_block) &&
-        (plan.tiles <= 24 || 4 * std::size_t{plan.runs} >= processors)) {
+        (plan.tiles <= tiles_per_barrier || 4 * std::size_t{plan.runs} >= processors)) {
       prepare_blocks(code.within_block, processors);
     } else {
       prepare_grid(code.across_grid, processors);
@@ -48,13 +51,7 @@ class DeviceEngine final : public Engine<Real> {
       check_cuda(cudaMemsetAsync(job_.progress, 0xFF, progress_bytes(), stream_), "starting runs");
       counts_runs_ = true;
     }
-    void* arguments[]{&job_, const_cast<void*>(objective)};
-    check_cuda(
-        job_.genes != nullptr || job_.lots != nullptr
-            ? cudaLaunchCooperativeKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_,
-                                          stream_)
-            : cudaLaunchKernel(kernel_, blocks_, block_size_, arguments, shared_bytes_, stream_),
-        "launching the genetic algorithm");
+    launch_.queue(stream_, {&job_, objective});
   }
 
   [[nodiscard]] std::size_t runs_at_target() const override {
@@ -68,7 +65,7 @@ class DeviceEngine final : public Engine<Real> {
     return ~progress.at_target;
   }
 
-  [[nodiscard]] int block_size() const override { return block_size_; }
+  [[nodiscard]] int block_size() const override { return launch_.block_size; }
 
  private:
   template <class Element>
@@ -86,29 +83,35 @@ class DeviceEngine final : public Engine<Real> {
   }
 
   void choose_block(std::size_t warps) {
-    if (block_size_ == 0) {
-      block_size_ = static_cast<int>(std::min<std::size_t>(warps * tile_size, largest_block<Real>));
+    if (launch_.block_size == 0) {
+      launch_.block_size =
+          static_cast<int>(std::min<std::size_t>(warps * tile_size, largest_block<Real>));
     }
   }
 
   void prepare_blocks(const void* kernel, std::size_t processors) {
     const Plan<Real>& plan = job_.plan;
-    kernel_ = kernel;
-    blocks_ = plan.runs;
-    shared_bytes_ = run_bytes(plan);
+    launch_.kernel = kernel;
+    launch_.blocks = plan.runs;
+    launch_.shared_bytes = run_bytes(plan);
     const std::uint32_t warps = divide_up(plan.population, warp_children);
     choose_block(plan.runs <= processors ? warps + 2 : divide_up(warps, 2));
-    resident_blocks(kernel, block_size_, shared_bytes_);  // which reserves the shared memory
+    resident_blocks(kernel, launch_.block_size,
+                    launch_.shared_bytes);  // which reserves the shared memory
 
-    // Lots are drawn ahead where each run can have three processors for that, and each child a
-    // thread.
-    if (fits_lots(plan) && 4 * std::size_t{plan.runs} <= processors &&
-        warps <= block_size_ / tile_size) {
+    // Random words are drawn ahead where each run can have three multiprocessors for that, and
+    // each child a thread.
+    if (can_draw_ahead(plan) && 4 * std::size_t{plan.runs} <= processors &&
+        warps <= launch_.block_size / tile_size) {
       constexpr std::size_t epoch_bytes = std::size_t{1} << 22;
-      const std::size_t lots = std::size_t{plan.runs} * plan.population;
-      job_.epoch_size = std::clamp<std::size_t>(epoch_bytes / (lots * sizeof(Lot<Real>)), 32, 256);
-      job_.lots = allocate<Lot<Real>>(2 * (job_.epoch_size + 1) * lots);
-      blocks_ = static_cast<unsigned>(processors);
+      constexpr std::size_t shortest_epoch = 32;
+      constexpr std::size_t longest_epoch = 256;
+      const std::size_t children = std::size_t{plan.runs} * plan.population;
+      job_.epoch_size = std::clamp<std::size_t>(epoch_bytes / (children * sizeof(ChildDraws<Real>)),
+                                                shortest_epoch, longest_epoch);
+      job_.drawn_ahead = allocate<ChildDraws<Real>>(2 * (job_.epoch_size + 1) * children);
+      launch_.blocks = processors;
+      launch_.cooperative = true;
     }
   }
 
@@ -119,8 +122,8 @@ class DeviceEngine final : public Engine<Real> {
     job_.genes = allocate<Real>(runs * 2 * plan.population * chunks * Chunk<Real>::size);
     job_.keys = allocate<Key<Real>>(runs * 2 * plan.population);
     job_.summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
-    job_.champions = allocate<Champion<Real>>(runs * plan.groups);
-    job_.champion_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
+    job_.group_bests = allocate<GroupBest<Real>>(runs * plan.groups);
+    job_.group_best_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
     job_.last_elites = allocate<Rank<Real>>(runs);
     if (plan.elites > 0 && plan.elites < plan.tiles) {
       job_.tile_bests = allocate<Rank<Real>>(runs * plan.tiles);
@@ -133,46 +136,45 @@ class DeviceEngine final : public Engine<Real> {
     const std::size_t room = shared_room(kernel) / (staged_rows * sizeof(Chunk<Real>));
     const std::size_t items = runs * (plan.tiles + plan.groups + 1);
     std::size_t warps = divide_up(items, processors);
-    if (plan.elites > 0) {  // one block finds them
-      warps = std::max<std::size_t>(warps, plan.tiles / 128);
+    if (plan.elites > 0) {  // a single block finds the elites, so it must be large enough
+      constexpr std::uint32_t most_tiles_per_warp = 128;
+      warps = std::max<std::size_t>(warps, plan.tiles / most_tiles_per_warp);
     }
     const std::size_t whole = room / staged_row(chunks);
     choose_block(
         std::min(warps, whole >= fewest_warps ? whole : room / staged_row(segment_chunks)));
-    warps = block_size_ / tile_size;
+    warps = launch_.block_size / tile_size;
     const auto segments = static_cast<std::uint32_t>((room / warps - 1) / segment_chunks);
     job_.window = warps <= whole ? chunks : segments * segment_chunks;
     if (job_.window == 0) {
-      throw std::invalid_argument("block_size " + std::to_string(block_size_) +
+      throw std::invalid_argument("block_size " + std::to_string(launch_.block_size) +
                                   " needs more shared memory than this GPU has");
     }
-    kernel_ = kernel;
-    shared_bytes_ = warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
-    blocks_ = static_cast<unsigned>(std::min<std::size_t>(
-        resident_blocks(kernel, block_size_, shared_bytes_), divide_up(items, warps)));
+    launch_.kernel = kernel;
+    launch_.shared_bytes = warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
+    launch_.blocks = std::min<std::size_t>(
+        resident_blocks(kernel, launch_.block_size, launch_.shared_bytes), divide_up(items, warps));
+    launch_.cooperative = true;
   }
 
   cudaStream_t stream_;
-  int block_size_;
+  twinbench::detail::KernelLaunch launch_;
   Launch<Real> job_{};
   std::vector<DeviceArray<std::byte>> memory_;
-  const void* kernel_ = nullptr;
-  unsigned blocks_ = 0;
-  std::size_t shared_bytes_ = 0;
   bool counts_runs_ = false;
 };
 
 }  // namespace
 
 template <class Real>
-std::unique_ptr<Engine<Real>> device_engine(DeviceCode code, const Settings& settings,
-                                            cudaStream_t stream, int block_size) {
-  return std::make_unique<DeviceEngine<Real>>(code, settings, CudaOptions{stream, block_size});
+std::unique_ptr<Engine<Real>> device_engine(const typename Kernels<Real>::Cuda& kernels,
+                                            const Settings& settings, const CudaOptions& options) {
+  return std::make_unique<DeviceEngine<Real>>(kernels, settings, options);
 }
 
-template std::unique_ptr<Engine<float>> device_engine(DeviceCode, const Settings&, cudaStream_t,
-                                                      int);
-template std::unique_ptr<Engine<double>> device_engine(DeviceCode, const Settings&, cudaStream_t,
-                                                       int);
+template std::unique_ptr<Engine<float>> device_engine<float>(const Kernels<float>::Cuda&,
+                                                             const Settings&, const CudaOptions&);
+template std::unique_ptr<Engine<double>> device_engine<double>(const Kernels<double>::Cuda&,
+                                                               const Settings&, const CudaOptions&);
 
 }  // namespace twinbench::genetic::detail

@@ -20,10 +20,16 @@ class HostEngine final : public Engine<Real> {
     // Sharing a run costs two barriers a generation. It pays where threads would otherwise idle,
     // and saves memory where a run is so large that barriers do not count.
     const std::uint32_t offered = threads > 0 ? threads : omp_get_max_threads();
-    const std::size_t work = std::size_t{plan_.population} * (plan_.dimensions + 32);
+    constexpr std::size_t selection_in_genes = 32;  // what choosing a child's parents costs
+    constexpr std::size_t work_worth_barriers = std::size_t{1} << 15;
+    constexpr std::size_t work_hiding_barriers = std::size_t{1} << 22;
+    constexpr std::uint32_t groups_to_balance = 8;  // for each thread
+    const std::size_t work =
+        std::size_t{plan_.population} * (plan_.dimensions + selection_in_genes);
     const std::uint32_t sharers = std::min(offered, plan_.groups);
-    shares_runs_ = sharers > 1 && ((work >= 1U << 15 && sharers >= 2 * plan_.runs) ||
-                                   (work >= 1U << 22 && plan_.groups >= 8 * offered));
+    shares_runs_ = sharers > 1 &&
+                   ((work >= work_worth_barriers && sharers >= 2 * plan_.runs) ||
+                    (work >= work_hiding_barriers && plan_.groups >= groups_to_balance * offered));
     threads_ = shares_runs_ ? sharers : std::min(offered, plan_.runs);
     for (std::uint32_t thread = 0; thread < threads_; ++thread) {
       scratch_.emplace_back(scratch_size(plan_.dimensions));

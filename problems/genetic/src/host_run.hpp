@@ -1,7 +1,7 @@
 // One run on the CPU: its memory, and all that happens between its generations.
 #pragma once
 
-#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/detail/kernels.hpp>
 
 #include <sys/mman.h>
 

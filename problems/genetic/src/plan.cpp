@@ -9,16 +9,16 @@
 namespace twinbench::genetic::detail {
 namespace {
 
-void require(bool holds, const char* fault) {
+void require(bool holds, const char* setting, const char* fault) {
   if (!holds) {
-    throw std::invalid_argument(fault);
+    throw InvalidSetting(setting, fault);
   }
 }
 
 std::uint32_t within(const char* name, std::size_t value, std::size_t least, std::size_t most) {
   if (value < least || value > most) {
-    throw std::invalid_argument(std::string(name) + " must be from " + std::to_string(least) +
-                                " to " + std::to_string(most) + ", not " + std::to_string(value));
+    throw InvalidSetting(name, " must be from " + std::to_string(least) + " to " +
+                                   std::to_string(most) + ", not " + std::to_string(value));
   }
   return static_cast<std::uint32_t>(value);
 }
@@ -48,19 +48,19 @@ Element* sized(const char* name, std::span<Element> array, std::size_t size) {
 template <class Real>
 std::vector<Real> bounds_of(const Settings& settings) {
   const std::size_t genes = within("dimensions", settings.dimensions, 1, max_dimensions);
-  require(settings.lower.size() == 1 || settings.lower.size() == genes,
-          "lower must have one number, or one for each of the dimensions");
-  require(settings.upper.size() == 1 || settings.upper.size() == genes,
-          "upper must have one number, or one for each of the dimensions");
+  require(settings.lower.size() == 1 || settings.lower.size() == genes, "lower",
+          " must have one number, or one for each of the dimensions");
+  require(settings.upper.size() == 1 || settings.upper.size() == genes, "upper",
+          " must have one number, or one for each of the dimensions");
   std::vector<Real> bounds(2 * genes);
   for (std::size_t gene = 0; gene < genes; ++gene) {
     const double lower = settings.lower[gene % settings.lower.size()];
     const double upper = settings.upper[gene % settings.upper.size()];
     Real low = rounded_up<Real>(lower);
     Real high = -rounded_up<Real>(-upper);
-    require(std::isfinite(static_cast<Real>(upper) - static_cast<Real>(lower)),
-            "lower, upper and their difference must be finite in the genes' precision");
-    require(lower <= upper, "lower must not be above upper");
+    require(std::isfinite(static_cast<Real>(upper) - static_cast<Real>(lower)), "lower",
+            ", upper and their difference must be finite in the genes' precision");
+    require(lower <= upper, "lower", " must not be above upper");
     if (low > high) {  // no number of this precision lies between them
       low = high = static_cast<Real>(lower);
     }
@@ -79,22 +79,22 @@ Plan<Real> plan_of(const Settings& settings) {
   plan.generations = within("generations", settings.generations, 0, max_generations);
   plan.tournament = within("tournament", settings.tournament, 1, max_tournament);
   plan.elites = within("elites", settings.elites, 0, settings.population);
-  require(static_cast<double>(plan.runs) * plan.population * plan.dimensions < 0x1p56,
-          "population, dimensions and runs make more genes than any memory holds");
+  require(static_cast<double>(plan.runs) * plan.population * plan.dimensions < 0x1p56, "population",
+          ", dimensions and runs make more genes than any memory holds");
   plan.tiles = divide_up(plan.population, tile_size);
   plan.groups = divide_up(plan.population, group_size);
 
   const double copy = settings.copy_probability;
   const double mutation = settings.mutation_probability;
-  require(copy >= 0 && copy <= 1, "copy_probability must be from 0 to 1");
-  require(mutation >= 0 && mutation <= 1, "mutation_probability must be from 0 to 1");
+  require(copy >= 0 && copy <= 1, "copy_probability", " must be from 0 to 1");
+  require(mutation >= 0 && mutation <= 1, "mutation_probability", " must be from 0 to 1");
   plan.copy_below = words_with(copy);
   plan.mutate_below = words_with(copy + (1 - copy) * mutation);
   plan.uniform = settings.crossover == Crossover::uniform;
   plan.mutation_scale = static_cast<Real>(settings.mutation_scale);
-  require(plan.mutation_scale >= 0 && std::isfinite(plan.mutation_scale),
-          "mutation_scale must be finite in the genes' precision, and not negative");
-  require(!std::isnan(settings.target.value_or(0)), "target must not be NaN");
+  require(plan.mutation_scale >= 0 && std::isfinite(plan.mutation_scale), "mutation_scale",
+          " must be finite in the genes' precision, and not negative");
+  require(!std::isnan(settings.target.value_or(0)), "target", " must not be NaN");
   plan.target =
       settings.target ? key_of(rounded_up<Real>(*settings.target)) : unreachable_key<Real>;
   return plan;

@@ -1,3 +1,9 @@
+// Takes snapshots and trajectories from the filters on the GPU.
+//
+//   a filter's states  [variable][particle]  ->  a snapshot  [filter][particle][chosen variable]
+//
+// For a snapshot, a block transposes one tile at a time. For trajectories, a thread follows one
+// path back through the recorded ancestors.
 #include <twinbench/particle_filter/detail/trajectories.hpp>
 
 #include "device_recorder.hpp"

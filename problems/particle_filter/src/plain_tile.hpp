@@ -2,7 +2,7 @@
 // A step is `inherit`, the model's move, and `weigh`.
 #pragma once
 
-#include <twinbench/particle_filter/detail/model_code.hpp>
+#include <twinbench/particle_filter/detail/kernels.hpp>
 #include <twinbench/particle_filter/detail/weights.hpp>
 
 namespace twinbench::particle_filter::detail {
@@ -16,9 +16,9 @@ TWINBENCH_INLINE void inherit_plainly(const Cloud<Real>& cloud, std::uint32_t st
     const std::uint32_t particle = tile.first + place;
     std::uint32_t ancestor = particle;
     Real log_weight = 0;
-    if (step > 0 && last.descent == Descent::resample) {
+    if (step > 0 && last.ancestry == Ancestry::resample) {
       ancestor = find_particle(cloud, step - 1, last.offset + particle * last.spacing);
-    } else if (step > 0 && last.descent == Descent::keep) {
+    } else if (step > 0 && last.ancestry == Ancestry::keep) {
       log_weight = cloud.log_weights[particle] - static_cast<Real>(last.log_shift);
     } else if (step > 0) {
       log_weight = impossible<Real>;

@@ -1,11 +1,11 @@
 #include "sizes.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <functional>
 #include <limits>
 #include <stdexcept>
 #include <string>
+#include <algorithm>
 
 namespace twinbench::particle_filter::detail {
 namespace {

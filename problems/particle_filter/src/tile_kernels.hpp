@@ -1,7 +1,7 @@
 // The parts of a tile's step that do not depend on the model, built for each instruction set.
 #pragma once
 
-#include <twinbench/particle_filter/detail/model_code.hpp>
+#include <twinbench/particle_filter/detail/kernels.hpp>
 
 namespace twinbench::particle_filter::detail {
 

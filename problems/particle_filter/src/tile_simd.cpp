@@ -72,8 +72,8 @@ TWINBENCH_INLINE void find_ancestors(const Cloud<Real>& cloud, std::uint32_t ste
 template <class Real>
 void inherit(const Cloud<Real>& cloud, std::uint32_t step, Tile<Real>& tile) {
   const Summary last = cloud.summary();
-  const bool resampled = step > 0 && last.descent == Descent::resample;
-  const bool kept = step > 0 && last.descent == Descent::keep;
+  const bool resampled = step > 0 && last.ancestry == Ancestry::resample;
+  const bool kept = step > 0 && last.ancestry == Ancestry::keep;
   const Real* carried = cloud.log_weights + tile.first;
   const Real otherwise = step == 0 || resampled ? 0 : impossible<Real>;
   for (std::uint32_t place = 0, first = tile.first; place < tile_size; ++place) {

@@ -1,3 +1,14 @@
+// The GPU's kernels for a rate for each sample. Inversion works in tiles, shown here for float:
+//
+//   rates, counts  | tile 0 | tile 1 | ... | the rest, which are drawn singly |
+//   a tile         | lane 0 | lane 1 | ... | lane 31 | lane 0 | ... | lane 31 |  4 samples in each
+//
+// A thread loads two groups of four rates, and makes one Philox block for each group.
+// A warp takes a tile. If its rates need both of inversion's branches, it sorts the tile by branch
+// in shared memory, inverts it there, and takes the counts back in their first order.
+// A block only provides that memory: its warps never wait for one another.
+//
+// The other methods give each thread one sample at a time.
 #include <twinbench/common/detail/warp.cuh>
 #include <twinbench/poisson/device_sampler.hpp>
 
@@ -249,29 +260,26 @@ bool is_aligned(const void* address) {
 
 template <class Real>
 DeviceSampler<Real>::DeviceSampler(Method method, const CudaOptions& options)
-    : method_(method), options_(options) {
-  if (options_.block_size == 0) {
-    options_.block_size = default_sampler_block;
-  }
-  resident_blocks_ = resident_blocks(kernel_for<Real>(method_), options_.block_size,
-                                     shared_bytes<Real>(method_, options_.block_size));
+    : DeviceWork(options, default_sampler_block), method_(method) {
+  resident_blocks_ = resident_blocks(kernel_for<Real>(method_), block_size(),
+                                     shared_bytes<Real>(method_, block_size()));
 }
 
 template <class Real>
 void DeviceSampler<Real>::sample(Rates<Real> rates, RandomStream stream,
                                  std::span<std::int32_t> counts) const {
   rates.require_size(counts.size());
-  const std::size_t shared = shared_bytes<Real>(method_, options_.block_size);
-  const auto block_size = static_cast<unsigned>(options_.block_size);
+  const std::size_t shared = shared_bytes<Real>(method_, block_size());
+  const auto threads = static_cast<unsigned>(block_size());
   // Tiles would leave most of the GPU idle on so few samples.
-  const bool many = counts.size() > std::size_t{block_size} * resident_blocks_;
+  const bool many = counts.size() > std::size_t{threads} * resident_blocks_;
   const bool tiled = shared > 0 && many && is_aligned(rates.data()) && is_aligned(counts.data());
   const std::size_t tiles = tiled ? counts.size() / tile_size<Real> : 0;
   // Several waves of blocks even out the multiprocessors' finishing times.
   constexpr std::size_t waves = 16;
   const auto blocks = static_cast<unsigned>(std::min(
-      waves * resident_blocks_, (tiled ? tiles * warp_size : counts.size()) / block_size + 1));
-  kernel_for<Real>(method_)<<<blocks, block_size, shared, options_.stream>>>(
+      waves * resident_blocks_, (tiled ? tiles * warp_size : counts.size()) / threads + 1));
+  kernel_for<Real>(method_)<<<blocks, threads, shared, cuda_stream()>>>(
       rates, stream, counts.data(), tiles, counts.size());
   check_cuda(cudaGetLastError(), "launching the Poisson kernel");
 }

@@ -1,3 +1,11 @@
+// The GPU's kernel for one rate, which looks each count up in an alias table.
+//
+//   shared memory  | column 0 | column 1 | ... |  a word each: the threshold and the alias
+//   counts         | thread 0 | thread 1 | ... | thread 0 | ... |  4 counts in each
+//
+// A block first copies the table into shared memory, if it fits.
+// A thread then turns one Philox block at a time into four counts, so a warp writes 512 adjacent
+// bytes at once. A word that ties with its threshold needs more bits, and takes a slower path.
 #include <twinbench/poisson/device_table.hpp>
 
 #include <algorithm>
@@ -60,28 +68,24 @@ std::span<const std::uint32_t> columns(const std::uint32_t* data, const Table& t
 }  // namespace
 
 DeviceTable::DeviceTable(const Table& table, const CudaOptions& options)
-    : entries_(columns(table.view().entries, table)),
+    : DeviceWork(options, default_block_size),
+      entries_(columns(table.view().entries, table)),
       remainders_(columns(table.view().remainders, table)),
-      view_{entries_.data(), remainders_.data(), table.view().mask, table.view().first},
-      options_(options) {
-  if (options_.block_size == 0) {
-    options_.block_size = default_block_size;
-  }
+      view_{entries_.data(), remainders_.data(), table.view().mask, table.view().first} {
   const std::size_t bytes = entries_.span().size_bytes();
   if (bytes <=
       static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin))) {
     shared_bytes_ = bytes;
   }
-  resident_blocks_ =
-      resident_blocks(choose_kernel(shared_bytes_), options_.block_size, shared_bytes_);
+  resident_blocks_ = resident_blocks(choose_kernel(shared_bytes_), block_size(), shared_bytes_);
 }
 
 void DeviceTable::sample(RandomStream stream, std::span<std::int32_t> counts) const {
   const bool aligned = reinterpret_cast<std::uintptr_t>(counts.data()) % alignof(uint4) == 0;
-  const auto block_size = static_cast<unsigned>(options_.block_size);
+  const auto threads = static_cast<unsigned>(block_size());
   const auto blocks = static_cast<unsigned>(
-      std::min<std::size_t>(resident_blocks_, counts.size() / 4 / block_size + 1));
-  choose_kernel(shared_bytes_)<<<blocks, block_size, shared_bytes_, options_.stream>>>(
+      std::min<std::size_t>(resident_blocks_, counts.size() / 4 / threads + 1));
+  choose_kernel(shared_bytes_)<<<blocks, threads, shared_bytes_, cuda_stream()>>>(
       view_, stream, counts.data(), aligned ? counts.size() / 4 : 0, counts.size());
   check_cuda(cudaGetLastError(), "launching the Poisson table kernel");
 }

@@ -5,9 +5,9 @@
 #include <twinbench/pomdp/tables.hpp>
 #include <twinbench/pomdp/tiger.hpp>
 
-TWINBENCH_INSTANTIATE(twinbench::pomdp::Tiger)
-TWINBENCH_INSTANTIATE(twinbench::pomdp::RockSample)
-TWINBENCH_INSTANTIATE(twinbench::pomdp::TableModel)
+TWINBENCH_COMPILE_MODEL(pomdp, twinbench::pomdp::Tiger)
+TWINBENCH_COMPILE_MODEL(pomdp, twinbench::pomdp::RockSample)
+TWINBENCH_COMPILE_MODEL(pomdp, twinbench::pomdp::TableModel)
 
 namespace twinbench::pomdp::detail {
 namespace {

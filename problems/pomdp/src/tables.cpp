@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <stdexcept>
+#include <cmath>
 
 namespace twinbench::pomdp {
 namespace {

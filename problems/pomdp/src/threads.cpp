@@ -56,11 +56,12 @@ Totals sum_tiles(std::uint32_t episodes, std::uint32_t size, int threads,
   return sum.result();
 }
 
-void Crew::Free::operator()(std::uint32_t* words) const {
+void BatchThreads::Free::operator()(std::uint32_t* words) const {
   std::free(words);
 }
 
-Crew::Crew(Plan plan, const Batch& batch, std::size_t jobs, const CpuKernels& kernels, int threads)
+BatchThreads::BatchThreads(Plan plan, const Batch& batch, std::size_t jobs,
+                           const Kernels::Cpu& kernels, int threads)
     : plan_(std::move(plan)),
       batch_(batch),
       kernels_(kernels),
@@ -74,8 +75,8 @@ Crew::Crew(Plan plan, const Batch& batch, std::size_t jobs, const CpuKernels& ke
   workspaces_.reset(allocate_words(threads_ * players_ * plan_.layout.words));
 }
 
-void Crew::run(const void* jobs, std::size_t job_bytes, RandomStream stream,
-               const ResultPointers& results) {
+void BatchThreads::run(const void* jobs, std::size_t job_bytes, RandomStream stream,
+                       const ResultPointers& results) {
   const PomcpCall call{batch_, stream, plan_.layout, plan_.root_logs.data(), results};
   std::ranges::fill(next_, 0);
 #pragma omp parallel num_threads(threads_)
@@ -84,7 +85,7 @@ void Crew::run(const void* jobs, std::size_t job_bytes, RandomStream stream,
     const auto thread = static_cast<std::size_t>(omp_get_thread_num());
     for (std::size_t turn = 0; turn < next_.size(); ++turn) {
       const std::size_t job = (thread * next_.size() / threads_ + turn) % next_.size();
-      kernels_.play_share(static_cast<const std::byte*>(jobs) + job * job_bytes, call,
+      kernels_.play_slice(static_cast<const std::byte*>(jobs) + job * job_bytes, call,
                           {.job = static_cast<std::uint32_t>(job),
                            .next = &next_[job],
                            .workspaces = workspaces_.get() + thread * players_ * call.layout.words,

@@ -6,7 +6,6 @@
 #include <map>
 #include <random>
 
-#include "poisson/scores.hpp"
 #include "poisson/verdict.hpp"
 #include "support/catch.hpp"
 
@@ -19,7 +18,7 @@ std::vector<std::int32_t> draws(double rate, std::size_t size, RandomStream stre
   return counts;
 }
 
-std::string failed_checks(const Verdict& verdict) {
+std::string failed_checks(const SampleScores& verdict) {
   std::string names;
   for (const Score& score : verdict.scores) {
     names += score.value <= score_limit ? "" : score.name + ' ';
@@ -72,7 +71,7 @@ TEST_CASE("a count's step, worked out alone, agrees with the whole law") {
     double worst = 0;
     for (std::size_t cell = 0; cell < law.probabilities.size(); ++cell) {
       const double at = law.probabilities[cell];
-      const Step step = poisson_step(rate, law.first + static_cast<std::int64_t>(cell));
+      const CountChances step = poisson_chances(rate, law.first + static_cast<std::int64_t>(cell));
       worst = std::max({worst, std::abs(step.at / at - 1), std::abs(step.below - below) * 1e4});
       below += at;
     }

@@ -55,6 +55,21 @@ void check_trigonometry() {
 
 }  // namespace
 
+TEST_CASE("an integrand that leaves the domain of our logarithm does not converge") {
+  CHECK(cubature::integrate(ShiftedLog{0.25}, Box::cube(1), {}, {1}).status == Status::non_finite);
+  check_right(cubature::integrate(ShiftedLog{0}, Box::cube(1), {}, {1}), -1, {});
+}
+
+TEST_CASE("a seed is its first stream, and another stream gives other samples") {
+  const Ridge ridge;
+  cubature::Integrator<NamedIntegrand> vegas(4, {Method::vegas, 1e-2}, {1});
+  const auto with = [&](auto random) {
+    return vegas.integrate(ridge.integrand, ridge.box, random).integral[0];
+  };
+  CHECK(with(7) == with(RandomStream{7, 0}));
+  CHECK(with(7) != with(RandomStream{7, 1}));
+}
+
 TEST_CASE("sine and cosine are good to 4 units in the last place") {
   check_trigonometry<float>();
   check_trigonometry<double>();
@@ -83,9 +98,13 @@ TEST_CASE("the reference takes the same points as the vectorised code") {
   const Ridge ridge;
   for (const Method method : all_methods) {
     const Options options{method, 1e-3};
-    const Result plain = cubature::detail::reference_solver(
-                             {4, 1, options}, cubature::detail::evaluate_plainly<NamedIntegrand>)
-                             ->solve(&ridge.integrand, ridge.box, 0);
+    const Result plain =
+        cubature::detail::reference_solver(
+            {4, 1, options},
+            cubature::detail::cpu_kernels<cubature::detail::Kernels, NamedIntegrand>(
+                InstructionSet::generic)
+                .plain)
+            ->solve(&ridge.integrand, ridge.box, {});
     const Result fast = cubature::integrate(ridge.integrand, ridge.box, options, {1});
     CHECK(plain.converged());
     CHECK(plain.evaluations == fast.evaluations);
@@ -122,10 +141,11 @@ TEST_CASE("the GPU repeats its bits and agrees with the CPU", "[gpu]") {
     CHECK(gpu.integrate(ridge.integrand, Box::cube(4)).converged());
     CHECK(same_bits(gpu.integrate(ridge.integrand, ridge.box), first));
     const Result driven =
-        cubature::detail::host_driven_solver(
-            {4, 1, options}, cubature::detail::launcher_from_twinbench_add_model<NamedIntegrand>,
+        cubature::detail::device_solver(
+            {4, 1, options},
+            cubature::detail::cuda_kernels<cubature::detail::Kernels, NamedIntegrand>().launcher,
             stream.get(), 50'001)
-            ->solve(&ridge.integrand, ridge.box, 0);
+            ->solve(&ridge.integrand, ridge.box, {});
     CHECK(same_bits(driven, host));
   }
 }

@@ -13,6 +13,9 @@
 #include "cubature/expression/device_program.hpp"
 #include "support/gpu.hpp"
 #endif
+#ifdef TWINBENCH_WITH_CUDA
+#include <twinbench/cubature/device_integrator.hpp>
+#endif
 
 namespace twinbench::tests {
 
@@ -35,10 +38,8 @@ inline Result integrate_member([[maybe_unused]] Where where, const Member& membe
   const NamedIntegrand integrand = integrand_of(member);
 #ifdef TWINBENCH_WITH_CUDA
   if (where == Where::cuda) {
-    return cubature::detail::device_solver(
-               {box.dimensions(), 1, options},
-               cubature::detail::launcher_from_twinbench_add_model<NamedIntegrand>, nullptr)
-        ->solve(&integrand, box, seed);
+    return cubature::DeviceIntegrator<NamedIntegrand>(box.dimensions(), options)
+        .integrate(integrand, box, seed);
   }
 #endif
   // One thread, since the tests run side by side.
@@ -54,11 +55,12 @@ inline Result integrate_text([[maybe_unused]] Where where, const std::string& te
 #ifdef TWINBENCH_WITH_CUDA
   if (where == Where::cuda) {
     const expression::DeviceProgram kernels(program);
-    return device_solver(plan, expression::DeviceProgram::launch, nullptr)->solve(&kernels, box, 0);
+    return device_solver(plan, expression::DeviceProgram::launch, nullptr)
+        ->solve(&kernels, box, {});
   }
 #endif
   return dispatch(default_instruction_set(), [&](auto set) {
-    return cpu_solver(plan, expression::interpret<set()>, {1})->solve(&program, box, 0);
+    return cpu_solver(plan, expression::interpret<set()>, {1})->solve(&program, box, {});
   });
 }
 

@@ -1,7 +1,7 @@
-// An integrand for plain scalars, with components of very different sizes and shapes.
+// Integrands as a user writes them.
 #pragma once
 
-#include <twinbench/common/portable.hpp>
+#include <twinbench/common/math.hpp>
 
 #include <array>
 #include <cmath>
@@ -9,12 +9,23 @@
 
 namespace twinbench::tests {
 
+/// For plain scalars, with components of very different sizes and shapes.
 struct ScalarMoments {
   double last_scale = 1e-200;
 
   TWINBENCH_INLINE std::array<double, 3> operator()(std::span<const double> x) const {
     return {1e200 * x[0] * x[1] * x[2], std::exp(-400 * (x[0] - 0.3) * (x[0] - 0.3)),
             last_scale * std::sqrt(x[2])};
+  }
+};
+
+/// Has no value below `start`.
+struct ShiftedLog {
+  double start;
+
+  template <class Point>
+  TWINBENCH_INLINE auto operator()(const Point& x) const {
+    return math::log(x[0] - start);
   }
 };
 

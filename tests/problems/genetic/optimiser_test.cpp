@@ -9,7 +9,10 @@ TEST_CASE("every instruction set and number of threads gives the plain loops' bi
   for_awkward_settings([]<class Objective>(const Objective& objective, const Settings& settings) {
     Results<typename Objective::Real> plain(settings);
     const auto engine = genetic::detail::host_engine(
-        genetic::detail::host_code<Objective>(default_instruction_set()).plain, settings, 1);
+        genetic::detail::cpu_kernels<genetic::detail::KernelsOf<Objective>, Objective>(
+            default_instruction_set())
+            .plain,
+        settings, 1);
     engine->run(&objective, test_stream, plain.outputs(), {});
     plain.at_target = engine->runs_at_target();
     int threads = 0;

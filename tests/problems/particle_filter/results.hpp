@@ -58,9 +58,10 @@ Results<Real> on_cpu(const std::vector<Model>& models, const pf::Settings& setti
                      pf::detail::Loops loops = pf::detail::Loops::vector) {
   Results<Real> results(models.size(), settings.particles, Model::variables.size(), data.size(),
                         recording);
-  pf::BasicFilter<Real>(pf::detail::model_code<Model>(), std::as_bytes(std::span(models)), settings,
-                        options, loops)
-      .advance(data, results.outputs(), recording);
+  pf::detail::host_engine<Real>(
+      pf::detail::cpu_kernels<pf::detail::Kernels<Real>, Model>(options.instruction_set),
+      pf::detail::bytes_of(std::span(models)), settings, options, loops)
+      ->advance(data, results.outputs(), recording);
   return results;
 }
 

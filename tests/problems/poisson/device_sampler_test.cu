@@ -67,7 +67,7 @@ TEST_CASE("a cuRAND state serves as the source inside a kernel", "[gpu]") {
     const DeviceArray<std::int32_t> counts(1 << 20);
     draw_from_curand<decltype(method)::value>
         <<<counts.size() / 512, 256>>>(Real{100}, counts.data());
-    const poisson_checks::Verdict verdict =
+    const poisson_checks::SampleScores verdict =
         judge_one_rate(100, poisson_checks::poisson_law(100), counts.to_host());
     for (const poisson_checks::Score& score : verdict.scores) {
       CHECK(score.value < poisson_checks::score_limit);

@@ -105,6 +105,25 @@ TEST_CASE("a step that draws many words gets words that no other step has") {
   CHECK(std::ranges::adjacent_find(seen) == seen.end());
 }
 
+TEST_CASE("a step can draw standard normals and exponentials") {
+  constexpr std::uint32_t steps = 20'000;
+  pomdp::detail::StepWords<Machine> supply(1, {0, 0, 0, 0});
+  double sum = 0;
+  double squares = 0;
+  double waits = 0;
+  for (std::uint32_t step = 0; step < steps; ++step) {
+    supply.advance(step);
+    pomdp::Random<> random = supply.for_model();
+    const double normal = random.normal();
+    sum += normal;
+    squares += normal * normal;
+    waits += random.exponential();
+  }
+  CHECK(sum / steps == Approx(0).margin(0.03));
+  CHECK(squares / steps == Approx(1).margin(0.04));
+  CHECK(waits / steps == Approx(1).margin(0.03));
+}
+
 TEST_CASE("a random legal action is each set bit in turn") {
   for (const std::uint32_t bits : {1U, 1U << 31, ~0U, 0x80010001U, 0x1FE7U, 0xA5C30F96U}) {
     const int count = std::popcount(bits);

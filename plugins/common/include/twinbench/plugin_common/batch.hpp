@@ -4,9 +4,7 @@
 
 #include <twinbench/sdk.hpp>
 
-#include <cmath>
 #include <span>
-#include <sstream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,37 +21,7 @@ inline void add_batch_parameters(std::vector<sdk::Parameter>& parameters,
 
 /// For a problem's `resolve`: refuses one of the two without the other, and a value that the varied
 /// parameter could not take.
-inline void check_batch(const sdk::Arguments& point, std::span<const sdk::Parameter> parameters) {
-  if (point.has("vary") && (!point.has("values") || point.vector("values").empty())) {
-    throw sdk::InvalidParameter("vary", "vary needs a list of values");
-  }
-  if (!point.has("values")) {
-    return;
-  }
-  if (!point.has("vary")) {
-    throw sdk::InvalidParameter("values", "values needs vary, which names their parameter");
-  }
-  for (const sdk::Parameter& varied : parameters) {
-    if (varied.name != point.text("vary")) {
-      continue;
-    }
-    for (const double value : point.vector("values")) {
-      const bool bounded = (varied.flags & TWINBENCH_BOUNDED) != 0;
-      std::ostringstream fault;
-      if (!std::isfinite(value)) {
-        fault << "finite";
-      } else if (varied.kind == TWINBENCH_INTEGER && value != std::floor(value)) {
-        fault << "a whole number";
-      } else if (bounded && (value < varied.minimum || value > varied.maximum)) {
-        fault << "from " << varied.minimum << " to " << varied.maximum;
-      } else {
-        continue;
-      }
-      fault << ", not " << value;
-      throw sdk::InvalidParameter("values", varied.name + " must be " + fault.str());
-    }
-  }
-}
+void check_batch(const sdk::Arguments& point, std::span<const sdk::Parameter> parameters);
 
 /// The number of values, or 1 where nothing is varied.
 inline std::size_t value_count(const sdk::Arguments& point) {

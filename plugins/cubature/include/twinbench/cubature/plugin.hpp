@@ -2,7 +2,7 @@
 // has. Give the integrand to twinbench_add_model, for the plugin's target.
 #pragma once
 
-#include <twinbench/cubature/detail/runner.hpp>
+#include <twinbench/cubature/detail/source.hpp>
 #include <twinbench/plugin_common/detail/defaults.hpp>
 
 namespace twinbench::cubature {
@@ -29,16 +29,6 @@ Integrand default_integrand(const sdk::Arguments& /*point*/) {
   return {};
 }
 
-template <class Integrand, auto make>
-Source source_from(const sdk::Arguments& point, bool /*for_device*/) {
-  Source source{std::make_shared<Integrand>(make(point)), components_of<Integrand>,
-                evaluate_plainly<Integrand>, vectorised<Integrand>};
-#ifdef TWINBENCH_WITH_CUDA
-  source.launcher = launcher_from_twinbench_add_model<Integrand>;
-#endif
-  return source;
-}
-
 using plugins::detail::Defaults;
 
 /// Without its implementations. `resolve`, if given, sets the default bounds in place of the box.
@@ -50,9 +40,11 @@ sdk::Problem problem_of(ProblemDescription description, SourceFunction source,
 /// `make` builds the integrand from a point's parameters; by default it is `Integrand{}`.
 template <class Integrand, auto make = detail::default_integrand<Integrand>>
 void add_problem(sdk::Plugin& plugin, const ProblemDescription& description) {
-  constexpr detail::SourceFunction source = detail::source_from<Integrand, make>;
+  const detail::SourceFunction source = [](const sdk::Arguments& point, bool /*for_device*/) {
+    return detail::source_of<Integrand>(make(point));
+  };
   plugin.add_problem(detail::problem_of(description, source));
-  detail::add_implementations<source>(plugin, description.name);
+  detail::add_implementations(plugin, description.name, source, plugins::detail::built_with_cuda);
 }
 
 }  // namespace twinbench::cubature

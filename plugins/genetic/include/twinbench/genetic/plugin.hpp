@@ -2,7 +2,7 @@
 // implementations of `genetic`.
 #pragma once
 
-#include <twinbench/genetic/detail/catalog.hpp>
+#include <twinbench/genetic/detail/definition.hpp>
 #include <twinbench/sdk.hpp>
 
 #include <functional>
@@ -28,18 +28,18 @@ struct Description {
 
 template <class Objective>
 void add_problem(sdk::Plugin& plugin, const Description<Objective>& description) {
-  detail::Catalog catalog{.name = description.name,
-                          .summary = description.summary,
-                          .revision = description.revision,
-                          .parameters = description.parameters,
-                          .defaults = description.defaults,
-                          .fixed_dimensions = description.fixed_dimensions,
-                          .least_fitness = description.least_fitness};
+  detail::Definition definition{.name = description.name,
+                                .summary = description.summary,
+                                .revision = description.revision,
+                                .parameters = description.parameters,
+                                .defaults = description.defaults,
+                                .fixed_dimensions = description.fixed_dimensions,
+                                .least_fitness = description.least_fitness};
   if (!description.make) {
     throw std::invalid_argument("the description of " + description.name + " needs `make`");
   }
-  detail::add_kernels<Objective>(catalog, description.make);
-  detail::declare(plugin, std::move(catalog));
+  detail::add_objective<Objective>(definition, description.make);
+  detail::declare(plugin, std::move(definition));
 }
 
 }  // namespace twinbench::genetic

@@ -28,12 +28,11 @@ struct Description {
 template <class Model>
 void add_problem(sdk::Plugin& plugin, const Description<Model>& description) {
   detail::Family family{.name = description.name, .parameters = description.parameters};
-  detail::add_kernels<Model>(family, description.make);
+  detail::add_model<Model>(family, description.make);
   if constexpr (detail::Observable<Model>) {
     family.simulate = detail::simulator<Model>(description.make);
   }
-  detail::declare(plugin, {description.name, description.summary, description.revision, {family}},
-                  TWINBENCH_IF_CUDA(detail::cuda_steps()));
+  detail::declare(plugin, {description.name, description.summary, description.revision, {family}});
 }
 
 }  // namespace twinbench::particle_filter

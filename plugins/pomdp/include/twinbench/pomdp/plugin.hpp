@@ -3,8 +3,8 @@
 #pragma once
 
 #include <twinbench/plugin_common/values.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 #include <twinbench/pomdp/detail/runners.hpp>
-#include <twinbench/pomdp/detail/subject.hpp>
 #include <twinbench/sdk.hpp>
 
 #include <functional>
@@ -60,7 +60,7 @@ void add_problem(sdk::Plugin& plugin, const Description<Model>& description) {
   if (!description.make) {
     throw std::invalid_argument("add_problem: '" + description.name + "' has no function `make`");
   }
-  const detail::Subject subject{
+  const detail::ModelSet models{
       .summary = description.summary,
       .revision = description.revision,
       .parameters = description.parameters,
@@ -72,14 +72,14 @@ void add_problem(sdk::Plugin& plugin, const Description<Model>& description) {
             return reference_pomcp<Model>({{make(values), search}}, batch, stream);
           },
       .has_laws = static_cast<bool>(description.tabulate),
-      .has_cuda = detail::has_cuda};
+      .has_cuda = plugins::detail::built_with_cuda};
   const auto& make = description.make;
-  const auto& facts = subject.facts;
-  detail::add_pomcp(plugin, description.name, subject,
+  const auto& facts = models.facts;
+  detail::add_pomcp(plugin, description.name, models,
                     [make, facts](const sdk::Setup& setup, detail::Backend backend) {
                       return detail::pomcp_runner<Model>(setup, backend, make, facts);
                     });
-  detail::add_rollouts(plugin, description.name + "_rollout", subject,
+  detail::add_rollouts(plugin, description.name + "_rollout", models,
                        [make, facts](const sdk::Setup& setup, detail::Backend backend) {
                          const Values values(setup);
                          return detail::rollout_runner(setup, backend, make(values), facts(values));

@@ -1,10 +1,13 @@
 // Types that own CUDA resources, and checked calls. For C++ and CUDA sources alike.
 #pragma once
 
+#include <twinbench/common/cuda_options.hpp>
+
 #include <cuda_runtime.h>
 
 #include <algorithm>
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -32,10 +35,24 @@ inline void check_cuda(cudaError_t code, const char* action) {
   }
 }
 
-/// How a bulk function uses the GPU. Neither member changes its results.
-struct CudaOptions {
-  cudaStream_t stream = nullptr;
-  int block_size = 0;  ///< 0: the function's own choice
+/// The base of every class that works on the GPU. Such a class allocates when it is made, takes
+/// a `RandomStream` for its random numbers, and queues its work on the stream of its options.
+class DeviceWork {
+ public:
+  /// The number of threads in a block: that of the options, or else the class's own choice.
+  [[nodiscard]] int block_size() const { return options_.block_size; }
+
+  /// Waits until the queued work is done. Throws `CudaError` if it failed.
+  void wait() const { check_cuda(cudaStreamSynchronize(options_.stream), "working on the GPU"); }
+
+ protected:
+  DeviceWork(const CudaOptions& options, int usual_block_size)
+      : options_{options.stream, options.block_size != 0 ? options.block_size : usual_block_size} {}
+
+  [[nodiscard]] cudaStream_t cuda_stream() const { return options_.stream; }
+
+ private:
+  CudaOptions options_;
 };
 
 class CudaStream {
@@ -164,5 +181,28 @@ int resident_blocks(Kernel* kernel, int block_size, std::size_t shared_bytes = 0
       "sizing a grid");
   return std::max(blocks, 1) * device_attribute(cudaDevAttrMultiProcessorCount);
 }
+
+namespace detail {
+
+struct KernelLaunch {
+  const void* kernel = nullptr;
+  std::size_t blocks = 0;
+  int block_size = 0;
+  std::size_t shared_bytes = 0;
+  bool cooperative = false;  ///< all blocks are resident at once, and may wait for one another
+
+  /// `arguments` point to values of exactly the types of the kernel's parameters.
+  void queue(cudaStream_t stream, std::initializer_list<const void*> arguments) const {
+    void** values = const_cast<void**>(arguments.begin());
+    const dim3 grid(static_cast<unsigned>(blocks));
+    check_cuda(
+        cooperative
+            ? cudaLaunchCooperativeKernel(kernel, grid, block_size, values, shared_bytes, stream)
+            : cudaLaunchKernel(kernel, grid, block_size, values, shared_bytes, stream),
+        "launching a kernel");
+  }
+};
+
+}  // namespace detail
 
 }  // namespace twinbench

@@ -18,7 +18,7 @@
 #define TWINBENCH_OUT_OF_LINE [[gnu::noinline]] static
 #endif
 
-/// Unrolls the loop that follows by `count` on the GPU, and leaves it to the compiler elsewhere.
+// Unrolls the loop that follows by `count` on the GPU, and leaves it to the compiler elsewhere.
 #ifdef __CUDA_ARCH__
 #define TWINBENCH_DETAIL_PRAGMA(text) _Pragma(#text)
 #define TWINBENCH_DETAIL_GPU_UNROLL(count) TWINBENCH_DETAIL_PRAGMA(unroll count)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <twinbench/common/cuda.hpp>
+#include <twinbench/cubature/detail/launches.hpp>
 #include <twinbench/cubature/detail/solver.hpp>
 
 namespace twinbench::cubature {
@@ -10,17 +11,32 @@ namespace twinbench::cubature {
 /// Allocates on the current device all that its options allow, so make one for many integrals. The
 /// same seed gives the same bits. Bad options or bounds throw `std::invalid_argument`.
 template <class Integrand>
-class DeviceIntegrator {
+class DeviceIntegrator : public DeviceWork {
  public:
+  /// Its kernels have one block size, so `cuda.block_size` must be 0 or 128.
   explicit DeviceIntegrator(int dimensions, const Options& options = {},
-                            cudaStream_t stream = nullptr)
-      : solver_(detail::device_solver({dimensions, components_of<Integrand>, options},
-                                      detail::launcher_from_twinbench_add_model<Integrand>,
-                                      stream)) {}
+                            const CudaOptions& cuda = {})
+      : DeviceWork(cuda, detail::kernel_threads),
+        solver_(detail::device_solver({dimensions, components_of<Integrand>, options},
+                                      detail::cuda_kernels<detail::Kernels, Integrand>().launcher,
+                                      cuda.stream)) {
+    if (block_size() != detail::kernel_threads) {
+      throw std::invalid_argument("an integrator's block_size is " +
+                                  std::to_string(detail::kernel_threads));
+    }
+  }
 
-  /// Works on the stream, and waits for it.
-  Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed = 0) {
-    return solver_->solve(&integrand, box, seed);
+  DeviceIntegrator(int dimensions, const Options& options, cudaStream_t stream)
+      : DeviceIntegrator(dimensions, options, CudaOptions{stream}) {}
+
+  /// Waits for the result, since the host decides when to stop.
+  Result integrate(const Integrand& integrand, const Box& box, RandomStream stream = {}) {
+    return solver_->solve(&integrand, box, stream);
+  }
+
+  /// The same, with the first stream of a seed.
+  Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed) {
+    return integrate(integrand, box, RandomStream{seed});
   }
 
  private:

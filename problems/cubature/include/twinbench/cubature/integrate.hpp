@@ -11,17 +11,25 @@ template <class Integrand>
 class Integrator {
  public:
   explicit Integrator(int dimensions, const Options& options = {}, const CpuOptions& cpu = {})
-      : solver_(detail::cpu_solver({dimensions, components_of<Integrand>, options},
-                                   detail::vectorised<Integrand>(cpu.instruction_set), cpu)) {}
+      : solver_(detail::cpu_solver(
+            {dimensions, components_of<Integrand>, options},
+            detail::cpu_kernels<detail::Kernels, Integrand>(cpu.instruction_set).vector, cpu)) {}
 
-  Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed = 0) {
-    return solver_->solve(&integrand, box, seed);
+  /// Only the sampling methods use the random numbers.
+  Result integrate(const Integrand& integrand, const Box& box, RandomStream stream = {}) {
+    return solver_->solve(&integrand, box, stream);
+  }
+
+  /// The same, with the first stream of a seed.
+  Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed) {
+    return integrate(integrand, box, RandomStream{seed});
   }
 
  private:
   std::unique_ptr<detail::Solver> solver_;
 };
 
+/// One integral, with an `Integrator` of its own.
 template <class Integrand>
 Result integrate(const Integrand& integrand, const Box& box, const Options& options = {},
                  const CpuOptions& cpu = {}) {

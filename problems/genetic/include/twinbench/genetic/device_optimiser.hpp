@@ -11,11 +11,12 @@ namespace twinbench::genetic {
 /// the GPU can reach. A block size is a multiple of 32. It throws `std::invalid_argument` for
 /// settings that cannot work, or else `CudaError`.
 template <class Objective>
-class DeviceOptimiser : public BasicOptimiser<Objective> {
+class DeviceOptimiser : public BasicOptimiser<Objective>, public DeviceWork {
  public:
   explicit DeviceOptimiser(const Settings& settings, const CudaOptions& options = {})
       : BasicOptimiser<Objective>(detail::device_engine<typename Objective::Real>(
-            detail::device_code<Objective>(), settings, options.stream, options.block_size)) {}
+            detail::cuda_kernels<detail::KernelsOf<Objective>, Objective>(), settings, options)),
+        DeviceWork(options, this->chosen_block_size()) {}
 };
 
 }  // namespace twinbench::genetic

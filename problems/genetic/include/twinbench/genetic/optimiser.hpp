@@ -3,7 +3,7 @@
 
 #include <twinbench/common/cpu.hpp>
 #include <twinbench/genetic/detail/engine.hpp>
-#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/detail/kernels.hpp>
 
 namespace twinbench::genetic {
 
@@ -13,9 +13,10 @@ template <class Objective>
 class Optimiser : public BasicOptimiser<Objective> {
  public:
   explicit Optimiser(const Settings& settings, const CpuOptions& options = {})
-      : BasicOptimiser<Objective>(
-            detail::host_engine(detail::host_code<Objective>(options.instruction_set).vector,
-                                settings, options.threads)) {}
+      : BasicOptimiser<Objective>(detail::host_engine(
+            detail::cpu_kernels<detail::KernelsOf<Objective>, Objective>(options.instruction_set)
+                .vector,
+            settings, options.threads)) {}
 };
 
 }  // namespace twinbench::genetic

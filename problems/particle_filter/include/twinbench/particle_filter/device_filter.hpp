@@ -3,47 +3,26 @@
 #pragma once
 
 #include <twinbench/common/cuda.hpp>
-#include <twinbench/particle_filter/detail/launch.hpp>
+#include <twinbench/particle_filter/detail/engine.hpp>
 #include <twinbench/particle_filter/model.hpp>
-#include <twinbench/particle_filter/settings.hpp>
 
-#include <memory>
 #include <span>
 
 namespace twinbench::particle_filter {
 
-/// A batch of filters, with the type of their models erased. `DeviceFilter` makes one. Every member
-/// throws `std::invalid_argument` for sizes or settings that cannot work, or else `CudaError`.
+/// A `DeviceFilter` of any model. It also throws `CudaError`.
+///
+/// `advance` queues the work on the stream, and does not wait for it. Every span is in memory that
+/// the GPU can reach. `outputs.states` and `outputs.log_weights` may also be in the host's: if that
+/// is pinned, a snapshot is copied while the filter goes on.
 template <class Real>
-class BasicDeviceFilter {
- public:
-  BasicDeviceFilter(const detail::DeviceCode<Real>& code, std::span<const std::byte> models,
-                    const Settings& settings, const CudaOptions& options);
-  BasicDeviceFilter(BasicDeviceFilter&&) noexcept;
-  BasicDeviceFilter& operator=(BasicDeviceFilter&&) noexcept;
-  ~BasicDeviceFilter();
-
-  /// Queues the work on the stream, and does not wait for it. Every span is in memory that the GPU
-  /// can reach. `outputs.states` and `outputs.log_weights` may also be in the host's: if that is
-  /// pinned, a snapshot is copied while the filter goes on.
-  void advance(std::span<const Real> observations, const Outputs<Real>& outputs,
-               const Recording& recording = {});
-
-  /// Goes back to before the first observation.
-  void restart(RandomStream stream);
-
-  /// These two wait for the stream.
-  [[nodiscard]] Checkpoint<Real> state() const;
-  void set_state(const Checkpoint<Real>& checkpoint);
-
-  [[nodiscard]] int block_size() const;
-
+class BasicDeviceFilter : public BasicFilter<Real>, public DeviceWork {
  protected:
-  void set_model_bytes(std::span<const std::byte> models);
-
- private:
-  class Batch;
-  std::unique_ptr<Batch> batch_;
+  BasicDeviceFilter(const typename detail::Kernels<Real>::Cuda& kernels,
+                    const detail::ModelBytes& models, const Settings& settings,
+                    const CudaOptions& options)
+      : BasicFilter<Real>(kernels.make_engine(kernels, models, settings, options)),
+        DeviceWork(options, this->engine().block_size()) {}
 };
 
 /// One filter for each of `models`, which are on the host. A block size is a multiple of 32.
@@ -52,14 +31,17 @@ class DeviceFilter : public BasicDeviceFilter<typename Model::Real> {
  public:
   DeviceFilter(std::span<const Model> models, const Settings& settings,
                const CudaOptions& options = {})
-      : BasicDeviceFilter<typename Model::Real>(detail::device_code<Model>(), std::as_bytes(models),
-                                                settings, options) {}
+      : BasicDeviceFilter<typename Model::Real>(
+            detail::cuda_kernels<detail::KernelsOf<Model>, Model>(), detail::bytes_of(models),
+            settings, options) {}
 
   DeviceFilter(const Model& model, const Settings& settings, const CudaOptions& options = {})
       : DeviceFilter(std::span(&model, 1), settings, options) {}
 
   /// Gives the same number of filters other parameters, from the next observation on.
-  void set_models(std::span<const Model> models) { this->set_model_bytes(std::as_bytes(models)); }
+  void set_models(std::span<const Model> models) {
+    this->engine().set_models(std::as_bytes(models));
+  }
 };
 
 }  // namespace twinbench::particle_filter

@@ -13,12 +13,10 @@ namespace twinbench::poisson {
 
 /// A method's kernel, with the launch that suits the current device. `Real` is float or double.
 template <class Real>
-class DeviceSampler {
+class DeviceSampler : public DeviceWork {
  public:
   /// Throws `std::invalid_argument` if the device cannot run blocks of `options.block_size`.
   explicit DeviceSampler(Method method = Method::inversion, const CudaOptions& options = {});
-
-  [[nodiscard]] int block_size() const { return options_.block_size; }
 
   /// Gives the same bits as the CPU's `sample`. Both arrays are in device memory. It queues the
   /// work on the options' stream and does not wait.
@@ -26,7 +24,6 @@ class DeviceSampler {
 
  private:
   Method method_;
-  CudaOptions options_;
   int resident_blocks_ = 0;
 };
 

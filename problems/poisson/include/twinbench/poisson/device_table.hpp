@@ -13,15 +13,13 @@
 namespace twinbench::poisson {
 
 /// A copy of a table on the current device, with the launch that suits it.
-class DeviceTable {
+class DeviceTable : public DeviceWork {
  public:
   /// Throws `std::invalid_argument` if the device cannot run blocks of `options.block_size`.
   explicit DeviceTable(const Table& table, const CudaOptions& options = {});
 
   /// For use in your own kernels, while this table lives.
   [[nodiscard]] TableView view() const { return view_; }
-
-  [[nodiscard]] int block_size() const { return options_.block_size; }
 
   /// Fills `counts`, which is in device memory, with the same bits as the CPU's `sample`. It
   /// queues the work on the options' stream and does not wait.
@@ -31,7 +29,6 @@ class DeviceTable {
   DeviceArray<std::uint32_t> entries_;
   DeviceArray<std::uint32_t> remainders_;
   TableView view_;
-  CudaOptions options_;
   std::size_t shared_bytes_ = 0;
   int resident_blocks_ = 0;
 };

@@ -14,39 +14,38 @@ namespace twinbench::pomdp {
 /// memory for. A thread whose episode ends takes the next, so a larger batch runs in waves.
 /// Whatever a model points to must be on the GPU.
 template <class Model>
-class DevicePomcp {
+class DevicePomcp : public DeviceWork {
  public:
   /// The workspaces take at most `memory_limit` bytes, if that is not 0. Throws
   /// `std::invalid_argument` for an argument out of range, or if one workspace does not fit.
   DevicePomcp(const std::vector<Job<Model>>& jobs, const Batch& batch,
               const CudaOptions& options = {}, std::size_t memory_limit = 0)
-      : plan_(detail::plan_for<Model>(jobs, batch)),
+      : DeviceWork(detail::with_whole_warps(options), usual_block_size),
+        plan_(detail::plan_for<Model>(jobs, batch)),
         batch_(batch),
-        kernel_(detail::cuda_kernels<Model>().play_batch),
-        stream_(options.stream),
-        block_size_(detail::block_size_or(usual_block_size, options)),
+        kernel_(detail::cuda_kernels<detail::Kernels, Model>().play_batch),
         jobs_(std::span<const Job<Model>>(jobs)),
         root_logs_(std::span<const float>(plan_.root_logs)),
         next_(1),
-        seats_(choose_seats(memory_limit)),
-        workspaces_(seats_.count * plan_.layout.words) {
-    seats_.workspaces = workspaces_.data();
+        places_(place_workspaces(memory_limit)),
+        workspaces_(places_.count * plan_.layout.words) {
+    places_.words = workspaces_.data();
   }
 
-  [[nodiscard]] int block_size() const { return block_size_; }
-
   /// How many episodes are played at once.
-  [[nodiscard]] std::size_t resident_episodes() const { return seats_.count; }
+  [[nodiscard]] std::size_t resident_episodes() const { return places_.count; }
 
   /// Does not wait. `results` are on the GPU.
   void launch(RandomStream stream, const ResultPointers& results) const {
-    check_cuda(cudaMemsetAsync(next_.data(), 0, sizeof(std::uint32_t), stream_),
+    check_cuda(cudaMemsetAsync(next_.data(), 0, sizeof(std::uint32_t), cuda_stream()),
                "starting a batch");
     const detail::PomcpCall call{batch_, stream, plan_.layout, root_logs_.data(), results};
-    const std::size_t warps = detail::divide_up<std::size_t>(seats_.count, seats_.per_warp);
-    detail::launch(kernel_,
-                   detail::divide_up<std::size_t>(warps, block_size_ / detail::warp_threads),
-                   block_size_, stream_, jobs_.data(), call, seats_);
+    const std::size_t warps = detail::divide_up<std::size_t>(places_.count, places_.per_warp);
+    const Job<Model>* jobs = jobs_.data();
+    detail::KernelLaunch{kernel_,
+                         detail::divide_up<std::size_t>(warps, block_size() / detail::warp_threads),
+                         block_size()}
+        .queue(cuda_stream(), {&jobs, &call, &places_});
   }
 
   /// Waits for the results, and copies them to the host.
@@ -54,7 +53,7 @@ class DevicePomcp {
     const auto arrays =
         detail::allocate_results<DeviceArray>(jobs_.size(), batch_, plan_.layout.actions);
     launch(stream, detail::pointers_to(arrays));
-    check_cuda(cudaStreamSynchronize(stream_), "running a batch");
+    wait();
     return detail::convert_results<Results>(arrays,
                                             [](const auto& array) { return array.to_host(); });
   }
@@ -66,15 +65,15 @@ class DevicePomcp {
   static constexpr std::size_t most_threads = 384;
 
   /// Searches that share a warp wait for one another, so a small batch is spread over many warps.
-  [[nodiscard]] detail::Seats choose_seats(std::size_t memory_limit) const {
+  [[nodiscard]] detail::Workspaces place_workspaces(std::size_t memory_limit) const {
     const std::size_t episodes = jobs_.size() * batch_.episodes;
     const std::size_t threads =
-        std::min(static_cast<std::size_t>(resident_blocks(kernel_, block_size_)) * block_size_,
+        std::min(static_cast<std::size_t>(resident_blocks(kernel_, block_size())) * block_size(),
                  most_threads * device_attribute(cudaDevAttrMultiProcessorCount));
     const std::size_t count = detail::workspaces_that_fit(
         std::min(episodes, threads), plan_.layout.words * sizeof(std::uint32_t), memory_limit);
     const std::size_t warps = threads / detail::warp_threads;
-    return {.workspaces = nullptr,
+    return {.words = nullptr,
             .next = next_.data(),
             .episodes = static_cast<std::uint32_t>(episodes),
             .count = static_cast<std::uint32_t>(count),
@@ -84,12 +83,10 @@ class DevicePomcp {
   detail::Plan plan_;
   Batch batch_;
   const void* kernel_;
-  cudaStream_t stream_;
-  int block_size_;
   DeviceArray<Job<Model>> jobs_;
   DeviceArray<float> root_logs_;
   DeviceArray<std::uint32_t> next_;
-  detail::Seats seats_;
+  detail::Workspaces places_;
   DeviceArray<std::uint32_t> workspaces_;
 };
 

@@ -15,13 +15,12 @@ const void* qmdp_kernel();
 }  // namespace detail
 
 /// Holds a copy of the policy and its model, and a belief for each episode that runs at once.
-class DeviceQmdp {
+class DeviceQmdp : public DeviceWork {
  public:
   /// Throws `std::invalid_argument` for a block size that cannot work.
   DeviceQmdp(const Qmdp& policy, const Episodes& episodes, const CudaOptions& options = {})
-      : episodes_(episodes),
-        stream_(options.stream),
-        block_size_(detail::block_size_or(usual_block_size, options)),
+      : DeviceWork(detail::with_whole_warps(options), usual_block_size),
+        episodes_(episodes),
         tables_(policy.tables().words()),
         model_(policy.tables().model_at(tables_.data())),
         transition_offsets_(std::span(policy.model().transitions.offsets)),
@@ -31,43 +30,41 @@ class DeviceQmdp {
         start_(std::span(policy.model().start)),
         values_(policy.values()),
         view_(policy.view()),
-        sum_(detail::cuda_kernels<TableModel>().add_totals, episodes.count),
+        sum_(detail::cuda_kernels<detail::Kernels, TableModel>().add_totals, episodes.count),
         blocks_(detail::workspaces_that_fit(
-            std::min<std::size_t>(detail::divide_up<std::size_t>(episodes.count, block_size_),
-                                  resident_blocks(detail::qmdp_kernel(), block_size_)),
-            block_size_ * view_.scratch_size() * sizeof(double), 0)),
-        scratch_(blocks_ * block_size_ * view_.scratch_size()) {
+            std::min<std::size_t>(detail::divide_up<std::size_t>(episodes.count, block_size()),
+                                  resident_blocks(detail::qmdp_kernel(), block_size())),
+            block_size() * view_.scratch_size() * sizeof(double), 0)),
+        scratch_(blocks_ * block_size() * view_.scratch_size()) {
     view_.transitions = {transition_offsets_.data(), transitions_.data()};
     view_.sensor = {sensor_offsets_.data(), sensor_.data()};
     view_.start = start_.data();
     view_.values = values_.data();
   }
 
-  [[nodiscard]] int block_size() const { return block_size_; }
-
   /// Does not wait. `totals` and `returns`, which may be empty, are on the GPU.
   void launch(RandomStream stream, Totals* totals, std::span<float> returns = {}) const {
     detail::validate(detail::outline_of(model_), {}, episodes_, returns.size());
-    check_cuda(cudaMemsetAsync(scratch_.data(), 0, scratch_.span().size_bytes(), stream_),
+    check_cuda(cudaMemsetAsync(scratch_.data(), 0, scratch_.span().size_bytes(), cuda_stream()),
                "clearing the beliefs");
     const detail::RolloutCall call{
         {}, episodes_, stream, returns.empty() ? nullptr : returns.data()};
-    detail::launch(detail::qmdp_kernel(), blocks_, block_size_, stream_, model_, view_, call,
-                   scratch_.data(), sum_.partial());
-    sum_.add_into(totals, stream_);
+    double* scratch = scratch_.data();
+    Totals* partial = sum_.partial();
+    detail::KernelLaunch{detail::qmdp_kernel(), blocks_, block_size()}.queue(
+        cuda_stream(), {&model_, &view_, &call, &scratch, &partial});
+    sum_.add_into(totals, cuda_stream());
   }
 
   /// Waits for the totals.
   [[nodiscard]] Totals run(RandomStream stream, std::span<float> returns = {}) const {
-    return detail::fetch_totals(stream_, [&](Totals* totals) { launch(stream, totals, returns); });
+    return detail::fetch_totals(*this, [&](Totals* totals) { launch(stream, totals, returns); });
   }
 
  private:
   static constexpr int usual_block_size = 128;
 
   Episodes episodes_;
-  cudaStream_t stream_;
-  int block_size_;
   DeviceArray<std::uint32_t> tables_;
   TableModel model_;
   DeviceArray<std::uint32_t> transition_offsets_;

@@ -11,19 +11,16 @@ namespace twinbench::pomdp {
 /// Holds the scratch memory of a number of episodes. Whatever a model or a policy points to must be
 /// on the GPU. The model is a parameter of the kernel, so it can be at most about 4,000 bytes.
 template <class Model>
-class DeviceRollout {
+class DeviceRollout : public DeviceWork {
  public:
   /// Throws `std::invalid_argument` for a block size that cannot work.
   explicit DeviceRollout(const Episodes& episodes, const CudaOptions& options = {})
-      : kernels_(detail::cuda_kernels<Model>()),
+      : DeviceWork(detail::with_whole_warps(options), usual_block_size),
+        kernels_(detail::cuda_kernels<detail::Kernels, Model>()),
         episodes_(episodes),
-        stream_(options.stream),
-        block_size_(detail::block_size_or(usual_block_size, options)),
         blind_blocks_(blocks_for(kernels_.roll_out_blind)),
         graph_blocks_(blocks_for(kernels_.roll_out_graph)),
         sum_(kernels_.add_totals, episodes.count) {}
-
-  [[nodiscard]] int block_size() const { return block_size_; }
 
   /// Does not wait. `totals` and `returns`, which may be empty, are on the GPU.
   void launch(const Model& model, const Policy& policy, RandomStream stream, Totals* totals,
@@ -32,17 +29,18 @@ class DeviceRollout {
     const bool blind = policy.graph == nullptr;
     const detail::RolloutCall call{policy, episodes_, stream,
                                    returns.empty() ? nullptr : returns.data()};
-    detail::launch(blind ? kernels_.roll_out_blind : kernels_.roll_out_graph,
-                   blind ? blind_blocks_ : graph_blocks_, block_size_, stream_, model, call,
-                   sum_.partial());
-    sum_.add_into(totals, stream_);
+    Totals* partial = sum_.partial();
+    detail::KernelLaunch{blind ? kernels_.roll_out_blind : kernels_.roll_out_graph,
+                         blind ? blind_blocks_ : graph_blocks_, block_size()}
+        .queue(cuda_stream(), {&model, &call, &partial});
+    sum_.add_into(totals, cuda_stream());
   }
 
   /// Waits for the totals.
   Totals run(const Model& model, const Policy& policy, RandomStream stream,
              std::span<float> returns = {}) const {
     return detail::fetch_totals(
-        stream_, [&](Totals* totals) { launch(model, policy, stream, totals, returns); });
+        *this, [&](Totals* totals) { launch(model, policy, stream, totals, returns); });
   }
 
  private:
@@ -50,14 +48,13 @@ class DeviceRollout {
 
   /// A few times as many as the GPU holds, so that it can even out episodes of unequal length.
   [[nodiscard]] std::size_t blocks_for(const void* kernel) const {
-    return std::min<std::size_t>(detail::divide_up<std::size_t>(episodes_.count, block_size_),
-                                 std::size_t{8} * resident_blocks(kernel, block_size_));
+    constexpr std::size_t waves = 8;
+    return std::min<std::size_t>(detail::divide_up<std::size_t>(episodes_.count, block_size()),
+                                 waves * resident_blocks(kernel, block_size()));
   }
 
-  detail::CudaKernels kernels_;
+  detail::Kernels::Cuda kernels_;
   Episodes episodes_;
-  cudaStream_t stream_;
-  int block_size_;
   std::size_t blind_blocks_;
   std::size_t graph_blocks_;
   detail::DeviceSum sum_;

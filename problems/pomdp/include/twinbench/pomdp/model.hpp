@@ -5,8 +5,8 @@
 //       int actions;
 //       float discount;
 //       TWINBENCH_INLINE State start(Random<>& random) const;
-//       TWINBENCH_INLINE Outcome<> step(State& state, std::uint32_t action, Random<>& random)
-//       const;
+//       TWINBENCH_INLINE Outcome<> step(State& state, std::uint32_t action,
+//                                       Random<>& random) const;
 //     };
 //
 // `step` is defined for every action below `actions`. Three more members are optional:
@@ -24,7 +24,7 @@
 // episode has ended: the outcome is ignored, but look-ups must stay within their tables.
 #pragma once
 
-#include <twinbench/common/philox.hpp>
+#include <twinbench/common/random.hpp>
 #include <twinbench/pomdp/lanes.hpp>
 
 #include <cstdint>
@@ -38,20 +38,8 @@ struct Outcome {
   MaskOf<Word> done{};  ///< the episode ends with this step
 };
 
-/// A probability from 0 to 1, as the nearest multiple of 2^-31.
-struct Chance {
-  Chance() = default;
-  TWINBENCH_INLINE constexpr Chance(double probability)
-      : threshold((static_cast<std::uint64_t>(probability * 0x1p32) + 1) / 2) {}
-
-  std::uint32_t threshold = 0;
-};
-
-/// Whether an event happens, given a random word and the event's `Chance::threshold`.
-template <class Word, class Threshold>
-TWINBENCH_INLINE MaskOf<Word> happens(Word word, Threshold threshold) {
-  return (word >> 1) < threshold;
-}
+using twinbench::Chance;
+using twinbench::happens;
 
 namespace detail {
 
@@ -68,60 +56,43 @@ further_words(PhiloxBlock<Word> counter, std::uint64_t seed) {
   return philox(counter, seed);
 }
 
-}  // namespace detail
-
-/// The random words of one call of `start` or `step`.
-template <class Word = std::uint32_t>
-class Random {
+template <class Word>
+class EpisodeWords : public twinbench::detail::WordQueue<RealOf<Word>> {
  public:
+  static constexpr bool uniform_has_24_bits = true;
+
   /// Gives the words of the counters after `counter`.
-  TWINBENCH_INLINE Random(std::uint64_t seed, const PhiloxBlock<Word>& counter)
-      : Random(seed, counter, counter, 0) {}
+  TWINBENCH_INLINE EpisodeWords(std::uint64_t seed, const PhiloxBlock<Word>& counter)
+      : EpisodeWords(seed, counter, counter, 0) {}
 
-  /// The same, after the first `ready` words of `block`.
-  TWINBENCH_INLINE Random(std::uint64_t seed, const PhiloxBlock<Word>& counter,
-                          const PhiloxBlock<Word>& block, int ready)
-      : counter_(counter), block_(block), seed_(seed), ready_(ready) {}
+  /// The same, after the first `ready` words of `first`.
+  TWINBENCH_INLINE EpisodeWords(std::uint64_t seed, const PhiloxBlock<Word>& counter,
+                                const PhiloxBlock<Word>& first, unsigned ready)
+      : twinbench::detail::WordQueue<RealOf<Word>>{first, ready}, counter_(counter), seed_(seed) {}
 
-  /// 32 random bits.
-  TWINBENCH_INLINE Word operator()() {
-    if (ready_ == 0) {
-      counter_.w += 1;
-      block_ = detail::further_words(counter_, seed_);
-      ready_ = 4;
-    }
-    const Word word = block_.x;
-    block_ = {block_.y, block_.z, block_.w, Word{}};
-    --ready_;
-    return word;
-  }
-
-  /// Each of these draws one word.
-  TWINBENCH_INLINE MaskOf<Word> chance(Chance chance) {
-    return happens((*this)(), chance.threshold);
-  }
-
-  TWINBENCH_INLINE Word below(std::uint32_t count) { return multiply_wide((*this)(), count).high; }
-
-  /// On [0, 1), in steps of 2^-24.
-  TWINBENCH_INLINE RealOf<Word> uniform() {
-    return convert<RealOf<Word>>(cast_bits<BitsOf<RealOf<Word>>>((*this)() >> 8)) * 0x1p-24F;
+  TWINBENCH_INLINE PhiloxBlock<Word> next_block() {
+    counter_.w += 1;
+    return further_words(counter_, seed_);
   }
 
  private:
   PhiloxBlock<Word> counter_;
-  PhiloxBlock<Word> block_;
   std::uint64_t seed_;
-  int ready_;
 };
+
+}  // namespace detail
+
+/// The random numbers of one call of `start` or `step`. Each draw takes one word.
+template <class Word = std::uint32_t>
+using Random = BasicRandom<detail::EpisodeWords<Word>>;
 
 namespace detail {
 
 template <class Model, class Word = std::uint32_t>
 using StateOf = decltype(std::declval<const Model&>().start(std::declval<Random<Word>&>()));
 
-template <class Model>
-concept OverLanes = requires { typename Model::template State<std::uint32_t>; };
+template <class Model, class Word>
+concept WrittenOver = requires { typename Model::template State<Word>; };
 
 template <class Model>
 concept ListsActions =

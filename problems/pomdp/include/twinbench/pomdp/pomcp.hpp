@@ -14,9 +14,10 @@ namespace twinbench::pomdp {
 namespace detail {
 
 /// The threads of a batch, and their workspaces.
-class Crew {
+class BatchThreads {
  public:
-  Crew(Plan plan, const Batch& batch, std::size_t jobs, const CpuKernels& kernels, int threads);
+  BatchThreads(Plan plan, const Batch& batch, std::size_t jobs, const Kernels::Cpu& kernels,
+               int threads);
 
   [[nodiscard]] std::size_t actions() const { return plan_.layout.actions; }
 
@@ -30,7 +31,7 @@ class Crew {
 
   Plan plan_;
   Batch batch_;
-  CpuKernels kernels_;
+  Kernels::Cpu kernels_;
   std::vector<std::uint32_t> next_;  // for each job, the first episode that no thread has taken
   std::size_t threads_;
   std::size_t players_;  // for each thread
@@ -47,16 +48,17 @@ class Pomcp {
   Pomcp(std::vector<Job<Model>> jobs, const Batch& batch, const CpuOptions& options = {})
       : jobs_(std::move(jobs)),
         batch_(batch),
-        crew_(detail::plan_for<Model>(jobs_, batch), batch, jobs_.size(),
-              detail::cpu_kernels_for<Model>(options.instruction_set), options.threads) {}
+        threads_(detail::plan_for<Model>(jobs_, batch), batch, jobs_.size(),
+                 detail::cpu_kernels<detail::Kernels, Model>(options.instruction_set),
+                 options.threads) {}
 
   void run(RandomStream stream, const ResultPointers& results) {
-    crew_.run(jobs_.data(), sizeof(Job<Model>), stream, results);
+    threads_.run(jobs_.data(), sizeof(Job<Model>), stream, results);
   }
 
   [[nodiscard]] Results run(RandomStream stream) {
     Results results =
-        detail::allocate_results<detail::Vector>(jobs_.size(), batch_, crew_.actions());
+        detail::allocate_results<detail::Vector>(jobs_.size(), batch_, threads_.actions());
     run(stream, detail::pointers_to(results));
     return results;
   }
@@ -64,7 +66,7 @@ class Pomcp {
  private:
   std::vector<Job<Model>> jobs_;
   Batch batch_;
-  detail::Crew crew_;
+  detail::BatchThreads threads_;
 };
 
 /// The totals of one job's episodes, whose steps are its moves.

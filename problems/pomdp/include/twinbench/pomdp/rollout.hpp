@@ -25,7 +25,8 @@ template <class Model>
 Totals rollout(const Model& model, const Policy& policy, const Episodes& episodes,
                RandomStream stream, std::span<float> returns = {}, const CpuOptions& options = {}) {
   detail::validate(detail::outline_of(model), policy, episodes, returns.size());
-  const detail::CpuKernels kernels = detail::cpu_kernels_for<Model>(options.instruction_set);
+  const detail::Kernels::Cpu kernels =
+      detail::cpu_kernels<detail::Kernels, Model>(options.instruction_set);
   const detail::RolloutCall call{policy, episodes, stream,
                                  returns.empty() ? nullptr : returns.data()};
   return detail::sum_tiles(

@@ -1,47 +1,62 @@
-// The three implementations that a problem's own plugin has.
+// The implementations `reference`, `cpu` and `cuda`, which every shipped problem has.
 #pragma once
 
+#include <twinbench/common/cuda_options.hpp>
 #include <twinbench/plugin_common/cpu_settings.hpp>
 
-#include <memory>
-#include <utility>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace twinbench::plugins::detail {
 
-struct OwnImplementations {
+enum class Backend : std::uint8_t { reference, cpu, cuda };
+
+/// An implementation's `run`, and the setup that makes it. If a setup throws
+/// `std::invalid_argument`, as the libraries do for what cannot work, the case is declined.
+using Run = std::function<void(const sdk::Call&)>;
+using SetUp = std::function<Run(const sdk::Setup&, Backend)>;
+
+#ifdef TWINBENCH_WITH_CUDA
+constexpr bool built_with_cuda = true;
+#else
+constexpr bool built_with_cuda = false;
+#endif
+
+struct Implementations {
   std::string problem;
-  sdk::Steps reference;
-  sdk::Steps cpu;
-  sdk::Steps cuda;
+  SetUp set_up;
+  bool has_cuda = false;
   std::string reference_summary = "plain loops on one thread";
   std::string cpu_summary = "SIMD and threads";
   std::string cuda_summary;
   std::vector<sdk::Parameter> cuda_settings{sdk::block_size(sdk::no_default)};
-  std::shared_ptr<void> context{};
+  bool same_bits = true;  ///< otherwise only `cpu` must give its own bits at any settings
 };
 
-/// Adds `reference`, and a `cpu` and a `cuda` that must give its bits.
-inline void add_own_implementations(sdk::Plugin& plugin, OwnImplementations own) {
-  plugin.add_implementation({.problem = own.problem,
-                             .name = "reference",
-                             .summary = own.reference_summary,
-                             .steps = std::move(own.reference),
-                             .context = own.context});
-  plugin.add_implementation({.problem = own.problem,
-                             .name = "cpu",
-                             .summary = own.cpu_summary,
-                             .settings = cpu_settings(),
-                             .same_bits_as = "reference",
-                             .steps = std::move(own.cpu),
-                             .context = own.context});
-  plugin.add_implementation({.problem = own.problem,
-                             .name = "cuda",
-                             .device = "cuda",
-                             .summary = own.cuda_summary,
-                             .settings = own.cuda_settings,
-                             .same_bits_as = "reference",
-                             .steps = std::move(own.cuda),
-                             .context = own.context});
+void add_implementations(sdk::Plugin& plugin, const Implementations& own);
+
+/// Adds one more implementation, which is set up as `backend` is.
+void add_backend(sdk::Plugin& plugin, const Implementations& own, Backend backend,
+                 sdk::Implementation declared);
+
+/// Gives `make(options)`, a pointer to something that works on the GPU, and records the block size
+/// that it has chosen.
+template <class Make>
+auto set_up_device(const sdk::Setup& setup, const Make& make) {
+  const auto wanted = static_cast<int>(setup.has("block_size") ? setup.integer("block_size") : 0);
+  auto work = make(CudaOptions{setup.stream(), wanted});
+  setup.resolve_setting("block_size", std::int64_t{work->block_size()});
+  return work;
+}
+
+/// An output that only some points have; empty at the others.
+template <class Element>
+std::span<Element> output_if_any(const sdk::Call& call, std::string_view name) {
+  return call.has_output(name) ? call.output<Element>(name) : std::span<Element>{};
 }
 
 }  // namespace twinbench::plugins::detail

@@ -1,16 +1,15 @@
 // All that the plugin needs of a model, with its type erased.
 #pragma once
 
-#include <twinbench/particle_filter/detail/launch.hpp>
-#include <twinbench/particle_filter/detail/model_code.hpp>
-#include <twinbench/plugin_common/values.hpp>
+#include <twinbench/particle_filter/detail/kernels.hpp>
+#include <twinbench/plugin_common/detail/erased_model.hpp>
 #include <twinbench/sdk.hpp>
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
-#include <tuple>
 #include <vector>
 
 namespace twinbench::particle_filter {
@@ -18,14 +17,6 @@ using plugins::Values;
 }
 
 namespace twinbench::particle_filter::detail {
-
-template <class Real>
-struct Kernels {
-  ModelCode<Real> host{};
-  DeviceCode<Real> device{};
-  /// Adds one model's bytes to a batch. It is empty if there is no model of this precision.
-  std::function<void(const Values&, std::vector<std::byte>&)> append{};
-};
 
 /// Takes the particles of a plain filter to an observation, and gives what that adds to their
 /// log-weights. `states` is [particles][variables]. Threads call it at once.
@@ -42,7 +33,7 @@ struct Family {
   std::string name{};
   std::vector<sdk::Parameter> parameters{};
   std::vector<std::string> variables{};
-  std::tuple<Kernels<float>, Kernels<double>> kernels{};
+  plugins::detail::Precisions<Kernels> model{};
   std::function<std::vector<double>(const Values&, std::size_t steps, RandomStream)> simulate{};
   /// Gives nothing where that would take too long, as it is one of `count` to be found.
   std::function<std::optional<Exact>(const Values&, std::span<const double>, std::size_t count)>
@@ -55,31 +46,21 @@ struct Family {
 };
 
 /// With several families, the problem has the parameter `model`.
-struct Catalog {
+struct Definition {
   std::string name;
   std::string summary;
   std::int32_t revision;
   std::vector<Family> families;
 };
 
-void declare(sdk::Plugin& plugin, Catalog catalog, sdk::Steps cuda);
+void declare(sdk::Plugin& plugin, Definition definition);
 
-sdk::Steps cuda_steps();
-
+/// `make(values)` returns a `Model`.
 template <class Model, class Make>
-void add_kernels(Family& family, Make make) {
-  family.variables.assign(Model::variables.begin(), Model::variables.end());
-  auto& kernels = std::get<Kernels<typename Model::Real>>(family.kernels);
-  kernels.host = model_code<Model>();
-#ifdef TWINBENCH_WITH_CUDA
-  kernels.device = device_code<Model>();
-#endif
-  kernels.append = [make = std::move(make)](const Values& values, std::vector<std::byte>& batch) {
-    const Model model = make(values);
-    for (const std::byte byte : std::as_bytes(std::span(&model, 1))) {
-      batch.push_back(byte);
-    }
-  };
+void add_model(Family& family, Make make) {
+  family.variables.resize(bytes_of<Model>({}).variables);
+  std::ranges::copy(Model::variables, family.variables.begin());
+  family.model.add<Model>(std::move(make));
 }
 
 template <class Model>

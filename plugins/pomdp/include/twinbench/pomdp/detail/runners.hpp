@@ -1,8 +1,7 @@
 // The implementations `reference`, `cpu` and `cuda` of both problems, for any model.
 #pragma once
 
-#include <twinbench/plugin_common/cpu_settings.hpp>
-#include <twinbench/pomdp/detail/subject.hpp>
+#include <twinbench/pomdp/detail/model_set.hpp>
 #include <twinbench/pomdp/pomcp.hpp>
 #include <twinbench/pomdp/reference.hpp>
 #include <twinbench/pomdp/rollout.hpp>
@@ -16,37 +15,20 @@
 
 namespace twinbench::pomdp::detail {
 
-#ifdef TWINBENCH_WITH_CUDA
-constexpr bool has_cuda = true;
-#else
-constexpr bool has_cuda = false;
-#endif
+using plugins::detail::set_up_device;
 
 inline Totals* totals_output(const sdk::Call& call) {
   return reinterpret_cast<Totals*>(call.output<double>("totals").data());
 }
 
 inline std::span<float> returns_output(const sdk::Call& call) {
-  return call.has_output("returns") ? call.output<float>("returns") : std::span<float>();
+  return plugins::detail::output_if_any<float>(call, "returns");
 }
 
 inline Policy with_graph(Policy policy, const sdk::Call& call) {
   policy.graph = policy.observations > 0 ? call.input<std::uint32_t>("controller").data() : nullptr;
   return policy;
 }
-
-#ifdef TWINBENCH_WITH_CUDA
-/// Makes a class that launches kernels, from `make(options)`. Declines what the GPU cannot do.
-template <class Make>
-auto set_up_device(const sdk::Setup& setup, const Make& make) try {
-  const auto block_size = setup.has("block_size") ? setup.integer("block_size") : 0;
-  auto device = make(CudaOptions{setup.stream(), static_cast<int>(block_size)});
-  setup.resolve_setting("block_size", std::int64_t{device->block_size()});
-  return device;
-} catch (const std::invalid_argument& refusal) {
-  throw sdk::Declined(refusal.what());
-}
-#endif
 
 template <class Model>
 Run rollout_runner(const sdk::Setup& setup, Backend backend, const Model& model,

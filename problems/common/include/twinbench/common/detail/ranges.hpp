@@ -36,10 +36,10 @@ void balanced_team_ranges(std::size_t count, std::size_t grain, int team, const 
   }
   constexpr std::size_t most_pieces = 64;  // of a share
   constexpr std::size_t cache_line = 64;
-  struct alignas(cache_line) Share {
+  struct alignas(cache_line) Counter {
     std::atomic<std::size_t> taken{0};  // in grains
   };
-  std::vector<Share> shares(threads);
+  std::vector<Counter> shares(threads);
   const std::size_t piece = (grains - 1) / (threads * most_pieces) + 1;
 #pragma omp parallel num_threads(team)
   for (std::size_t turn = 0; turn < threads; ++turn) {

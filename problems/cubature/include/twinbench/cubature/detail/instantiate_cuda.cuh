@@ -2,6 +2,7 @@
 #pragma once
 
 #include <twinbench/common/cuda.hpp>
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/cubature/detail/kernels.cuh>
 #include <twinbench/cubature/detail/solver.hpp>
 
@@ -28,22 +29,22 @@ __global__ void __launch_bounds__(kernel_threads)
 }
 
 template <class Integrand>
-void launcher_from_twinbench_add_model(const void* integrand, const Launch& launch) {
+void launch_with(const void* integrand, const Launch& launch) {
   constexpr std::size_t largest = 2800;  // what 4 KB of kernel arguments leave
-  static_assert(std::is_trivially_copyable_v<Integrand>, "an integrand is copied as bytes");
   static_assert(sizeof(Integrand) <= largest, "keep a large table on the device, and point to it");
   using Function = Adapted<Integrand>;
   const std::array kernels{reinterpret_cast<const void*>(rule_kernel<Function>),
                            reinterpret_cast<const void*>(lattice_kernel<Function>),
                            reinterpret_cast<const void*>(block_kernel<Function>)};
-  std::array arguments{const_cast<void*>(launch.arguments), const_cast<void*>(integrand)};
-  check_cuda(cudaLaunchKernel(kernels[static_cast<std::size_t>(launch.kernel)], launch.blocks,
-                              kernel_threads, arguments.data(), launch.shared_bytes, launch.stream),
-             "launching the integrand's kernel");
+  twinbench::detail::KernelLaunch{kernels[static_cast<std::size_t>(launch.kernel)],
+                                  static_cast<std::size_t>(launch.blocks), kernel_threads,
+                                  launch.shared_bytes}
+      .queue(launch.stream, {launch.arguments, integrand});
+}
+
+template <class Integrand>
+static Kernels::Cuda make_kernels() {
+  return {launch_with<Integrand>};
 }
 
 }  // namespace twinbench::cubature::detail
-
-#define TWINBENCH_INSTANTIATE(...)                                                           \
-  template void twinbench::cubature::detail::launcher_from_twinbench_add_model<__VA_ARGS__>( \
-      const void*, const twinbench::cubature::detail::Launch&);

@@ -1,7 +1,7 @@
 // The CPU's kernel for an integrand, which twinbench_add_model builds for each instruction set.
 #pragma once
 
-#include <twinbench/common/simd.hpp>
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/cubature/detail/solver.hpp>
 
 namespace twinbench::cubature::detail {
@@ -22,33 +22,45 @@ struct LanePoint {
 };
 
 template <class Integrand, class Lanes>
-concept Vectorised = std::is_same_v<
+concept WrittenOver = std::is_same_v<
     typename Shape<std::invoke_result_t<const Integrand&, const LanePoint<Lanes>&>>::Element,
     Lanes>;
 
 template <class Integrand>
-TWINBENCH_INLINE void evaluate_in_lanes(const Integrand& function, const Block& block) {
-  using simd::Doubles;
-  if constexpr (Vectorised<Integrand, Doubles>) {
-    const Block own = block;  // which the stores below cannot alias
-    for (int point = 0; point < own.count; point += simd::width / 2) {
-      const auto result =
-          function(LanePoint<Doubles>{own.points + point, own.point_stride, own.dimensions});
-      for (int component = 0; component < components_of<Integrand>; ++component) {
-        simd::store(own.values + component * own.value_stride + point,
-                    Shape<std::remove_const_t<decltype(result)>>::get(result, component));
-      }
+static void evaluate_plainly(const void* integrand, const Block& block) {
+  for (int point = 0; point < block.count; ++point) {
+    const auto result =
+        value_at(*static_cast<const Integrand*>(integrand),
+                 StridedPoint{block.points + point, block.point_stride, block.dimensions});
+    for (int component = 0; component < components_of<Integrand>; ++component) {
+      block.values[component * block.value_stride + point] =
+          ShapeOf<Integrand>::get(result, component);
     }
+  }
+}
+
+template <class Integrand>
+static void evaluate_in_lanes(const void* integrand, const Block& given) {
+  const Integrand& function = *static_cast<const Integrand*>(integrand);
+  const Block block = given;  // a copy, which the stores below cannot alias
+  for (int point = 0; point < block.count; point += simd::width / 2) {
+    const auto result = function(
+        LanePoint<simd::Doubles>{block.points + point, block.point_stride, block.dimensions});
+    for (int component = 0; component < components_of<Integrand>; ++component) {
+      simd::store(block.values + component * block.value_stride + point,
+                  Shape<std::remove_const_t<decltype(result)>>::get(result, component));
+    }
+  }
+}
+
+template <class Integrand>
+static Kernels::Cpu make_kernels() {
+  using Lanes = simd::ModelLanes<double, WrittenOver<Integrand, simd::Doubles>>;
+  if constexpr (std::is_arithmetic_v<Lanes>) {
+    return {evaluate_plainly<Integrand>, evaluate_plainly<Integrand>};
   } else {
-    evaluate_one_by_one(function, block);
+    return {evaluate_plainly<Integrand>, evaluate_in_lanes<Integrand>};
   }
 }
 
 }  // namespace twinbench::cubature::detail
-
-#define TWINBENCH_INSTANTIATE(...)                                                                \
-  template <>                                                                                     \
-  void twinbench::cubature::detail::kernel_from_twinbench_add_model<                              \
-      twinbench::simd::instruction_set, __VA_ARGS__>(const void* integrand, const Block& block) { \
-    evaluate_in_lanes(*static_cast<const __VA_ARGS__*>(integrand), block);                        \
-  }

@@ -1,7 +1,17 @@
-// The bodies of the kernels that call an integrand. NVRTC compiles this file too.
+// The bodies of the kernels that call an integrand. NVRTC compiles this file too. A `Function` has
+// `components` and `unrolled_dimensions`, and is called with a point and an array for its values.
 //
-// A `Function` has `components` and `unrolled_dimensions`, and is called with a point and an array
-// for its values.
+// `apply_rule` divides a warp into teams. A team takes one slice of one region's points: it writes
+// the region's coordinates into its table, its threads evaluate the points by turns, and it sums
+// each orbit of the rule by shuffles. A block only provides the tables.
+//
+//   shared memory  | team 0's table | team 1's table | ... |
+//   a table        | axis 0 | axis 1 | ... |  16 coordinates for each axis
+//
+// `sample_lattice` gives a block one chunk of one shifted lattice. A thread maps and evaluates one
+// point at a time, and the block adds its warps' sums in a fixed order.
+//
+//   shared memory  [axis][thread]
 #pragma once
 
 #include <twinbench/cubature/detail/launches.hpp>
@@ -135,7 +145,7 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
   extern __shared__ double shared[];
   const Domain& domain = launch.domain;
   const RuleLayout& layout = launch.layout;
-  const Batch batch = *launch.batch;
+  const PendingRegions batch = *launch.batch;
   const int team = launch.team;
   const int lane = static_cast<int>(threadIdx.x) & (team - 1);
   const int entries = domain.dimensions * static_cast<int>(layout.node_mask + 1);

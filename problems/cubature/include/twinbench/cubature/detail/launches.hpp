@@ -8,7 +8,7 @@ namespace twinbench::cubature::detail {
 inline constexpr int kernel_threads = 128;
 
 /// The regions that await the rule. The device writes it, so the host need not know their number.
-struct Batch {
+struct PendingRegions {
   int regions;
   int slices;
 };
@@ -18,7 +18,7 @@ struct RuleLaunch {
   RuleLayout layout;
   RuleValues values;  ///< its `slices` is that of `batch`
   const NodeCode* codes;
-  const Batch* batch;
+  const PendingRegions* batch;
   const int* members;  ///< the place in `intervals` of each region of the batch
   const Interval* intervals;
   Word* fault;

@@ -2,46 +2,19 @@
 #pragma once
 
 #include <twinbench/common/cpu.hpp>
+#include <twinbench/common/cuda_options.hpp>
+#include <twinbench/common/detail/compiled_model.hpp>
+#include <twinbench/common/philox.hpp>
 #include <twinbench/cubature/integrand.hpp>
 #include <twinbench/cubature/options.hpp>
 
 #include <cstdint>
 #include <memory>
 
-struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to
-
 namespace twinbench::cubature::detail {
 
 /// Fills a block's values. `integrand` is what `Solver::solve` was given.
 using BlockFunction = void (*)(const void* integrand, const Block& block);
-
-template <class Integrand>
-TWINBENCH_INLINE void evaluate_one_by_one(const Integrand& integrand, const Block& block) {
-  for (int point = 0; point < block.count; ++point) {
-    const auto result = value_at(
-        integrand, StridedPoint{block.points + point, block.point_stride, block.dimensions});
-    for (int component = 0; component < components_of<Integrand>; ++component) {
-      block.values[component * block.value_stride + point] =
-          ShapeOf<Integrand>::get(result, component);
-    }
-  }
-}
-
-template <class Integrand>
-void evaluate_plainly(const void* integrand, const Block& block) {
-  evaluate_one_by_one(*static_cast<const Integrand*>(integrand), block);
-}
-
-/// If the linker misses this, the integrand was not given to twinbench_add_model.
-template <InstructionSet set, class Integrand>
-void kernel_from_twinbench_add_model(const void* integrand, const Block& block);
-
-template <class Integrand>
-BlockFunction vectorised(InstructionSet set) {
-  return dispatch(set, [](auto chosen) -> BlockFunction {
-    return kernel_from_twinbench_add_model<chosen(), Integrand>;
-  });
-}
 
 enum class Kernel : std::uint8_t { rule, lattice, block };
 
@@ -55,11 +28,6 @@ struct Launch {
 };
 
 using Launcher = void (*)(const void* integrand, const Launch& launch);
-
-/// If the linker misses this, the integrand was not given to twinbench_add_model after
-/// twinbench_enable_cuda.
-template <class Integrand>
-void launcher_from_twinbench_add_model(const void* integrand, const Launch& launch);
 
 /// What decides how much an integrator allocates.
 struct Plan {
@@ -75,15 +43,39 @@ void validate(const Box& box);
 class Solver {
  public:
   virtual ~Solver() = default;
-  virtual Result solve(const void* integrand, const Box& box, std::uint64_t seed) = 0;
+  virtual Result solve(const void* integrand, const Box& box, RandomStream stream) = 0;
 };
 
 /// Plain loops on one thread.
 std::unique_ptr<Solver> reference_solver(const Plan& plan, BlockFunction function);
 std::unique_ptr<Solver> cpu_solver(const Plan& plan, BlockFunction function, CpuOptions cpu);
-std::unique_ptr<Solver> device_solver(const Plan& plan, Launcher launcher, CUstream_st* stream);
-/// The CPU's integrator on one thread, which sends the GPU `batch` points at a time.
-std::unique_ptr<Solver> host_driven_solver(const Plan& plan, Launcher launcher, CUstream_st* stream,
-                                           int batch);
+
+/// Without a `batch`, the whole integrator runs on the GPU. With one, the CPU's integrator runs on
+/// one thread, and sends the GPU that many points at a time.
+std::unique_ptr<Solver> device_solver(const Plan& plan, Launcher launcher, CUstream_st* stream,
+                                      int batch = 0);
+
+void copy_to_device(std::span<const std::byte> bytes, void* target, CUstream_st* stream);
+
+struct Kernels {
+  struct Cpu {
+    BlockFunction plain;
+    BlockFunction vector;
+  };
+
+  /// The functions above are reached through this table, so that a program which is built without
+  /// CUDA does not link them.
+  struct Cuda {
+    Launcher launcher;
+    decltype(device_solver)* make_solver = device_solver;
+    decltype(copy_to_device)* deliver = copy_to_device;
+  };
+};
+
+template <class Integrand>
+using KernelsOf = Kernels;
+
+using twinbench::detail::cpu_kernels;
+using twinbench::detail::cuda_kernels;
 
 }  // namespace twinbench::cubature::detail

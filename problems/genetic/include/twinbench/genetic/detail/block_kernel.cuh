@@ -1,11 +1,20 @@
 // The kernel for runs that each fit in a block's shared memory. A generation is one chain of
 // dependent steps between two barriers, so whatever need not be in that chain is moved out of it.
+//
+//   shared memory  | children's genomes | parents' genomes | children's keys | parents' keys |
+//   a genome       | chunk | chunk | ... |  16 bytes each, padded to an odd number
+//
+// A key is a fitness as an integer that sorts alike. The halves swap roles after each generation.
+// A thread holds one tournament, and breeds and evaluates one child.
+// A warp breeds 31 children, since a child's second parent is the winner in the next lane.
+// A block is one run. Its last two warps also record the best and the mean.
+// Blocks that have no run draw the random words of the next generations for the others.
 #pragma once
 
+#include <twinbench/genetic/detail/child_draws.cuh>
 #include <twinbench/genetic/detail/device_breeding.cuh>
 #include <twinbench/genetic/detail/device_elites.cuh>
 #include <twinbench/genetic/detail/fixed_function.cuh>
-#include <twinbench/genetic/detail/lots.cuh>
 
 #include <cooperative_groups.h>
 
@@ -84,8 +93,8 @@ class BlockRun {
 
   /// The same, from the generation after the last one made, with a thread for each child.
   template <class Objective>
-  __device__ __forceinline__ void evolve_by_lots(const Objective& objective, std::uint32_t last,
-                                                 const Lot<Real>* lots) {
+  __device__ __forceinline__ void evolve_from_draws(const Objective& objective, std::uint32_t last,
+                                                    const ChildDraws<Real>* drawn_ahead) {
     // From a shuffle, so that the compiler keeps these and does not work them out each time.
     const auto kept = [](std::uint32_t value) {
       return __shfl_sync(whole_warp, value, static_cast<int>(lane()));
@@ -98,23 +107,23 @@ class BlockRun {
     const bool breeds = __any_sync(whole_warp, place < population) != 0;
     const bool owned = kept(owns(place) ? 1 : 0) != 0;
     const bool records = __any_sync(whole_warp, is_recorder()) != 0;
-    lots += place < plan_.population ? place : 0;
-    Lot<Real> lot = load_lot(lots);
+    drawn_ahead += place < plan_.population ? place : 0;
+    ChildDraws<Real> draws = load_draws(drawn_ahead);
     with_fixed_function(objective, [&](const Objective& fixed) {
 #pragma unroll 1
       do {
         turn_over();
         bool at_target = false;
         if (breeds) {
-          const std::uint32_t first = winner_of(lot, parent_keys_);
+          const std::uint32_t first = winner_of(draws, parent_keys_);
           const std::uint32_t second = __shfl_down_sync(whole_warp, first, 1);
-          const Lot<Real> own = lot;
-          lots += population;
-          lot = load_lot(lots);
+          const ChildDraws<Real> own = draws;
+          drawn_ahead += population;
+          draws = load_draws(drawn_ahead);
           if (owned) {
             Chunk<Real>* child = children_ + place * genome;
-            breed_by_lot(plan_, own, parents_ + first * genome, parents_ + second * genome, child,
-                         chunks);
+            breed_from_draws(plan_, own, parents_ + first * genome, parents_ + second * genome,
+                             child, chunks);
             at_target = (keys_[place] = evaluate(fixed, plan_, child)) >= plan_.target;
             record_parents(generation_, place, first, second);
           }
@@ -188,7 +197,8 @@ class BlockRun {
     }
   }
 
-  /// By the last two warps, which have the fewest children, while the next generation is bred.
+  /// Records the best and the mean. The last two warps do this, since they have the fewest
+  /// children, while the others breed the next generation.
   __device__ __forceinline__ void record() {
     if (!is_last_warp() || blockDim.x == tile_size) {
       const Summary<Real> whole = summarise_run<Part::sum>(plan_, keys_);
@@ -224,7 +234,6 @@ class BlockRun {
   bool at_target_ = false;
 };
 
-/// With lots, it is a cooperative grid.
 template <class Objective, class Real = typename Objective::Real>
 __global__ void __launch_bounds__(largest_block<Real>)
     evolve_within_block(const __grid_constant__ Launch<Real> job,
@@ -235,12 +244,12 @@ __global__ void __launch_bounds__(largest_block<Real>)
 #pragma unroll 1
   for (std::uint32_t epoch = 0;; ++epoch) {
     const std::uint32_t last =
-        minimum(job.lots != nullptr ? epoch * job.epoch_size : ~0U, job.plan.generations);
+        minimum(job.drawn_ahead != nullptr ? epoch * job.epoch_size : ~0U, job.plan.generations);
     if (has_run && (epoch == 0 || run.goes_on())) {
       if (epoch == 0) {
         run.evolve(objective, last);
       } else {
-        run.evolve_by_lots(objective, last, lots_of(job, epoch, blockIdx.x));
+        run.evolve_from_draws(objective, last, draws_of(job, epoch, blockIdx.x));
       }
       if (!run.goes_on()) {
         run.finish();

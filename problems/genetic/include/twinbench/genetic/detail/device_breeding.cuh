@@ -12,27 +12,27 @@ namespace twinbench::genetic::detail {
 
 /// From the draw numbered `first` on.
 template <class Real>
-__device__ __forceinline__ Heat draw_heat(const Plan<Real>& plan,
-                                          const Generation<Real>& generation, std::uint32_t place,
-                                          std::uint32_t first) {
+__device__ __forceinline__ Contestants draw_contestants(const Plan<Real>& plan,
+                                                        const Generation<Real>& generation,
+                                                        std::uint32_t place, std::uint32_t first) {
   const PhiloxBlock<std::uint32_t> blocks[]{
       words_of(generation, place, first_draw_layer + first / 4),
       words_of(generation, place, first_draw_layer + first / 4 + 1)};
-  Heat heat;
+  Contestants contestants;
   TWINBENCH_UNROLL
-  for (std::uint32_t draw = 0; draw < Heat::size; ++draw) {
-    heat.places[draw] = pick(word_at(blocks[draw / 4], draw), plan.population);
+  for (std::uint32_t draw = 0; draw < Contestants::size; ++draw) {
+    contestants.places[draw] = pick(word_at(blocks[draw / 4], draw), plan.population);
   }
-  return heat;
+  return contestants;
 }
 
 /// The fittest, or of equals the first.
 template <class Real>
-__device__ __forceinline__ Rank<Real> knock_out(Rank<Real> (&rivals)[Heat::size]) {
+__device__ __forceinline__ Rank<Real> fittest_of(Rank<Real> (&rivals)[Contestants::size]) {
   TWINBENCH_UNROLL
-  for (std::uint32_t gap = 1; gap < Heat::size; gap *= 2) {
+  for (std::uint32_t gap = 1; gap < Contestants::size; gap *= 2) {
     TWINBENCH_UNROLL
-    for (std::uint32_t draw = 0; draw < Heat::size; draw += 2 * gap) {
+    for (std::uint32_t draw = 0; draw < Contestants::size; draw += 2 * gap) {
       rivals[draw] = rivals[draw + gap].key > rivals[draw].key ? rivals[draw + gap] : rivals[draw];
     }
   }
@@ -47,17 +47,17 @@ __device__ __forceinline__ std::uint32_t hold_tournament(const Plan<Real>& plan,
   std::uint32_t first = 0;
 #pragma unroll 1
   do {
-    const Heat heat = draw_heat(plan, generation, place, first);
-    Rank<Real> rivals[Heat::size];
+    const Contestants contestants = draw_contestants(plan, generation, place, first);
+    Rank<Real> rivals[Contestants::size];
     TWINBENCH_UNROLL
-    for (std::uint32_t draw = 0; draw < Heat::size; ++draw) {
+    for (std::uint32_t draw = 0; draw < Contestants::size; ++draw) {
       const bool held = draw == 0 || first + draw < plan.tournament;
-      rivals[draw] = {held ? generation.parent_keys[heat.places[draw]] : nan_key<Real>,
-                      heat.places[draw]};
+      rivals[draw] = {held ? generation.parent_keys[contestants.places[draw]] : nan_key<Real>,
+                      contestants.places[draw]};
     }
-    const Rank<Real> rival = knock_out(rivals);
+    const Rank<Real> rival = fittest_of(rivals);
     leader = first == 0 || rival.key > leader.key ? rival : leader;
-    first += Heat::size;
+    first += Contestants::size;
   } while (first < plan.tournament);
   return leader.place;
 }

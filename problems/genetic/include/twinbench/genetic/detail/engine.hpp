@@ -2,17 +2,16 @@
 #pragma once
 
 #include <twinbench/common/philox.hpp>
-#include <twinbench/genetic/detail/device_code.hpp>
-#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/detail/kernels.hpp>
 #include <twinbench/genetic/objective.hpp>
 #include <twinbench/genetic/settings.hpp>
 
 #include <memory>
 #include <span>
+#include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
-
-struct CUstream_st;  // NOLINT(readability-identifier-naming): what a cudaStream_t points to
 
 namespace twinbench::genetic {
 namespace detail {
@@ -33,14 +32,21 @@ std::unique_ptr<Engine<Real>> host_engine(MakeGroup<Real>* make_group, const Set
                                           int threads);
 
 template <class Real>
-std::unique_ptr<Engine<Real>> device_engine(DeviceCode code, const Settings& settings,
-                                            CUstream_st* stream, int block_size);
+std::unique_ptr<Engine<Real>> device_engine(const typename Kernels<Real>::Cuda& kernels,
+                                            const Settings& settings, const CudaOptions& options);
+
+/// A refusal of the member of `Settings` that is called `setting`.
+struct InvalidSetting : std::invalid_argument {
+  InvalidSetting(const char* name, const std::string& fault)
+      : std::invalid_argument(name + fault), setting(name) {}
+  const char* setting;
+};
 
 /// Every gene's lower bound, and then every upper one.
 template <class Real>
 std::vector<Real> bounds_of(const Settings& settings);
 
-/// Without its bounds. Like `bounds_of`, it throws `std::invalid_argument`.
+/// Without its bounds. Like `bounds_of`, it throws `InvalidSetting`.
 template <class Real>
 Plan<Real> plan_of(const Settings& settings);
 
@@ -73,6 +79,8 @@ class BasicOptimiser {
       : engine_(std::move(engine)) {
     detail::require_objective<Objective>();
   }
+
+  [[nodiscard]] int chosen_block_size() const { return engine_->block_size(); }
 
  private:
   std::unique_ptr<detail::Engine<Real>> engine_;

@@ -1,4 +1,13 @@
-// The kernel for runs of any size.
+// The kernel for runs of any size, whose two latest generations lie in the GPU's memory.
+//
+//   genes            [run][even or odd generation][individual][chunk of 16 bytes]
+//   a generation     | tile 0 | tile 1 | ... |  32 individuals in a tile
+//   a warp's shared  | winner 0 | winner 1 | ... | winner 32 |  `window` chunks of each genome
+//
+// A thread holds one tournament, and evaluates one child.
+// A warp makes a tile. It copies the winners' genomes into shared memory, so that its reads are
+// adjacent, breeds the children there, and writes them out together.
+// A block works as one only to find a run's elites. The whole grid meets after each generation.
 #pragma once
 
 #include <twinbench/genetic/detail/device_breeding.cuh>
@@ -16,7 +25,8 @@ class GridRun {
   __device__ GridRun(const Launch<Real>& job, std::uint32_t run)
       : job_(job), plan_(job.plan), run_(run) {}
 
-  /// It may fall to the generation in the making at any time, but no lower.
+  /// The run's last generation. Reaching the target may lower it at any time, but never below the
+  /// generation that is being made.
   [[nodiscard]] __device__ std::uint32_t last() const {
     return plan_.target == unreachable_key<Real>
                ? plan_.generations
@@ -67,27 +77,27 @@ class GridRun {
     }
   }
 
-  /// While the next generation is made, so the genes are still there.
+  /// Summarises a group. It runs while the next generation is made, so the genes are still there.
   __device__ __forceinline__ void sum_group(std::uint32_t number, std::uint32_t group) const {
     const Generation<Real> made = generation(number);
     const Summary<Real> summary =
         summarise_group<Part::both, Real>(made.keys, plan_.population, group);
     const std::size_t slot = std::size_t{run_} * plan_.groups + group;
-    const bool crowned = number == 0 || summary.best.key > job_.champions[slot].key;
+    const bool improved = number == 0 || summary.best.key > job_.group_bests[slot].key;
     __syncwarp();
     if (lane() == 0) {
       job_.summaries[half(number) * plan_.groups + group] = summary;
-      if (crowned) {
-        job_.champions[slot] = {summary.best.key, number};
+      if (improved) {
+        job_.group_bests[slot] = {summary.best.key, number};
       }
     }
-    if (crowned) {
+    if (improved) {
       copy_genome(made.genes + std::size_t{summary.best.place} * stride(),
-                  job_.champion_genes + slot * plan_.dimensions, plan_.dimensions);
+                  job_.group_best_genes + slot * plan_.dimensions, plan_.dimensions);
     }
   }
 
-  /// A generation after that.
+  /// Adds the groups' summaries to the history, one generation after `sum_group`.
   __device__ __forceinline__ void record(std::uint32_t number) const {
     constexpr std::uint32_t at_once = 4;  // summaries, whose loads are in flight together
     const Summary<Real>* summaries = job_.summaries + half(number) * plan_.groups;
@@ -112,23 +122,24 @@ class GridRun {
     }
   }
 
-  /// The fittest champion wins, then the earliest, and then that of the first group.
+  /// Picks the run's best from its groups' bests: the fittest, then the earliest, and then that of
+  /// the first group.
   __device__ __forceinline__ void finish() const {
     const std::size_t first = std::size_t{run_} * plan_.groups;
     Rank<Real> own = Summary<Real>().best;  // its `place` is a generation
     std::uint32_t own_group = 0;
 #pragma unroll 1
     for (std::uint32_t group = lane(); group < plan_.groups; group += tile_size) {
-      const Champion<Real> champion = job_.champions[first + group];
-      if (outranks<Real>({champion.key, champion.generation}, own)) {
-        own = {champion.key, champion.generation};
+      const GroupBest<Real> candidate = job_.group_bests[first + group];
+      if (outranks<Real>({candidate.key, candidate.generation}, own)) {
+        own = {candidate.key, candidate.generation};
         own_group = group;
       }
     }
     const Rank<Real> best = warp_best(own);
     const std::uint32_t group = ~warp_maximum(outranks(best, own) ? 0 : ~own_group);
     if (job_.arrays.best_genome != nullptr) {
-      copy_genome(job_.champion_genes + (first + group) * plan_.dimensions,
+      copy_genome(job_.group_best_genes + (first + group) * plan_.dimensions,
                   job_.arrays.best_genome + std::size_t{run_} * plan_.dimensions, plan_.dimensions);
     }
     if (lane() == 0) {
@@ -137,7 +148,7 @@ class GridRun {
     end_history(plan_, job_.arrays, run_, last());
   }
 
-  /// From one genome to the next.
+  /// The number of reals from the start of one genome to the next.
   [[nodiscard]] __device__ std::uint32_t stride() const {
     return chunks_of(plan_) * Chunk<Real>::size;
   }
@@ -166,7 +177,8 @@ __global__ void __launch_bounds__(largest_block<Real>)
   auto* staged =
       reinterpret_cast<Chunk<Real>*>(shared) + warp * staged_rows * staged_row(job.window);
   // Recording a large run takes long, so the warps that do it are spared the rest.
-  const std::uint32_t makers = warps - minimum(plan.runs, warps / 64);
+  constexpr std::uint32_t warps_per_recorder = 64;
+  const std::uint32_t makers = warps - minimum(plan.runs, warps / warps_per_recorder);
   std::uint32_t end = plan.generations;
   for (std::uint32_t number = 0; number <= end + 2; ++number) {
     if (plan.elites > 0 && number > 0 && number <= plan.generations) {

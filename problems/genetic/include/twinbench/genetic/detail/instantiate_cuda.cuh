@@ -1,12 +1,18 @@
 // An objective's GPU kernels. Only twinbench_add_model's sources include this.
 #pragma once
 
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/genetic/detail/block_kernel.cuh>
+#include <twinbench/genetic/detail/engine.hpp>
 #include <twinbench/genetic/detail/grid_kernel.cuh>
 
-#define TWINBENCH_INSTANTIATE(...)                                                                \
-  template <>                                                                                     \
-  twinbench::genetic::detail::DeviceCode twinbench::genetic::detail::device_code<__VA_ARGS__>() { \
-    return {reinterpret_cast<const void*>(evolve_within_block<__VA_ARGS__>),                      \
-            reinterpret_cast<const void*>(evolve_across_grid<__VA_ARGS__>)};                      \
-  }
+namespace twinbench::genetic::detail {
+
+template <class Objective>
+static typename KernelsOf<Objective>::Cuda make_kernels() {
+  return {reinterpret_cast<const void*>(evolve_within_block<Objective>),
+          reinterpret_cast<const void*>(evolve_across_grid<Objective>),
+          device_engine<typename Objective::Real>};
+}
+
+}  // namespace twinbench::genetic::detail

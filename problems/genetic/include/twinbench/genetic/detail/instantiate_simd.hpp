@@ -54,12 +54,8 @@ template <class Objective, class Real>
 TWINBENCH_INLINE void evaluate_genomes(const Objective& objective, const Real* genomes,
                                        std::uint32_t count, std::uint32_t dimensions,
                                        Key<Real>* keys, Real* scratch) {
-#if defined(__x86_64__) && !defined(__FMA__)
-  constexpr bool vectors_pay = false;  // each lane of a multiply-add would be a library call
-#else
-  constexpr bool vectors_pay = true;
-#endif
-  if constexpr (vectors_pay && WrittenOver<Objective, Vector<Real>>) {
+  using Lanes = simd::ModelLanes<Real, WrittenOver<Objective, Vector<Real>>>;
+  if constexpr (!std::is_arithmetic_v<Lanes>) {
     auto* genes = reinterpret_cast<Vector<Real>*>(scratch);
     for (std::uint32_t index = 0; index < count; index += lanes_of<Real>) {
       deal_to_lanes(genomes + std::size_t{index} * dimensions, count - index, dimensions, genes);
@@ -109,7 +105,8 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
   const std::uint32_t end = minimum(begin + group_size, plan.population);
   const std::size_t dimensions = plan.dimensions;
   // A population this large will have left the core's cache before it is read again.
-  const bool streaming = plan.population * dimensions * sizeof(Real) >= 1U << 22;
+  constexpr std::size_t uncached_bytes = std::size_t{4} << 20;
+  const bool streaming = plan.population * dimensions * sizeof(Real) >= uncached_bytes;
   Real* genomes = scratch;
   Real* spare = scratch + scratch_size(plan.dimensions) / 2;
   Draws draws;
@@ -138,13 +135,11 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
   return summarise_group<Real>(generation.keys, begin, end);
 }
 
+template <class Objective>
+typename KernelsOf<Objective>::Cpu make_kernels() {
+  return {make_group_plainly<Objective>, make_group_in_lanes<Objective>,
+          evaluate_plainly<Objective>};
+}
+
 }  // namespace
 }  // namespace twinbench::genetic::detail
-
-#define TWINBENCH_INSTANTIATE(...)                                                             \
-  template <>                                                                                  \
-  twinbench::genetic::detail::HostCode<__VA_ARGS__::Real>                                      \
-  twinbench::genetic::detail::host_code_for<twinbench::simd::instruction_set, __VA_ARGS__>() { \
-    return {make_group_plainly<__VA_ARGS__>, make_group_in_lanes<__VA_ARGS__>,                 \
-            evaluate_plainly<__VA_ARGS__>};                                                    \
-  }

@@ -2,20 +2,19 @@
 // generation's selection, crossover, mutation, evaluation and stop test.
 #pragma once
 
-#include <twinbench/genetic/detail/device_code.hpp>
 #include <twinbench/genetic/detail/plan.hpp>
 
 #include <vector_types.h>
 
 namespace twinbench::genetic::detail {
 
-/// It leaves a thread 80 registers in float and 128 in double.
+/// This bound leaves a thread 80 registers in float and 128 in double.
 template <class Real>
 inline constexpr int largest_block = is_single<Real> ? 768 : 512;
 
-/// The best that a group has held.
+/// The best fitness that a group has had, and when.
 template <class Real>
-struct Champion {
+struct GroupBest {
   Key<Real> key;
   std::uint32_t generation;
 };
@@ -27,7 +26,7 @@ struct Progress {
 };
 
 /// Some of a tournament's draws, whose keys are loaded together.
-struct Heat {
+struct Contestants {
   static constexpr std::uint32_t size = 8;
   std::uint32_t places[size];
 };
@@ -64,7 +63,7 @@ std::size_t run_bytes(const Plan<Real>& plan) {
 
 /// All that a child's random words decide.
 template <class Real>
-struct Lot {
+struct ChildDraws {
   static constexpr std::uint32_t unmutated = segment_size;  ///< in place of a gene
 
   uint4 places;  ///< in 16 bits each. Draws beyond the tournament repeat its first.
@@ -75,8 +74,9 @@ struct Lot {
 };
 
 template <class Real>
-bool fits_lots(const Plan<Real>& plan) {
-  return plan.tournament <= Heat::size && plan.dimensions <= segment_size && plan.elites == 0;
+bool can_draw_ahead(const Plan<Real>& plan) {
+  return plan.tournament <= Contestants::size && plan.dimensions <= segment_size &&
+         plan.elites == 0;
 }
 
 /// An axis of 2 is for even and odd generations, or epochs.
@@ -87,19 +87,19 @@ struct Launch {
   RandomStream stream;
   Progress* progress;
   // These serve only runs within blocks.
-  Lot<Real>* lots;  ///< [2][runs][epoch_size + 1][population], or null
+  ChildDraws<Real>* drawn_ahead;  ///< [2][runs][epoch_size + 1][population], or null
   std::uint32_t epoch_size;
   // And these only runs across the grid.
-  std::uint32_t window;         ///< the chunks of a genome that are staged at a time
-  std::uint32_t* last;          ///< [runs]
-  Real* genes;                  ///< [runs][2][population][whole chunks]
-  Key<Real>* keys;              ///< [runs][2][population]
-  Summary<Real>* summaries;     ///< [runs][2][groups]
-  Champion<Real>* champions;    ///< [runs][groups]
-  Real* champion_genes;         ///< [runs][groups][dimensions]
-  Rank<Real>* last_elites;      ///< [runs]
-  Rank<Real>* tile_bests;       ///< [runs][tiles], or null
-  std::uint32_t* chosen_tiles;  ///< [runs][elites], with those
+  std::uint32_t window;          ///< the chunks of a genome that are staged at a time
+  std::uint32_t* last;           ///< [runs]
+  Real* genes;                   ///< [runs][2][population][whole chunks]
+  Key<Real>* keys;               ///< [runs][2][population]
+  Summary<Real>* summaries;      ///< [runs][2][groups]
+  GroupBest<Real>* group_bests;  ///< [runs][groups]
+  Real* group_best_genes;        ///< [runs][groups][dimensions]
+  Rank<Real>* last_elites;       ///< [runs]
+  Rank<Real>* tile_bests;        ///< [runs][tiles], or null
+  std::uint32_t* chosen_tiles;   ///< [runs][elites], with those
 };
 
 }  // namespace twinbench::genetic::detail

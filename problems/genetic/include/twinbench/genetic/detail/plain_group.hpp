@@ -1,7 +1,7 @@
 // The algorithm in plain loops. Only twinbench_add_model's sources include this.
 #pragma once
 
-#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/detail/kernels.hpp>
 #include <twinbench/genetic/detail/operators.hpp>
 
 #include <span>

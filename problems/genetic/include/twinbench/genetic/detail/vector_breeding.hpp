@@ -3,13 +3,13 @@
 // this.
 #pragma once
 
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/common/detail/counting.hpp>
 #include <twinbench/common/simd.hpp>
-#include <twinbench/genetic/detail/host_code.hpp>
+#include <twinbench/genetic/detail/kernels.hpp>
 #include <twinbench/genetic/detail/operators.hpp>
 
 #include <type_traits>
-#include <utility>
 
 namespace twinbench::genetic::detail {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 using twinbench::detail::lane_numbers;
 
 template <class Real>
-using Vector = std::conditional_t<is_single<Real>, simd::Floats, simd::Doubles>;
+using Vector = simd::VectorOf<Real>;
 
 template <class Real>
 inline constexpr std::uint32_t lanes_of = sizeof(Vector<Real>) / sizeof(Real);

@@ -21,7 +21,7 @@ inline constexpr std::uint32_t group_size = 256;
 inline constexpr unsigned most_variables = 32;
 
 /// Where the next step's particles come from.
-enum class Descent : std::uint32_t {  // NOLINT(performance-enum-size): a GPU loads whole words
+enum class Ancestry : std::uint32_t {  // NOLINT(performance-enum-size): a GPU loads whole words
   resample,
   keep,       ///< each particle goes on, with its weight
   impossible  ///< every weight is 0, so each particle goes on with that
@@ -35,7 +35,7 @@ struct Summary {
   double log_scale;       ///< a particle weighs exp(log_scale + its log-weight)
   double log_likelihood;  ///< the logarithm of the mean of those
   double log_shift;       ///< what `keep` moves from each log-weight to the scale
-  Descent descent;
+  Ancestry ancestry;
 };
 
 /// The sizes of one filter, and where in its block of memory each array begins.

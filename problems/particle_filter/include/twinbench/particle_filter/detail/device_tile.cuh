@@ -92,16 +92,17 @@ __device__ __forceinline__ void inherit(const Cloud<Real>& cloud, std::uint32_t 
                                         std::uint32_t first, std::uint32_t& hint,
                                         std::uint32_t (&ancestors)[slots],
                                         Real (&log_weights)[slots]) {
-  const Descent descent = cloud.summary().descent;
-  if (descent == Descent::resample) {
+  const Ancestry ancestry = cloud.summary().ancestry;
+  if (ancestry == Ancestry::resample) {
     find_ancestors<staged>(cloud, step, first, hint, ancestors);
   } else {
     const Real* carried = pinned(cloud.log_weights + first);
-    const Real shift = descent == Descent::keep ? static_cast<Real>(cloud.summary().log_shift) : 0;
+    const Real shift =
+        ancestry == Ancestry::keep ? static_cast<Real>(cloud.summary().log_shift) : 0;
     TWINBENCH_UNROLL
     for (unsigned slot = 0; slot < slots; ++slot) {
       log_weights[slot] =
-          descent == Descent::keep ? carried[place_of(slot)] - shift : impossible<Real>;
+          ancestry == Ancestry::keep ? carried[place_of(slot)] - shift : impossible<Real>;
     }
   }
 }

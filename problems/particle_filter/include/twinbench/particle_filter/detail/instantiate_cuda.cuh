@@ -1,14 +1,27 @@
 // A model's GPU kernels. Each stays resident for a whole run of observations, so the host takes no
 // part between them. Only twinbench_add_model's sources include this.
+//
+//   a filter  | summary | sums of tiles and groups | cumulative weights | states | log-weights |
+//   an array  | tile 0 | tile 1 | ... |  256 particles in a tile, and 256 tiles in a group
+//   a tile    | lane 0 | lane 1 | ... | lane 31 | lane 0 | ... | lane 31 |  4 particles in each
+//
+// The states and cumulative weights exist twice, so that a step reads one copy and writes the
+// other. A thread holds eight particles. It searches for their ancestors, and moves and weighs
+// them. A warp does that for a tile, and sums the tile's weights. After a barrier, a warp sums a
+// group. In `filter_within_block`, a block keeps one filter in shared memory, and the barrier is
+// its own. In `filter_across_grid`, all warps share the tiles of all filters, and the barrier is
+// the grid's.
 #pragma once
 
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/particle_filter/detail/device_tile.cuh>
+#include <twinbench/particle_filter/detail/engine.hpp>
 
 #include <cooperative_groups.h>
 
 namespace twinbench::particle_filter::detail {
 
-/// It leaves a thread 64 registers in float and 128 in double.
+/// This bound leaves a thread 64 registers in float and 128 in double.
 template <class Real>
 inline constexpr int largest_block = is_single<Real> ? 1024 : 512;
 
@@ -87,12 +100,11 @@ __global__ void __launch_bounds__(largest_block<Real>)
   copy_together(shared, stored.memory, job.layout.log_weights);
 }
 
-}  // namespace twinbench::particle_filter::detail
+template <class Model>
+static typename KernelsOf<Model>::Cuda make_kernels() {
+  return {reinterpret_cast<const void*>(filter_across_grid<Model>),
+          reinterpret_cast<const void*>(filter_within_block<Model>),
+          device_engine<typename Model::Real>};
+}
 
-#define TWINBENCH_INSTANTIATE(...)                                                           \
-  template <>                                                                                \
-  twinbench::particle_filter::detail::DeviceCode<__VA_ARGS__::Real>                          \
-  twinbench::particle_filter::detail::device_code<__VA_ARGS__>() {                           \
-    return {sizeof(__VA_ARGS__), variables_of<__VA_ARGS__>, filter_across_grid<__VA_ARGS__>, \
-            filter_within_block<__VA_ARGS__>};                                               \
-  }
+}  // namespace twinbench::particle_filter::detail

@@ -1,8 +1,8 @@
 // A model's kernels for one instruction set. Only twinbench_add_model's sources include this.
 #pragma once
 
-#include <twinbench/common/simd.hpp>
-#include <twinbench/particle_filter/detail/model_code.hpp>
+#include <twinbench/common/detail/compile_model.hpp>
+#include <twinbench/particle_filter/detail/kernels.hpp>
 
 namespace twinbench::particle_filter::detail {
 namespace {
@@ -71,24 +71,10 @@ void move_in_lanes(const void* erased, const Cloud<Real>& cloud, const Step<Real
 }
 
 template <class Model, class Real = typename Model::Real>
-MoveTile<Real>* choose_mover(Loops loops) {
-  using Vector = std::conditional_t<is_single<Real>, simd::Floats, simd::Doubles>;
-#if defined(__x86_64__) && !defined(__FMA__)
-  constexpr bool vectors_pay = false;  // each lane of a multiply-add would be a library call
-#else
-  constexpr bool vectors_pay = true;
-#endif
-  using Lanes = std::conditional_t<vectors_pay && WrittenOver<Model, Vector>, Vector, Real>;
-  return loops == Loops::plain ? move_plainly<Model, Real> : move_in_lanes<Model, Lanes, Real>;
+typename Kernels<Real>::Cpu make_kernels() {
+  using Lanes = simd::ModelLanes<Real, WrittenOver<Model, simd::VectorOf<Real>>>;
+  return {move_plainly<Model, Real>, move_in_lanes<Model, Lanes, Real>};
 }
 
 }  // namespace
 }  // namespace twinbench::particle_filter::detail
-
-#define TWINBENCH_INSTANTIATE(...)                                                               \
-  template <>                                                                                    \
-  twinbench::particle_filter::detail::MoveTile<__VA_ARGS__::Real>*                               \
-  twinbench::particle_filter::detail::tile_mover<twinbench::simd::instruction_set, __VA_ARGS__>( \
-      Loops loops) {                                                                             \
-    return choose_mover<__VA_ARGS__>(loops);                                                     \
-  }

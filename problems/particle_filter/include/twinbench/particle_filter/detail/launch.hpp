@@ -1,4 +1,4 @@
-// The part of a GPU filter that depends on the model, which twinbench_add_model compiles.
+// What the GPU's kernels are given.
 #pragma once
 
 #include <twinbench/particle_filter/detail/cloud.hpp>
@@ -27,16 +27,5 @@ struct Launch {
   History<Real> history;
   Selection selection;
 };
-
-template <class Real>
-struct DeviceCode {
-  std::size_t model_bytes;
-  std::size_t variables;
-  void (*across_grid)(Launch<Real>);   ///< a cooperative grid shares the tiles of all filters
-  void (*within_block)(Launch<Real>);  ///< a block keeps one filter in its shared memory
-};
-
-template <class Model>
-DeviceCode<typename Model::Real> device_code();
 
 }  // namespace twinbench::particle_filter::detail

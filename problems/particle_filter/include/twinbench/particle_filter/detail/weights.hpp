@@ -107,7 +107,7 @@ TWINBENCH_INLINE std::uint32_t comb_word(RandomStream stream, std::uint32_t step
 
 /// The scale of the log-weights that follow `last`.
 TWINBENCH_INLINE double next_log_scale(const Summary& last) {
-  return last.descent == Descent::keep ? last.log_scale + last.log_shift : last.log_likelihood;
+  return last.ancestry == Ancestry::keep ? last.log_scale + last.log_shift : last.log_likelihood;
 }
 
 /// The weighted mean of a variable, from the sum of its `scaled_moment`s.
@@ -126,7 +126,7 @@ template <class Real>
 TWINBENCH_INLINE Summary summarise(const Layout& layout, const Step<Real>& step, double log_scale,
                                    std::uint64_t total, Real top_exponent, double effective) {
   if (total == 0) {
-    return {0, 0, 0, log_scale, impossible<double>, 0, Descent::impossible};
+    return {0, 0, 0, log_scale, impossible<double>, 0, Ancestry::impossible};
   }
   const Comb comb =
       comb_over(total, layout.particles, comb_word(step.stream, step.number, Purpose::resampling));
@@ -141,7 +141,7 @@ TWINBENCH_INLINE Summary summarise(const Layout& layout, const Step<Real>& step,
           log_scale,
           log_scale + (log_top + math::detail::unchecked_log(mean)),
           static_cast<Real>(log_top),
-          resample ? Descent::resample : Descent::keep};
+          resample ? Ancestry::resample : Ancestry::keep};
 }
 
 /// The last tile from `low` to `high` that starts at or before `point`. So it is not an empty one.

@@ -11,35 +11,26 @@
 namespace twinbench::pomdp::detail {
 
 using twinbench::detail::divide_up;
+using twinbench::detail::KernelLaunch;
 
 inline constexpr int warp_threads = 32;
 
-/// Which threads of a POMCP kernel play, and where.
-struct Seats {
-  std::uint32_t* workspaces;
+/// The memory of the episodes that a POMCP kernel plays at once, and which threads play them.
+struct Workspaces {
+  std::uint32_t* words;
   std::uint32_t* next;  // the first episode that no thread has taken
   std::uint32_t episodes;
   std::uint32_t count;
   std::uint32_t per_warp;
 };
 
-/// Throws `std::invalid_argument` unless it is a whole number of warps.
-inline int block_size_or(int usual, const CudaOptions& options) {
+/// Gives `options`, or throws `std::invalid_argument` unless a block is a whole number of warps.
+inline const CudaOptions& with_whole_warps(const CudaOptions& options) {
   if (options.block_size % warp_threads != 0) {
     throw std::invalid_argument("block_size " + std::to_string(options.block_size) +
                                 " cannot work: it must be a multiple of 32");
   }
-  return options.block_size != 0 ? options.block_size : usual;
-}
-
-/// `arguments` must have exactly the types of the kernel's parameters.
-template <class... Arguments>
-void launch(const void* kernel, std::size_t blocks, int block_size, cudaStream_t stream,
-            Arguments... arguments) {
-  void* addresses[] = {static_cast<void*>(&arguments)...};
-  check_cuda(cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(block_size),
-                              addresses, 0, stream),
-             "launching a kernel");
+  return options;
 }
 
 /// How many workspaces of `bytes` to hold at once: `wanted`, or as many as fit in `limit` bytes and
@@ -74,8 +65,9 @@ class DeviceSum {
     std::size_t count = count_;
     do {
       const std::size_t blocks = divide_up<std::size_t>(count, block_size);
-      launch(kernel_, blocks, block_size, stream, terms, static_cast<std::uint32_t>(count),
-             blocks == 1 ? result : sums);
+      const auto term_count = static_cast<std::uint32_t>(count);
+      KernelLaunch{kernel_, blocks, block_size}.queue(
+          stream, {&terms, &term_count, blocks == 1 ? &result : &sums});
       std::swap(terms, sums);
       count = blocks;
     } while (count > 1);
@@ -91,10 +83,10 @@ class DeviceSum {
 
 /// Calls `run(totals)` with room for them on the GPU, and waits for them.
 template <class Run>
-Totals fetch_totals(cudaStream_t stream, const Run& run) {
+Totals fetch_totals(const DeviceWork& work, const Run& run) {
   const DeviceArray<Totals> totals(1);
   run(totals.data());
-  check_cuda(cudaStreamSynchronize(stream), "running rollouts");
+  work.wait();
   return totals.to_host()[0];
 }
 

@@ -50,7 +50,7 @@ class StepWords {
   }
 
   [[nodiscard]] TWINBENCH_INLINE Random<Word> for_model() const {
-    return {seed_, counter_, block_, OneWordSteps<Model> ? 1 : 4};
+    return {seed_, counter_, block_, OneWordSteps<Model> ? 1U : 4U};
   }
 
  private:

@@ -1,6 +1,18 @@
-// The GPU kernels. Their blocks are whole warps. See twinbench_add_model.
+// A model's GPU kernels, whose blocks are whole warps. Only twinbench_add_model's sources include
+// this.
+//
+// In a rollout, a thread plays one episode at a time in its registers, and a warp writes the totals
+// of its 32. A block shares a copy of a large model. `add_totals` then sums in a fixed order.
+//
+//   totals  | episodes 0 to 31 | episodes 32 to 63 | ... |  ->  sums of 1,024  ->  ...  ->  one sum
+//
+// In POMCP, a thread owns a workspace in the GPU's memory, and plays whole episodes in it, taking
+// each from a common counter. A warp's threads meet before every move. Blocks share nothing.
+//
+//   a workspace  | the tree's nodes | the path of one simulation | belief | next belief |
 #pragma once
 
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/common/detail/warp.cuh>
 #include <twinbench/pomdp/detail/device_launch.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
@@ -91,19 +103,19 @@ __global__ void add_totals(const Totals* terms, std::uint32_t count, Totals* sum
 /// Each thread with a workspace plays one episode after another, until there are none left.
 template <class Model>
 __global__ void play_batch(const Job<Model>* __restrict__ jobs,
-                           const __grid_constant__ PomcpCall call, const Seats seats) {
+                           const __grid_constant__ PomcpCall call, const Workspaces workspaces) {
   const std::uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
   const std::uint32_t lane = thread % warp_threads;
-  const std::uint32_t seat = thread / warp_threads * seats.per_warp + lane;
-  bool more = lane < seats.per_warp && seat < seats.count;
-  Player<Model, std::uint32_t> player(seats.workspaces + (more ? seat : 0) * call.layout.words,
+  const std::uint32_t place = thread / warp_threads * workspaces.per_warp + lane;
+  bool more = lane < workspaces.per_warp && place < workspaces.count;
+  Player<Model, std::uint32_t> player(workspaces.words + (more ? place : 0) * call.layout.words,
                                       call.layout);
   const Job<Model>* job = jobs;
   bool busy = false;
   while (true) {
     if (more && !busy) {
-      const std::uint32_t index = atomicAdd(seats.next, 1);
-      more = index < seats.episodes;
+      const std::uint32_t index = atomicAdd(workspaces.next, 1);
+      more = index < workspaces.episodes;
       if (more) {
         job = jobs + index / call.batch.episodes;
         player.begin(*job, call, index / call.batch.episodes, index % call.batch.episodes);
@@ -122,7 +134,7 @@ __global__ void play_batch(const Job<Model>* __restrict__ jobs,
 }
 
 template <class Model>
-CudaKernels kernels_of() {
+Kernels::Cuda make_kernels() {
   return {reinterpret_cast<const void*>(roll_out<Model, BlindAgent<std::uint32_t>>),
           reinterpret_cast<const void*>(roll_out<Model, GraphAgent<std::uint32_t>>),
           reinterpret_cast<const void*>(add_totals),
@@ -131,11 +143,3 @@ CudaKernels kernels_of() {
 
 }  // namespace
 }  // namespace twinbench::pomdp::detail
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define TWINBENCH_INSTANTIATE(...)                                                              \
-  template <>                                                                                   \
-  twinbench::pomdp::detail::CudaKernels twinbench::pomdp::detail::cuda_kernels<__VA_ARGS__>() { \
-    return kernels_of<::__VA_ARGS__>();                                                         \
-  }
-// NOLINTEND(bugprone-macro-parentheses)

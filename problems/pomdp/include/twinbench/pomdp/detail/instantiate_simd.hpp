@@ -1,26 +1,15 @@
 // The CPU kernels, for one instruction set. See twinbench_add_model.
 #pragma once
 
-#include <twinbench/common/simd.hpp>
+#include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
 #include <twinbench/pomdp/detail/searches.hpp>
 
 namespace twinbench::pomdp::detail {
-// Unnamed, so that the linker cannot mix up the copies for different instruction sets.
 namespace {
 
 template <class Model>
-struct WordChoice {
-  using Type = std::uint32_t;
-};
-
-template <OverLanes Model>
-struct WordChoice<Model> {
-  using Type = simd::Words;
-};
-
-template <class Model>
-using WordFor = typename WordChoice<Model>::Type;
+using WordFor = simd::ModelLanes<std::uint32_t, WrittenOver<Model, simd::Words>>;
 
 /// The pairwise sums of a tile's first `count` episodes, level by level.
 [[gnu::noinline]] inline Totals sum_tile(const float* totals, const std::uint32_t* steps,
@@ -53,7 +42,7 @@ TWINBENCH_INLINE std::uint32_t play_some(const Model& model, Agent agent, const 
     simd::store(steps + place, played.steps);
   };
   const Word first = lane_numbers<Word>() + episode;
-  if constexpr (OverLanes<Model>) {
+  if constexpr (width<Word> > 1) {
     Rollouts one(model, agent, call.stream, first);
     Rollouts other(model, agent, call.stream, first + width<Word>);
     play_together(model, call.episodes.horizon, one, other);
@@ -88,24 +77,24 @@ Totals roll_out_tile(const void* erased, const RolloutCall& call, std::uint32_t 
 }
 
 template <class Model>
-void play_share(const void* erased, const PomcpCall& call, const Share& share) {
+void play_slice(const void* erased, const PomcpCall& call, const JobSlice& slice) {
   using Word = WordFor<Model>;
   const Job<Model>& job = *static_cast<const Job<Model>*>(erased);
   Player<Model, Word> players[width<Word>];
-  for (std::uint32_t lane = 0; lane < share.players; ++lane) {
-    players[lane] = {share.workspaces + lane * call.layout.words, call.layout};
+  for (std::uint32_t lane = 0; lane < slice.players; ++lane) {
+    players[lane] = {slice.workspaces + lane * call.layout.words, call.layout};
   }
-  const std::uint32_t all = (1U << share.players) - 1;
+  const std::uint32_t all = (1U << slice.players) - 1;
   std::uint32_t busy = 0;
   bool more = true;
   do {
     // A lane whose episode has ended takes the next at once, so lanes are at different moves.
     for (const int lane : EachLane<Word>{all & ~busy}) {
       const std::uint32_t episode =
-          more ? __atomic_fetch_add(share.next, 1, __ATOMIC_RELAXED) : call.batch.episodes;
+          more ? __atomic_fetch_add(slice.next, 1, __ATOMIC_RELAXED) : call.batch.episodes;
       more = episode < call.batch.episodes;
       if (more) {
-        players[lane].begin(job, call, share.job, episode);
+        players[lane].begin(job, call, slice.job, episode);
         busy |= 1U << lane;
       }
     }
@@ -118,15 +107,10 @@ void play_share(const void* erased, const PomcpCall& call, const Share& share) {
   } while (more || busy != 0);
 }
 
+template <class Model>
+Kernels::Cpu make_kernels() {
+  return {roll_out_tile<Model>, play_slice<Model>, width<WordFor<Model>>};
+}
+
 }  // namespace
 }  // namespace twinbench::pomdp::detail
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define TWINBENCH_INSTANTIATE(...)                                                         \
-  template <>                                                                              \
-  twinbench::pomdp::detail::CpuKernels                                                     \
-  twinbench::pomdp::detail::cpu_kernels<twinbench::simd::instruction_set, __VA_ARGS__>() { \
-    return {roll_out_tile<::__VA_ARGS__>, play_share<::__VA_ARGS__>,                       \
-            width<WordFor<::__VA_ARGS__>>};                                                \
-  }
-// NOLINTEND(bugprone-macro-parentheses)

@@ -1,7 +1,7 @@
 // The kernels that twinbench_add_model compiles for each model, and what their callers share.
 #pragma once
 
-#include <twinbench/common/instruction_set.hpp>
+#include <twinbench/common/detail/compiled_model.hpp>
 #include <twinbench/pomdp/detail/play.hpp>
 #include <twinbench/pomdp/detail/player.hpp>
 
@@ -15,38 +15,34 @@ namespace twinbench::pomdp::detail {
 inline constexpr std::uint32_t tile_episodes = 256;
 
 /// One thread's part in a job. It takes episodes from `*next`, which other threads share.
-struct Share {
+struct JobSlice {
   std::uint32_t job;
   std::uint32_t* next;
   std::uint32_t* workspaces;
-  std::uint32_t players;  // that `workspaces` has room for; at most `CpuKernels::lanes`
+  std::uint32_t players;  // that `workspaces` has room for; at most `Kernels::Cpu::lanes`
 };
 
-/// `model` points to the model, and `job` to a `Job` of it.
-struct CpuKernels {
-  Totals (*roll_out_tile)(const void* model, const RolloutCall& call, std::uint32_t tile);
-  void (*play_share)(const void* job, const PomcpCall& call, const Share& share);
-  std::uint32_t lanes;
-};
+struct Kernels {
+  /// `model` points to the model, and `job` to a `Job` of it.
+  struct Cpu {
+    Totals (*roll_out_tile)(const void* model, const RolloutCall& call, std::uint32_t tile);
+    void (*play_slice)(const void* job, const PomcpCall& call, const JobSlice& slice);
+    std::uint32_t lanes;
+  };
 
-/// What to give to `cudaLaunchKernel`.
-struct CudaKernels {
-  const void* roll_out_blind;
-  const void* roll_out_graph;
-  const void* add_totals;
-  const void* play_batch;
+  struct Cuda {
+    const void* roll_out_blind;
+    const void* roll_out_graph;
+    const void* add_totals;
+    const void* play_batch;
+  };
 };
-
-// If the linker misses one of these, name the model in twinbench_add_model.
-template <InstructionSet set, class Model>
-CpuKernels cpu_kernels();
-template <class Model>
-CudaKernels cuda_kernels();
 
 template <class Model>
-CpuKernels cpu_kernels_for(InstructionSet wanted) {
-  return dispatch(wanted, [](auto set) { return cpu_kernels<decltype(set)::value, Model>(); });
-}
+using KernelsOf = Kernels;
+
+using twinbench::detail::cpu_kernels;
+using twinbench::detail::cuda_kernels;
 
 /// What the checks of arguments need to know of a model.
 struct Outline {

@@ -1,0 +1,55 @@
+// What running anything needs: the plugins, the workers and the machine.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/installation.hpp"
+#include "machine/lock.hpp"
+#include "machine/quotas.hpp"
+#include "plan/catalog.hpp"
+#include "plan/plan.hpp"
+#include "record/record.hpp"
+#include "worker/host/workers.hpp"
+
+namespace twinbench::harness {
+
+class Bench {
+ public:
+  /// Loads the installed plugins, those in TWINBENCH_PLUGIN_PATH and those in `plugin_paths`.
+  /// Throws `InputError` if one of `plugin_paths` does not exist.
+  Bench(const Installation& installation, const std::vector<std::string>& plugin_paths,
+        const Allocation& allocation);
+
+  [[nodiscard]] const Installation& installation() const { return installation_; }
+  [[nodiscard]] const Allocation& allocation() const { return allocation_; }
+  [[nodiscard]] const Workers& workers() const { return workers_; }
+  [[nodiscard]] const Catalog& catalog() const { return catalog_; }
+  [[nodiscard]] const Machine& machine() const { return machine_; }
+
+  /// The machine as a record has it, without the GPU's serial number.
+  [[nodiscard]] Machine recorded_machine() const;
+
+  /// The same workers and machine, with other plugins.
+  [[nodiscard]] Bench with_catalog(Catalog catalog) const;
+
+  [[nodiscard]] MachineLock& lock() const { return *lock_; }
+
+  [[nodiscard]] Plan plan(const Spec& spec, const std::vector<std::string>& only = {}) const;
+
+  /// Why this machine cannot use a device, or run an implementation; empty if it can.
+  [[nodiscard]] std::string why_missing(const std::string& device) const;
+  [[nodiscard]] std::string why_unavailable(const Implementation& implementation) const;
+
+ private:
+  Installation installation_;
+  Allocation allocation_;
+  Workers workers_;
+  Catalog catalog_;
+  Machine machine_;
+  std::string no_gpu_;
+  std::shared_ptr<MachineLock> lock_;
+};
+
+}  // namespace twinbench::harness

@@ -1,0 +1,34 @@
+"""How the measuring scripts find the program, and run it."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def program_argument(usage: str | None, inside: str = "") -> Path:
+    """The program at the first argument, or at `inside` of it. Else it exits with `usage`."""
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
+        sys.exit(usage)
+    program = Path(sys.argv[1]).resolve() / inside
+    if not (program.is_file() and os.access(program, os.X_OK)):
+        sys.exit(f"{program} is not a program.\n\n{usage}")
+    return program
+
+
+def ask(program: Path, folder: str | Path, *words: str | Path, **variables: str) -> Any:
+    """The command's answer as JSON. Peers run on this interpreter, and so with its packages."""
+    search_path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    result = subprocess.run(
+        [program, *words, "--json", "-"],
+        cwd=folder,
+        env=os.environ | {"PATH": search_path, **variables},
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    if not result.stdout:
+        sys.exit(result.stderr)
+    return json.loads(result.stdout)
