@@ -18,6 +18,7 @@ dependencies:
   - howardhinnant_date >=3
   - libboost-devel >=1.74
   - libsqlite
+  - muparser >=2.3
   - nlohmann_json >=3.11
   - utfcpp >=3.2
   - xxhash

@@ -3,6 +3,7 @@ find_package(benchmark 1.7 REQUIRED GLOBAL)
 find_package(cereal REQUIRED GLOBAL)
 find_package(date 3 REQUIRED GLOBAL)
 find_package(fmt 9 REQUIRED GLOBAL)
+find_package(muparser 2.3 REQUIRED GLOBAL)
 find_package(nlohmann_json 3.11 REQUIRED GLOBAL)
 find_package(SQLite3 REQUIRED GLOBAL)
 find_package(yaml-cpp 0.7 REQUIRED GLOBAL)
@@ -20,7 +21,8 @@ function(add_stage name)
   add_library(harness_${name} STATIC ${sources})
   target_include_directories(harness_${name} PUBLIC .)
   target_link_libraries(harness_${name} PUBLIC ${arg_USES})
-  target_compile_options(harness_${name} PRIVATE $<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O1,-Og>>)
+  target_compile_options(harness_${name} PRIVATE
+    "$<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O1;-ftree-vectorize,-Og>>")
   set_target_properties(harness_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
@@ -28,6 +30,7 @@ add_stage(base HOT USES twinbench::sdk fmt::fmt Boost::headers ${XXHASH_LIBRARY}
 target_link_libraries(harness_base PRIVATE date::date)
 target_include_directories(harness_base SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(harness_base PRIVATE
+  TWINBENCH_HAS_CUDA=$<BOOL:${TWINBENCH_WITH_CUDA}>
   TWINBENCH_VERSION="${twinbench_VERSION}"
   TWINBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 add_stage(record USES harness_base nlohmann_json::nlohmann_json)
@@ -35,11 +38,12 @@ add_stage(analysis USES harness_record)
 add_stage(store USES harness_analysis
   $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
 add_stage(spec
-  USES harness_base $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  USES harness_base muparser::muparser $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 add_stage(tracking HOT USES harness_spec harness_store)
 add_stage(worker_protocol HOT USES harness_record cereal::cereal)
 add_stage(worker_host USES harness_worker_protocol)
-add_stage(plan HOT USES harness_spec harness_worker_host)
+add_stage(compile USES harness_base)
+add_stage(plan HOT USES harness_spec harness_worker_host harness_compile)
 add_stage(machine USES harness_plan)
 add_stage(measure USES harness_machine harness_analysis)
 add_stage(study USES harness_measure harness_tracking)
@@ -52,6 +56,8 @@ if(TWINBENCH_WITH_CUDA)
   # For NVTX, which is only headers.
   target_include_directories(harness_worker_process SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 endif()
+target_compile_definitions(harness_worker_process PRIVATE
+  TWINBENCH_CUDA_ROOT="$<$<BOOL:${TWINBENCH_WITH_CUDA}>:${CUDAToolkit_BIN_DIR}/..>")
 
 add_executable(twinbench main.cpp)
 target_link_libraries(twinbench PRIVATE harness_cli)

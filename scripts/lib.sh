@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_packages=(
   g++ cmake ninja-build libboost-dev libboost-filesystem-dev libboost-program-options-dev
   libyaml-cpp-dev libbenchmark-dev libsqlite3-dev nlohmann-json3-dev libfmt-dev libxxhash-dev
-  libutfcpp-dev libhowardhinnant-date-dev libcereal-dev
+  libutfcpp-dev libhowardhinnant-date-dev libcereal-dev libmuparser-dev
 )
 
 say() {

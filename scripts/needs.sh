@@ -16,6 +16,7 @@ build_libraries=(
   'xxHash|libxxhash-dev|include/xxhash.h'
   'utfcpp 3.2|libutfcpp-dev|include/utf8*'
   'cereal 1.3|libcereal-dev|cmake/cereal'
+  'muParser 2.3|libmuparser-dev|cmake/muparser'
   'date 3|libhowardhinnant-date-dev|cmake/date'
 )
 system_prefixes=(/usr/local /usr)

@@ -1,3 +1,4 @@
+# twinbench run experiment.yaml --plugin-path prefix_sum.c
 studies:
   - problem: prefix_sum
     parameters:

@@ -1,4 +1,4 @@
-# twinbench run experiment.yaml --plugin-path build
+# twinbench run experiment.yaml --plugin-path ricker.cpp
 name: ricker
 studies:
   - problem: ricker

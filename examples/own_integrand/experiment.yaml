@@ -1,4 +1,4 @@
-# twinbench run experiment.yaml --plugin-path build
+# twinbench run experiment.yaml --plugin-path banana.cpp
 name: own-integrand
 studies:
   - problem: banana

@@ -1,4 +1,4 @@
-# cmake -S . -B build && cmake --build build && twinbench run experiment.yaml --plugin-path build
+# twinbench run experiment.yaml --plugin-path machine.cpp
 name: own_pomdp
 seed: 1
 measure:

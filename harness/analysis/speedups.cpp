@@ -9,8 +9,10 @@ void add_speedups(std::span<CaseRecord> cases) {
   const CaseRecord* baseline = nullptr;
   const Seconds* best = nullptr;
   for (const CaseRecord& candidate : cases) {
-    if (candidate.status == Status::passed && candidate.seconds && !candidate.other_work &&
-        candidate.device == cpu_device &&
+    const bool eligible = candidate.baseline.empty()
+                              ? !candidate.other_work && candidate.device == cpu_device
+                              : candidate.implementation == candidate.baseline;
+    if (eligible && candidate.status == Status::passed && candidate.seconds &&
         (best == nullptr ||
          candidate.seconds->compute.estimate.median < best->compute.estimate.median)) {
       baseline = &candidate;
@@ -22,6 +24,9 @@ void add_speedups(std::span<CaseRecord> cases) {
       other.speedup = {baseline->name,
                        estimate_ratio(best->compute.rounds, other.seconds->compute.rounds),
                        estimate_ratio(best->total.rounds, other.seconds->total.rounds)};
+      if (best->device && other.seconds->device) {
+        other.speedup->device = estimate_ratio(best->device->rounds, other.seconds->device->rounds);
+      }
     }
   }
 }

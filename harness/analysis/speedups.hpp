@@ -7,8 +7,9 @@
 
 namespace twinbench::harness {
 
-/// The baseline is the fastest CPU case that passed and does the problem's own work. Every other
-/// case that passed is given its speed-up over that one; the rest are given none.
+/// The baseline is the fastest case that passed, of the implementation that the study names, or
+/// else of those that do the problem's own work on the CPU. Every other case that passed is given
+/// its speed-up over that one; the rest are given none.
 void add_speedups(std::span<CaseRecord> cases);
 
 }  // namespace twinbench::harness

@@ -40,6 +40,9 @@ void validate_parameters(const std::vector<Parameter>& parameters, const std::st
     require(parameter.minimum <= parameter.maximum, where, "its range is empty");
     require(parameter.kind != TWINBENCH_CHOICE || !parameter.choices.empty(), where,
             "it has no choices");
+    require(!parameter.is_compiled || (noun == "setting" && has_value(parameter.default_value) &&
+                                       parameter.kind < TWINBENCH_FILE),
+            where, "only a setting with a default, and no file or vector, can be compiled in");
     const std::string violation = range_violation(parameter, parameter.default_value);
     require(violation.empty(), where, "its default " + violation);
   }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct Parameter {
   Value default_value{};
   bool required = false;
   bool is_size = false;
+  bool is_compiled = false;
   double minimum = -std::numeric_limits<double>::infinity();
   double maximum = std::numeric_limits<double>::infinity();
   std::vector<std::string> choices{};
@@ -74,7 +76,10 @@ struct Plugin {
   std::string path;
   std::vector<Problem> problems;
   std::vector<Implementation> implementations;
-  bool shipped = false;  ///< it is installed with twinbench
+  bool shipped = false;   ///< it is installed with twinbench
+  std::string library{};  ///< what a worker is given: `path`, or what was built from that source
+  /// For a source: the hash of it, and of each file of the user's own that it includes, by path.
+  std::map<std::string, std::string> sources{};
 };
 
 /// "0 to 1000000", "at least 1", "float, double"; empty if anything goes.

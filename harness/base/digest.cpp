@@ -7,7 +7,8 @@
 #include <xxhash.h>
 
 #include <algorithm>
-#include <cmath>
+#include <array>
+#include <cstdint>
 #include <limits>
 #include <memory>
 #include <new>
@@ -30,18 +31,41 @@ class Hasher {
     XXH3_128bits_update(state_.get(), bytes.data(), bytes.size());
   }
 
-  template <class Real>
-  void add_reals(std::span<const std::byte> bytes) {
+  /// Adds the numbers, with `canonical` in place of each NaN, whose magnitude is above `infinity`.
+  template <class Bits>
+  void add_reals(std::span<const std::byte> bytes, Bits infinity, Bits canonical) {
     constexpr std::size_t piece_size = 4096;
-    std::vector<Real> piece;
-    std::span reals(reinterpret_cast<const Real*>(bytes.data()), bytes.size() / sizeof(Real));
+    constexpr Bits magnitude = std::numeric_limits<Bits>::max() >> 1;
+    std::array<Bits, piece_size> piece;
+    std::span reals(reinterpret_cast<const Bits*>(bytes.data()), bytes.size() / sizeof(Bits));
     while (!reals.empty()) {
-      piece.assign(reals.begin(), reals.begin() + std::min(piece_size, reals.size()));
-      std::ranges::replace_if(
-          piece, [](Real real) { return std::isnan(real); },
-          std::numeric_limits<Real>::quiet_NaN());
-      add(std::as_bytes(std::span(piece)));
-      reals = reals.subspan(piece.size());
+      const std::size_t size = std::min(piece_size, reals.size());
+      for (std::size_t index = 0; index < size; ++index) {
+        piece[index] = (reals[index] & magnitude) > infinity ? canonical : reals[index];
+      }
+      add(std::as_bytes(std::span(piece).first(size)));
+      reals = reals.subspan(size);
+    }
+  }
+
+  void add_elements(std::int32_t type, std::span<const std::byte> bytes) {
+    switch (type) {
+      case TWINBENCH_FLOAT64:
+      case TWINBENCH_COMPLEX128:
+        return add_reals<std::uint64_t>(bytes, 0x7FF0'0000'0000'0000, 0x7FF8'0000'0000'0000);
+      case TWINBENCH_FLOAT32:
+      case TWINBENCH_COMPLEX64:
+        return add_reals<std::uint32_t>(bytes, 0x7F80'0000, 0x7FC0'0000);
+      case TWINBENCH_FLOAT16:
+        return add_reals<std::uint16_t>(bytes, 0x7C00, 0x7FFF);
+      case TWINBENCH_BFLOAT16:
+        return add_reals<std::uint16_t>(bytes, 0x7F80, 0x7FFF);
+      case TWINBENCH_FLOAT8_E4M3:  // it has no infinity, so this is its largest number
+        return add_reals<std::uint8_t>(bytes, 0x7E, 0x7F);
+      case TWINBENCH_FLOAT8_E5M2:
+        return add_reals<std::uint8_t>(bytes, 0x7C, 0x7F);
+      default:
+        return add(bytes);
     }
   }
 
@@ -80,13 +104,7 @@ std::string digest_arrays(std::span<const ArrayView> arrays) {
   for (const ArrayView& array : arrays) {
     const std::string heading = array.layout.name + ':' + array.layout.describe() + '\n';
     hasher.add(std::as_bytes(std::span(heading)));
-    if (array.layout.type == TWINBENCH_FLOAT32) {
-      hasher.add_reals<float>(array.bytes());
-    } else if (array.layout.type == TWINBENCH_FLOAT64) {
-      hasher.add_reals<double>(array.bytes());
-    } else {
-      hasher.add(array.bytes());
-    }
+    hasher.add_elements(array.layout.type, array.bytes());
   }
   return hasher.finish();
 }

@@ -17,6 +17,9 @@ struct Installation {
   }
   [[nodiscard]] std::filesystem::path plugins() const { return root / "lib/twinbench/plugins"; }
   [[nodiscard]] std::filesystem::path data() const { return root / "share/twinbench"; }
+
+  /// Whether the problems' libraries were built with their GPU code.
+  [[nodiscard]] static bool has_cuda_libraries();
 };
 
 std::string program_version();

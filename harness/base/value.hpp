@@ -7,6 +7,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace twinbench::harness {
 
@@ -19,6 +20,14 @@ struct Argument {
   std::int32_t kind = 0;  ///< TWINBENCH_BOOL and so on
   Value value;
 };
+
+inline Values values_of(const std::vector<Argument>& arguments) {
+  Values values;
+  for (const Argument& argument : arguments) {
+    values[argument.name] = argument.value;
+  }
+  return values;
+}
 
 inline bool has_value(const Value& value) {
   return !std::holds_alternative<std::monostate>(value);

@@ -55,7 +55,8 @@ void CommandLine::pass_on_the_rest(std::string placeholder) {
 void CommandLine::parse() {
   add_option("json", "FILE", "also write the result as JSON; - for standard output alone");
   add_option("store", "FILE", "the SQLite store (default results/twinbench.db)");
-  add_option("plugin-path", "PATH", "a plugin, or a folder of them; may be repeated");
+  add_option("plugin-path", "PATH",
+             "a plugin, its source, or a folder of plugins; may be repeated");
   add_flag("help,h", "show this");
   options::options_description all;
   all.add(options_).add_options()(operand_key, options::value<Words>());
@@ -197,9 +198,9 @@ RunRecord CommandLine::find_run(const std::string& name) const {
   return run;
 }
 
-Bench CommandLine::open_bench() const {
-  Bench bench(Installation::of_this_program(), values("plugin-path"), slurm_allocation());
-  protected_.add_plugins(bench.catalog());
+Bench CommandLine::open_bench(std::optional<std::int64_t> gpu) const {
+  Bench bench(Installation::of_this_program(), values("plugin-path"), slurm_allocation(), gpu);
+  protect_plugins(bench);
   for (const auto& [file, message] : bench.catalog().unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));
   }

@@ -56,6 +56,8 @@ class CommandLine {
   /// plugins and the inputs of any run that was found are among them already.
   void protect_inputs(const Plan& plan) const;
 
+  void protect_plugins(const Bench& bench) const { protected_.add_plugins(bench.catalog()); }
+
   /// Throws unless `path` can be written, and nothing of value would be lost.
   void require_output(const std::filesystem::path& path) const;
 
@@ -69,7 +71,7 @@ class CommandLine {
   [[nodiscard]] RunRecord find_run(const std::string& name) const;
 
   /// Loads the plugins, and warns of those that cannot be used.
-  [[nodiscard]] Bench open_bench() const;
+  [[nodiscard]] Bench open_bench(std::optional<std::int64_t> gpu = {}) const;
 
   /// Prints the text, and writes the JSON where --json asks; with `--json -`, only the JSON.
   void answer(const std::function<std::string(const Painter&)>& text,

@@ -37,6 +37,7 @@ std::string overview(const std::vector<Command>& commands) {
 int dispatch_command(const std::vector<std::string>& words) {
   const std::vector<Command> commands{
       {"run", "SPEC", "Run a spec, check the answers and store the times", run_command},
+      {"tune", "SPEC", "Find the fastest settings that give right answers", tune_command},
       {"submit", "SPEC", "Run a spec as a Slurm job array, and collect it", submit_command},
       {"list", "", "List the problems and their implementations", list_command},
       {"describe", "PROBLEM", "Show a problem's parameters, outputs and checks", describe_command},
@@ -53,7 +54,7 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"compare", "A B", "Give the ratios of run B's times to run A's", compare_command},
       {"import", "FILE...", "Add runs, shards, Google Benchmark's JSON or CSV to the store",
        import_command},
-      {"new-plugin", "DIR", "Write a working plugin to start from", new_plugin_command},
+      {"new-plugin", "PATH", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};
   if (words.empty()) {
     print_message(overview(commands));

@@ -10,6 +10,7 @@ class CommandLine;
 
 // Each declares its options, parses them, and returns the exit code.
 int run_command(CommandLine& line);
+int tune_command(CommandLine& line);
 int submit_command(CommandLine& line);
 int list_command(CommandLine& line);
 int describe_command(CommandLine& line);

@@ -11,7 +11,7 @@ int compare_command(CommandLine& line) {
   line.add_flag("any-machine", "compare even if the runs were on different kinds of machine");
   line.parse();
   const CompareOptions options{.threshold = threshold_option(line),
-                               .total = line.flag("total"),
+                               .time = time_option(line).value_or(TimeKind::compute),
                                .any_machine = line.flag("any-machine")};
   require_answerable(line);
   const RunRecord before = line.find_run(line.operands()[0]);

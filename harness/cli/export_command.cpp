@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "cli/tracking_options.hpp"
 #include "record/privacy.hpp"
 #include "record/run_json.hpp"
 #include "report/export/exports.hpp"
@@ -16,21 +17,18 @@ namespace {
 struct ExportFormat {
   std::string name;
   std::string (*write)(const RunRecord&) = nullptr;
-  std::string (*write_one_time)(const RunRecord&, Transfers) = nullptr;
+  std::string (*write_one_time)(const RunRecord&, TimeKind) = nullptr;
 };
 
-/// Whether the option has the second of its two values.
-bool has_other_value(const CommandLine& line, const char* option,
-                     const std::vector<std::string>& both, bool applies, const char* formats) {
-  const std::optional<std::string> given = line.value(option);
-  if (given && !applies) {
-    throw InputError(fmt::format("--{} is for {}", option, formats));
+bool wants_metrics(const CommandLine& line, const std::string& format) {
+  const std::optional<std::string> rows = line.value("rows");
+  if (rows && format != "csv") {
+    throw InputError("--rows is for csv");
   }
-  if (given && std::ranges::count(both, *given) == 0) {
-    throw InputError(
-        fmt::format("--{} takes {} or {}, not {}", option, both[0], both[1], quote(*given)));
+  if (rows && rows != "rounds" && rows != "metrics") {
+    throw InputError("--rows takes rounds or metrics, not " + quote(*rows));
   }
-  return given == both[1];
+  return rows == "metrics";
 }
 
 }  // namespace
@@ -44,7 +42,8 @@ int export_command(CommandLine& line) {
   const std::string choices = join(names_of(formats), ", ");
   line.add_option("format", "F", choices.c_str());
   line.add_option("rows", "KIND", "for csv: rounds (the default) or metrics");
-  line.add_option("time", "KIND", "for gbench, bmf and github: compute (the default) or total");
+  line.add_option("time", "KIND",
+                  "for gbench, bmf and github: compute (the default), total or device");
   line.add_option("output,o", "FILE", "write it here, and not to standard output");
   line.parse();
   if (!line.flag("format")) {
@@ -57,18 +56,18 @@ int export_command(CommandLine& line) {
         fmt::format("there is no format {}{}", quote(name), suggest(name, names_of(formats))));
   }
   const bool one_time = format->write_one_time != nullptr;
-  const bool metrics = has_other_value(line, "rows", {"rounds", "metrics"}, name == "csv", "csv");
-  const bool total =
-      has_other_value(line, "time", {"compute", "total"}, one_time, "gbench, bmf and github");
+  if (line.flag("time") && !one_time) {
+    throw InputError("--time is for gbench, bmf and github");
+  }
+  const TimeKind time = time_option(line).value_or(TimeKind::compute);
+  const bool metrics = wants_metrics(line, name);
   const std::string output = line.value("output").value_or("-");
 
   const RunRecord run = line.find_run(line.operand());
   warn_if_partial(run.header);
   const auto write = metrics ? export_metrics_csv : format->write;
   const RunRecord shown = name == "json" ? run : without_private_details(run);
-  const std::string text =
-      one_time ? format->write_one_time(shown, total ? Transfers::with : Transfers::without)
-               : write(shown);
+  const std::string text = one_time ? format->write_one_time(shown, time) : write(shown);
   if (output != "-") {
     line.write(output, text);
   }

@@ -18,7 +18,7 @@ int reproduce_command(CommandLine& line) {
   add_embed_option(line);
   line.parse();
   const RunRecord recorded = line.find_run(line.operand());
-  const Bench bench = line.open_bench();
+  const Bench bench = line.open_bench(gpu_to_repeat_on(recorded.header));
   const std::vector<std::string> given = line.values("files");
   std::vector<std::filesystem::path> folders(given.begin(), given.end());
   const std::filesystem::path source =

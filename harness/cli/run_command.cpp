@@ -83,7 +83,7 @@ void refuse_mixed_options(const CommandLine& line) {
   if (!line.rest().empty() && !line.flag("profile")) {
     throw InputError("a tool after -- needs --profile");
   }
-  for (const char* option : {"threshold", "total", "markdown"}) {
+  for (const char* option : {"threshold", "time", "total", "markdown"}) {
     if (line.flag(option) && !line.flag("against")) {
       throw InputError(fmt::format("--{} needs --against", option));
     }
@@ -103,7 +103,8 @@ int list_cases(const CommandLine& line, const PlannedSpec& study) {
 }
 
 int compare_builds(const CommandLine& line, const PlannedSpec& study) {
-  const CompareOptions options{.threshold = threshold_option(line), .total = line.flag("total")};
+  const CompareOptions options{.threshold = threshold_option(line),
+                               .time = time_option(line).value_or(TimeKind::compute)};
   require_answerable(line);
   const PairedRuns runs = run_against(study, *line.value("against"), options, show_progress);
   const Comparison& comparison = runs.comparison;

@@ -10,11 +10,15 @@
 
 namespace twinbench::harness {
 
-void add_study_options(CommandLine& line) {
+void add_selection_options(CommandLine& line) {
   line.add_option("only", "GLOB", "run only the cases whose names match; may be repeated");
   line.add_option("set", "KEY=VALUE", "override seed, measure.KEY, a parameter or a setting");
-  line.add_flag("check-only", "make one call a case, check it, and report no times");
   line.add_option("require", "NAME", "exit with 3 if this device or implementation is missing");
+}
+
+void add_study_options(CommandLine& line) {
+  add_selection_options(line);
+  line.add_flag("check-only", "make one call a case, check it, and report no times");
   line.add_option("commit", "ID", "record this in place of the commit of the spec's repository");
   line.add_flag("report", "also write the HTML report beside the store");
   add_embed_option(line);
@@ -40,7 +44,9 @@ PlannedSpec open_study(const CommandLine& line, const RunHeader* earlier) {
   if (earlier != nullptr) {
     choices.inherit(*earlier);
   }
-  PlannedSpec study{choices, read_spec(line.operand(), choices.overrides), line.open_bench()};
+  Spec spec = read_spec(line.operand(), choices.overrides);
+  Bench bench = line.open_bench(spec.gpu);
+  PlannedSpec study{choices, std::move(spec), std::move(bench)};
   line.protect_inputs(study.plan);
   return study;
 }

@@ -1,4 +1,5 @@
-// What `run` and `submit` share: the options that say what of a spec is run, and how they end.
+// What `run`, `tune` and `submit` share: the options that say what of a spec is run, and how they
+// end.
 #pragma once
 
 #include "cli/command_line.hpp"
@@ -6,7 +7,10 @@
 
 namespace twinbench::harness {
 
-/// Adds --only, --set, --check-only, --require, --commit, --report and --embed-files.
+/// Adds --only, --set and --require.
+void add_selection_options(CommandLine& line);
+
+/// Adds those, --check-only, --commit, --report and --embed-files.
 void add_study_options(CommandLine& line);
 
 void add_embed_option(CommandLine& line);

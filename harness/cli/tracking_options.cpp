@@ -29,7 +29,23 @@ Timestamp until_option(const CommandLine& line) {
 
 void add_change_options(CommandLine& line) {
   line.add_option("threshold", "PERCENT", "the smallest change that counts (default 3%)");
-  line.add_flag("total", "judge the time with transfers, not the compute time");
+  line.add_option("time", "KIND", "the time to judge: compute (the default), total or device");
+  line.add_flag("total", "the same as --time total");
+}
+
+std::optional<TimeKind> time_option(const CommandLine& line) {
+  const std::optional<std::string> given = line.value("time");
+  if (!given) {
+    return line.flag("total") ? std::optional(TimeKind::total) : std::nullopt;
+  }
+  const auto* found = std::ranges::find(time_names, *given);
+  if (found == time_names.end()) {
+    throw InputError("--time takes compute, total or device, not " + quote(*given));
+  }
+  if (line.flag("total") && given != "total") {
+    throw InputError("--total does not go with --time " + *given);
+  }
+  return static_cast<TimeKind>(found - time_names.begin());
 }
 
 double threshold_option(const CommandLine& line) {
@@ -65,7 +81,7 @@ void add_history_options(CommandLine& line) {
 HistorySelection history_selection(const CommandLine& line) {
   return {.store = line.store_path(),
           .until = until_option(line),
-          .total = line.flag("total"),
+          .time = time_option(line).value_or(TimeKind::compute),
           .only = line.values("only"),
           .threshold = threshold_option(line),
           .accepted = line.value("accepted").value_or(default_acceptances_file),

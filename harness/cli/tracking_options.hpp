@@ -10,8 +10,11 @@
 
 namespace twinbench::harness {
 
-/// --threshold and --total
+/// --threshold, --time and --total
 void add_change_options(CommandLine& line);
+
+/// Absent unless --time or --total is given. Throws `InputError`.
+std::optional<TimeKind> time_option(const CommandLine& line);
 
 /// As a fraction. Throws `InputError`.
 double threshold_option(const CommandLine& line);

@@ -1,5 +1,7 @@
 #include "measure/audit.hpp"
 
+#include <twinbench/sdk/element_types.hpp>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -29,7 +31,8 @@ std::vector<Garbage> garbage_for(const ArrayView& array) {
   std::ranges::generate(kinds.back().bytes, [bits = std::mt19937(size)]() mutable {
     return static_cast<std::byte>(bits());
   });
-  if (array.layout.type == TWINBENCH_FLOAT32 || array.layout.type == TWINBENCH_FLOAT64) {
+  if (std::string_view("fcV").find(sdk::detail::element_type(array.layout.type).family) !=
+      std::string_view::npos) {
     kinds.push_back({"NaNs", std::vector<std::byte>(size, std::byte{0xFF})});
   }
   std::erase_if(kinds,
@@ -80,7 +83,10 @@ std::vector<std::size_t> plugins_at(const std::string& path, const Catalog& cata
     places.push_back(found - catalog.plugins.begin());
   }
   if (places.empty()) {
-    throw InputError(fmt::format("{} holds no plugin: neither a .so file nor a plugin.yaml", path));
+    throw InputError(
+        fmt::format("{} holds no plugin: neither a .so file nor a plugin.yaml. A source file must "
+                    "be named itself",
+                    path));
   }
   return places;
 }

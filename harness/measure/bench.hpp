@@ -18,9 +18,10 @@ namespace twinbench::harness {
 class Bench {
  public:
   /// Loads the installed plugins, those in TWINBENCH_PLUGIN_PATH and those in `plugin_paths`.
-  /// Throws `InputError` if one of `plugin_paths` does not exist.
+  /// Throws `InputError` if one of `plugin_paths` does not exist or compile, or if this machine has
+  /// GPUs but not the one numbered `gpu`.
   Bench(const Installation& installation, const std::vector<std::string>& plugin_paths,
-        const Allocation& allocation);
+        const Allocation& allocation, std::optional<std::int64_t> gpu = {});
 
   [[nodiscard]] const Installation& installation() const { return installation_; }
   [[nodiscard]] const Allocation& allocation() const { return allocation_; }
@@ -38,11 +39,23 @@ class Bench {
 
   [[nodiscard]] Plan plan(const Spec& spec, const std::vector<std::string>& only = {}) const;
 
+  /// The plugins at other paths.
+  [[nodiscard]] Catalog load_plugins(const std::vector<std::filesystem::path>& files) const;
+
+  /// What a worker loads for a case. Throws `WorkerFailure` if its constants do not compile.
+  [[nodiscard]] std::string library_of(const PlannedCase& planned) const;
+
+  /// Compiles side by side what `library_of` will need for these cases.
+  void compile_ahead(const std::vector<const PlannedCase*>& cases) const;
+
   /// Why this machine cannot use a device, or run an implementation; empty if it can.
   [[nodiscard]] std::string why_missing(const std::string& device) const;
   [[nodiscard]] std::string why_unavailable(const Implementation& implementation) const;
 
  private:
+  void find_gpu();
+  void choose_gpu(std::int64_t number);
+
   Installation installation_;
   Allocation allocation_;
   Workers workers_;
@@ -50,6 +63,10 @@ class Bench {
   Machine machine_;
   std::string no_gpu_;
   std::shared_ptr<MachineLock> lock_;
+  std::shared_ptr<PluginCache> cache_;
 };
+
+/// The settings of a case that are compiled in, and are off their defaults.
+Values constants_of(const PlannedCase& planned);
 
 }  // namespace twinbench::harness

@@ -9,6 +9,7 @@
 #include "analysis/speedups.hpp"
 #include "base/cores.hpp"
 #include "measure/agreement.hpp"
+#include "measure/case_record.hpp"
 #include "measure/guards/call_times.hpp"
 #include "measure/guards/guards.hpp"
 #include "measure/guards/seed_use.hpp"
@@ -35,11 +36,16 @@ class PointRun {
       : bench_(bench), point_(point), options_(options), trend_(trend), progress_(size()) {}
 
   std::vector<CaseRecord> run() {
+    std::vector<const PlannedCase*> runnable;
     for (std::size_t index = 0; index < size(); ++index) {
       start_record(index);
+      if (progress_[index].active) {
+        runnable.push_back(&point_.cases[index]);
+      }
     }
     try {
-      if (std::ranges::any_of(progress_, &CaseProgress::active)) {
+      if (!runnable.empty()) {
+        bench_.compile_ahead(runnable);
         PreparedPoint prepared(bench_, point_);
         visit_all(prepared);
       }
@@ -65,23 +71,9 @@ class PointRun {
   void start_record(std::size_t index) {
     const PlannedCase& planned = point_.cases[index];
     const Implementation& implementation = *planned.implementation;
-    CaseRecord& record = records_.emplace_back();
-    record.name = planned.name;
-    record.problem = point_.problem->name;
-    record.revision = point_.problem->revision;
-    record.implementation = implementation.name;
-    record.device = implementation.device;
-    record.plugin = implementation.plugin;
+    CaseRecord& record = records_.emplace_back(blank_record(point_, planned));
     record.machine = options_.machine;
     record.point = options_.point_index;
-    record.seed = point_.point.seed;
-    record.parameters = point_.parameters;
-    for (const Argument& setting : planned.settings) {
-      record.settings[setting.name] = setting.value;
-    }
-    record.conditions = point_.measure.conditions.values();
-    record.tolerated = planned.tolerated;
-    record.other_work = implementation.other_work;
     if (const std::string reason = bench_.why_unavailable(implementation); !reason.empty()) {
       stop(index, Status::skipped, reason);
     } else if (const std::optional<std::string> slow = trend_.too_slow(point_, planned)) {
@@ -274,14 +266,14 @@ class PointRun {
       return std::nullopt;
     }
     show_progress(index);
-    VisitTask task = prepared.task_for(point_.cases[index], mode);
-    task.pace = progress.pace;
-    task.first_core = round_core_;
-    task.wants_arrays = records_[index].status != Status::wrong;
-    task.known_keys = options_.save_outputs.empty() ? prepared.judged_keys() : progress.keys;
     const Descriptor outputs = memory_file();
     Visit visit;
     attempt(index, [&] {
+      VisitTask task = prepared.task_for(point_.cases[index], mode);
+      task.pace = progress.pace;
+      task.first_core = round_core_;
+      task.wants_arrays = records_[index].status != Status::wrong;
+      task.known_keys = options_.save_outputs.empty() ? prepared.judged_keys() : progress.keys;
       visit = prepared.visit(task, outputs);
       if (visit.declined) {
         stop(index, mode == VisitMode::round ? Status::failed : Status::skipped, *visit.declined);
@@ -330,29 +322,7 @@ class PointRun {
       }
     }
     if (keys.size() > 1 && point_.cases[index].implementation->repeatable) {
-      convict(record, {"repeatable", 1, 0,
-                       "its outputs changed between calls with one seed; it may have a race, or "
-                       "state left from the previous call"});
-    }
-  }
-
-  static void adopt(CaseRecord& record, const Snapshot& snapshot, const Verdict& verdict) {
-    const Judgement& judgement = verdict.judgement;
-    record.digest = snapshot.digest;
-    record.checks = judgement.checks;
-    record.checks.insert(record.checks.end(), verdict.faults.begin(), verdict.faults.end());
-    record.metrics = judgement.metrics;
-    const std::string failures = verdict.failures();
-    record.status = failures.empty() ? Status::passed : Status::wrong;
-    record.reason = failures;
-    if (failures.empty() && !snapshot.converged) {
-      record.status = Status::unconverged;
-      record.reason = snapshot.message;
-    } else if (record.checks.empty()) {
-      record.status = Status::unchecked;
-      record.reason = judgement.advice.empty()
-                          ? "the problem has no check for this point; give it one, or a reference"
-                          : judgement.advice;
+      convict(record, unrepeatable_outputs());
     }
   }
 

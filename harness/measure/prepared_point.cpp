@@ -56,17 +56,18 @@ PreparedPoint::PreparedPoint(const Bench& bench, PlannedPoint point)
       memory_limit_(memory_limit_of(point_.measure, bench.allocation())) {
   bench.lock().take([&] {
     prepared_ = bench.workers().perform(
-        PrepareTask{bench.catalog().plugins[point_.problem->plugin].path, point_.point},
+        PrepareTask{bench.catalog().plugins[point_.problem->plugin].library, point_.point},
         {"preparing the point", point_.measure.prepare_timeout, 0, memory_limit_},
         {{inputs_descriptor, inputs_.file.get()}, {oracle_descriptor, oracle_.get()}});
   });
+  prepared_.tolerance = point_.measure.tolerance.over(prepared_.tolerance);
   inputs_.layouts = prepared_.inputs;
   require_room_for_arrays(prepared_, memory_limit_);
 }
 
 VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) const {
   VisitTask task;
-  task.plugin = bench_.catalog().plugins[planned.implementation->plugin].path;
+  task.plugin = bench_.library_of(planned);
   task.implementation = *planned.implementation;
   task.python_path = bench_.installation().data() / "python";
   task.point = point_.point;
@@ -76,6 +77,7 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
   task.mode = mode;
   task.conditions = point_.measure.conditions;
   task.gpu = bench_.machine().gpu;
+  task.device_time = point_.measure.device_time && mode == VisitMode::round;
   task.min_time = point_.measure.min_time;
   task.timeout = point_.measure.timeout;
   task.housekeeping_timeout = point_.measure.prepare_timeout;
@@ -83,7 +85,7 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
 }
 
 Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs,
-                           const PackedArrays* other_inputs) const {
+                           const PackedArrays* other_inputs, const OnPart& on_part) const {
   PackDescriptors packs{{inputs_descriptor, inputs_.file.get()},
                         {outputs_descriptor, outputs.get()}};
   if (other_inputs != nullptr) {
@@ -105,7 +107,8 @@ Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs,
   const bool overlapped = bench_.lock().take([&] {
     const CpuWatch watch;
     visit = bench_.workers().perform(
-        task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit}, packs);
+        task, {"loading", std::max(task.timeout, least_time_to_load), 0, memory_limit}, packs,
+        on_part);
     if (watch.load().busy) {
       visit.flags.push_back({"busy_cpu", "something else was using the CPU"});
     }
@@ -130,27 +133,54 @@ void PreparedPoint::visit_in_foreground(const PlannedCase& planned,
 
 Judgement PreparedPoint::judge(const std::vector<ArrayLayout>& arrays, bool converged,
                                const Descriptor& outputs) {
+  return judge_all({{arrays, converged}}, outputs).at(0);
+}
+
+std::vector<Judgement> PreparedPoint::judge_all(std::vector<AnswerToCheck> answers,
+                                                const Descriptor& outputs) {
   if (!point_.problem->reference.empty() && !reference_arrays_ && why_no_reference_.empty()) {
     run_reference();
   }
-  Judgement judgement;
+  std::vector<Judgement> judgements;
   bench_.lock().take([&] {
-    judgement = bench_.workers().perform(
-        CheckTask{bench_.catalog().plugins[point_.problem->plugin].path, point_.point, prepared_,
-                  arrays, converged, reference_arrays_},
+    judgements = bench_.workers().perform(
+        CheckTask{bench_.catalog().plugins[point_.problem->plugin].library, point_.point, prepared_,
+                  std::move(answers), reference_arrays_},
         {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
         {{inputs_descriptor, inputs_.file.get()},
          {oracle_descriptor, oracle_.get()},
          {outputs_descriptor, outputs.get()},
          {reference_descriptor, reference_.get()}});
   });
-  if (!why_no_reference_.empty()) {
+  for (Judgement& judgement :
+       std::span(judgements).first(why_no_reference_.empty() ? 0 : judgements.size())) {
     // The checks that remain may convict, but are not all that the problem asks for.
     std::erase_if(judgement.checks, [](const Check& check) { return check.passed(); });
     judgement.advice = fmt::format("there is nothing to compare with until '{}' runs: {}",
                                    point_.problem->reference, why_no_reference_);
   }
-  return judgement;
+  return judgements;
+}
+
+void PreparedPoint::judge_ahead(const std::vector<const Snapshot*>& snapshots,
+                                const Descriptor& outputs) {
+  std::vector<std::string> keys;
+  std::vector<AnswerToCheck> answers;
+  for (const Snapshot* snapshot : snapshots) {
+    if (snapshot->arrays && snapshot->faults.empty() && !verdicts_.contains(snapshot->key())) {
+      keys.push_back(snapshot->key());
+      answers.push_back({*snapshot->arrays, snapshot->converged});
+    }
+  }
+  try {
+    const std::vector<Judgement> judgements =
+        keys.empty() ? std::vector<Judgement>{} : judge_all(std::move(answers), outputs);
+    for (std::size_t index = 0; index < keys.size(); ++index) {
+      verdicts_[keys[index]] = {judgements.at(index), {}};
+    }
+  } catch (const WorkerFailure& failure) {
+    failure.rethrow_if_killed();  // otherwise `verdict_on` finds which of them the check fails on
+  }
 }
 
 const Verdict& PreparedPoint::verdict_on(const Snapshot& snapshot, const Descriptor& outputs) {

@@ -38,12 +38,13 @@ class PreparedPoint {
   [[nodiscard]] const PackedArrays& inputs() const { return inputs_; }
   [[nodiscard]] const Prepared& prepared() const { return prepared_; }
 
-  /// A task for one visit to a case, to be adjusted and given to `visit`.
+  /// A task for one visit to a case, to be adjusted and given to `visit`. It may compile the case.
   [[nodiscard]] VisitTask task_for(const PlannedCase& planned, VisitMode mode) const;
 
   /// New outputs are added to the pack `outputs`. `other_inputs` are for a trial.
   [[nodiscard]] Visit visit(VisitTask task, const Descriptor& outputs,
-                            const PackedArrays* other_inputs = nullptr) const;
+                            const PackedArrays* other_inputs = nullptr,
+                            const OnPart& on_part = {}) const;
 
   /// `tool` is a command to put in front of the worker, or empty.
   [[noreturn]] void visit_in_foreground(const PlannedCase& planned,
@@ -57,9 +58,15 @@ class PreparedPoint {
   /// The same for a snapshot, which needs its arrays unless its key has been judged already.
   const Verdict& verdict_on(const Snapshot& snapshot, const Descriptor& outputs);
 
+  /// Works out in one worker what `verdict_on` will give for these, which is faster for many.
+  void judge_ahead(const std::vector<const Snapshot*>& snapshots, const Descriptor& outputs);
+
   [[nodiscard]] std::vector<std::string> judged_keys() const;
 
+  [[nodiscard]] double memory_limit() const { return memory_limit_; }
+
  private:
+  std::vector<Judgement> judge_all(std::vector<AnswerToCheck> answers, const Descriptor& outputs);
   void run_reference();
 
   const Bench& bench_;

@@ -52,6 +52,23 @@ double Rounds::imprecision() const {
                   relative_half_width(each(&Visit::total_seconds)));
 }
 
+/// Only if every round has one, since rounds pair by their places.
+void Rounds::summarise_device_time(CaseRecord& record) const {
+  std::vector<double> rounds;
+  for (const Visit& visit : visits_) {
+    if (!visit.device_seconds) {
+      record.no_device_time = visit.no_device_time;
+      return;
+    }
+    rounds.push_back(*visit.device_seconds);
+  }
+  const Estimate estimate = estimate_median(rounds);
+  record.kernels = std::ranges::min(visits_, {}, [&](const Visit& visit) {
+                     return std::abs(*visit.device_seconds - estimate.median);
+                   }).kernels;
+  record.seconds->device = {estimate, std::move(rounds)};
+}
+
 void Rounds::summarise(const Measure& measure, CaseRecord& record) const {
   if (visits_.empty()) {
     return;
@@ -63,6 +80,7 @@ void Rounds::summarise(const Measure& measure, CaseRecord& record) const {
       timing(&Visit::setup_seconds).estimate.median, timing(&Visit::compute_seconds),
       timing(&Visit::total_seconds),
       record.device == cpu_device ? 0 : timing(&Visit::start_seconds).estimate.median};
+  summarise_device_time(record);
   std::vector<double> host_bytes;
   std::vector<double> joules;
   for (const Visit& visit : visits_) {

@@ -21,10 +21,11 @@ class Rounds {
   /// The larger of the two intervals' half-widths over their medians; infinite without intervals.
   [[nodiscard]] double imprecision() const;
 
-  /// Gives the record its times, host memory, energy and flags, if there was a round.
+  /// Gives the record its times, kernels, host memory, energy and flags, if there was a round.
   void summarise(const Measure& measure, CaseRecord& record) const;
 
  private:
+  void summarise_device_time(CaseRecord& record) const;
   [[nodiscard]] std::vector<double> each(double Visit::* seconds) const;
   [[nodiscard]] std::vector<Flag> flags() const;
 

@@ -80,34 +80,65 @@ class Binder {
     bound.where = study.problem->where;
     bound.measure = study.measure;
     bind_implementations(study, bound);
-    double cases_a_point = 0;
-    double setting_bytes = 0;
-    for (const BoundImplementation& implementation : bound.implementations) {
-      cases_a_point += grid_size(implementation.settings);
-      setting_bytes += grid_size(implementation.settings) * mean_bytes(implementation.settings);
+    bind_conditions(study, bound);
+    if (study.tolerance && bound.problem->reference.empty()) {
+      study.tolerance->where.refuse(fmt::format(
+          "tolerance is for a problem that is compared with a reference, and {} has its own checks",
+          bound.problem->name));
     }
-
-    check_parameter_names(study.parameters, bound);
+    check_parameter_names(study.parameters, bound, false);
     bound.parameters = bind_axes(study.parameters, bound.problem->parameters, true);
-    const double cases_a_set =
-        static_cast<double>(spec_.seeds.size()) * grid_size(bound.parameters) * cases_a_point;
-    const double bytes_a_case = mean_bytes(bound.parameters) + setting_bytes / cases_a_point;
+    std::vector<Grid> settings;
+    settings.reserve(bound.implementations.size());
+    for (const BoundImplementation& implementation : bound.implementations) {
+      settings.push_back(bind_axes(study.settings, implementation.declared->settings, true));
+    }
     for (const NodePointer& point : study.points) {
-      check_parameter_names(point->map("a point"), bound);
+      check_parameter_names(point->map("a point"), bound, true);
       for (const Entry& entry : point->entries) {
-        if (find_by_name(study.parameters, entry.name) != nullptr) {
-          entry.where.refuse(fmt::format("{} is given under 'parameters' too", quote(entry.name)));
+        if (const bool as_parameter = find_by_name(study.parameters, entry.name) != nullptr;
+            as_parameter || find_by_name(study.settings, entry.name) != nullptr) {
+          entry.where.refuse(fmt::format("{} is given under '{}' too", quote(entry.name),
+                                         as_parameter ? "parameters" : "settings"));
         }
       }
-      bound.points.push_back(bind_axes(point->entries, bound.problem->parameters, false));
-      count_cases(cases_a_set * grid_size(bound.points.back()),
-                  bytes_a_case + mean_bytes(bound.points.back()), point->where);
+      bind_point(point->entries, point->where, settings, bound);
     }
     if (study.points.empty()) {
-      bound.points.emplace_back();
-      count_cases(cases_a_set, bytes_a_case, bound.where);
+      bind_point({}, bound.where, settings, bound);
     }
     return bound;
+  }
+
+  /// `settings` are those that the study gives each implementation at every point.
+  void bind_point(const std::vector<Entry>& entries, const Location& where,
+                  const std::vector<Grid>& settings, BoundStudy& bound) {
+    const Grid& own =
+        bound.points.emplace_back(bind_axes(entries, bound.problem->parameters, false));
+    double cases = 0;
+    double setting_bytes = 0;
+    for (std::size_t index = 0; index < settings.size(); ++index) {
+      BoundImplementation& implementation = bound.implementations[index];
+      Grid& grid = implementation.settings.emplace_back(settings[index]);
+      std::ranges::move(bind_axes(entries, implementation.declared->settings, false),
+                        std::back_inserter(grid));
+      cases += grid_size(grid);
+      setting_bytes += grid_size(grid) * mean_bytes(grid);
+    }
+    count_cases(static_cast<double>(spec_.seeds.size()) * grid_size(bound.parameters) *
+                    grid_size(own) * cases,
+                mean_bytes(bound.parameters) + mean_bytes(own) + setting_bytes / cases, where);
+  }
+
+  void bind_conditions(const Study& study, BoundStudy& bound) const {
+    std::vector<Parameter> declared = bound.problem->parameters;
+    for (const Implementation* implementation : catalog_.implementations(bound.problem->name)) {
+      std::ranges::copy(implementation->settings, std::back_inserter(declared));
+    }
+    for (const NodePointer& condition : study.conditions) {
+      std::ranges::move(Condition::parse(*condition, declared),
+                        std::back_inserter(bound.conditions));
+    }
   }
 
   void count_cases(double more, double bytes_each, const Location& where) {
@@ -145,6 +176,9 @@ class Binder {
         chosen.push_back(find({Node::Kind::scalar, bound.where, own.name}));
       }
     }
+    if (study.baseline && std::ranges::count(chosen, find(*study.baseline)) == 0) {
+      chosen.push_back(find(*study.baseline));
+    }
     if (chosen.empty()) {
       bound.where.refuse(problem.name + " has no implementation of its own; list some");
     }
@@ -152,22 +186,27 @@ class Binder {
     for (const Implementation* implementation : chosen) {
       BoundImplementation& added = bound.implementations.emplace_back();
       added.declared = implementation;
-      added.settings = bind_axes(study.settings, implementation->settings, true);
       for (const NodePointer& name : study.tolerate) {
         added.tolerated = find(*name) == implementation || added.tolerated;
       }
     }
   }
 
-  void check_parameter_names(const std::vector<Entry>& entries, const BoundStudy& bound) const {
+  void check_parameter_names(const std::vector<Entry>& entries, const BoundStudy& bound,
+                             bool or_settings) const {
     const Problem& problem = *bound.problem;
     for (const Entry& entry : entries) {
-      if (find_by_name(problem.parameters, entry.name) == nullptr) {
-        const bool misplaced = std::ranges::count(setting_names(problem), entry.name) > 0;
-        entry.where.refuse(fmt::format("{} has no parameter {}{}", problem.name, quote(entry.name),
-                                       misplaced
-                                           ? "; it belongs under 'settings'"
-                                           : suggest(entry.name, names_of(problem.parameters))));
+      if (find_by_name(problem.parameters, entry.name) != nullptr) {
+        continue;
+      }
+      std::vector<std::string> names = setting_names(problem);
+      const bool is_setting = std::ranges::count(names, entry.name) > 0;
+      if (!is_setting || !or_settings) {
+        names.resize(or_settings ? names.size() : 0);
+        std::ranges::copy(names_of(problem.parameters), std::back_inserter(names));
+        entry.where.refuse(
+            fmt::format("{} has no parameter {}{}", problem.name, quote(entry.name),
+                        is_setting ? "; it belongs under 'settings'" : suggest(entry.name, names)));
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plan/catalog.hpp"
+#include "spec/expression.hpp"
 #include "spec/spec.hpp"
 
 namespace twinbench::harness {
@@ -20,7 +21,7 @@ using Grid = std::vector<Axis>;
 
 struct BoundImplementation {
   const Implementation* declared = nullptr;
-  Grid settings;
+  std::vector<Grid> settings;  ///< for each of the study's `points`
   bool tolerated = false;
 };
 
@@ -30,6 +31,7 @@ struct BoundStudy {
   Grid parameters;
   std::vector<Grid> points;  ///< at least one; each is crossed with `parameters`
   std::vector<BoundImplementation> implementations;
+  std::vector<Condition> conditions;
   Measure measure;
 };
 

@@ -153,7 +153,7 @@ std::vector<fs::path> plugin_files(const fs::path& path) {
   return files;
 }
 
-Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers,
+Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers, PluginCache& cache,
                      const std::vector<fs::path>& shipped) {
   constexpr double loading_timeout = 30;
   Catalog catalog;
@@ -162,10 +162,16 @@ Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers,
     if (!seen.insert(file).second) {
       continue;
     }
+    const BuiltPlugin built = is_source_file(file) ? cache.get(file) : BuiltPlugin{file, {}, {}};
     try {
-      Plugin plugin = file.filename() == manifest_name
-                          ? read_manifest(file)
-                          : workers.perform(DescribeTask{file}, {"loading", loading_timeout});
+      Plugin plugin =
+          file.filename() == manifest_name
+              ? read_manifest(file)
+              : workers.perform(DescribeTask{built.library}, {"loading", loading_timeout});
+      plugin.path = file;
+      plugin.library = built.library;
+      plugin.sources = built.sources;
+      plugin.build = built.description.empty() ? plugin.build : built.description;
       plugin.shipped = std::ranges::count(shipped, file) > 0;
       catalog.add(std::move(plugin));
     } catch (const InputError& error) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/declarations.hpp"
+#include "compile/plugin_cache.hpp"
 #include "worker/host/workers.hpp"
 
 namespace twinbench::harness {
@@ -34,13 +35,13 @@ struct Catalog {
   [[nodiscard]] std::vector<std::string> orphans() const;
 };
 
-/// The plugins at a path: a library, a manifest, or a folder. In a folder they are its `*.so`, its
-/// manifest, and the manifests of its folders.
+/// The plugins at a path: a library, a source, a manifest, or a folder. In a folder they are its
+/// `*.so`, its manifest, and the manifests of its folders.
 std::vector<std::filesystem::path> plugin_files(const std::filesystem::path& path);
 
-/// Describes each file once, a library in a worker and a manifest by reading it. Those
-/// that are among `shipped` must come first.
+/// Describes each file once, a library in a worker and a manifest by reading it. A source is
+/// compiled first, which may throw `CompileError`. Those that are among `shipped` must come first.
 Catalog load_catalog(const std::vector<std::filesystem::path>& files, const Workers& workers,
-                     const std::vector<std::filesystem::path>& shipped = {});
+                     PluginCache& cache, const std::vector<std::filesystem::path>& shipped = {});
 
 }  // namespace twinbench::harness

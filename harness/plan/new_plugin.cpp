@@ -1,6 +1,7 @@
 #include "plan/new_plugin.hpp"
 
 #include <fmt/format.h>
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -17,10 +18,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The folder's name, made fit for a plugin, a CMake target and a YAML word, and unlike any taken.
+/// The folder's or file's name, made fit for a plugin, a CMake target and a YAML word, and unlike
+/// any taken.
 std::string choose_name(const fs::path& folder, std::vector<std::string> taken) {
   const fs::path whole = fs::absolute(folder).lexically_normal();
   std::string name = (whole.has_filename() ? whole : whole.parent_path()).filename();
+  name.resize(name.size() - (is_source_file(whole) ? whole.extension().string().size() : 0));
   std::ranges::replace_if(
       name, [](char letter) { return !is_name(std::string{'_', letter}); }, '_');
   taken.insert(taken.end(), {"null", "Null", "NULL", "cpu", "cuda"});
@@ -52,45 +55,106 @@ std::string escaped(std::string_view text, std::string_view special) {
   return result;
 }
 
+/// A template for both devices, as a file that a C++ compiler alone will build.
+std::string without_cuda(std::string text) {
+  if (const std::size_t start = text.find("#ifdef __CUDACC__"); start != std::string::npos) {
+    constexpr std::string_view end = "#endif\n\n";
+    text.erase(start, text.find(end, start) + end.size() - start);
+  }
+  boost::erase_first(text, "sdk::Steps cuda_steps();  // in kernel.cu\n");
+  if (const std::size_t use = text.find("TWINBENCH_IF_CUDA"); use != std::string::npos) {
+    const std::size_t start = text.rfind("  plugin.add_implementation", use);
+    text.erase(start, text.find(";\n", use) + 2 - start);
+  }
+  return text;
+}
+
+fs::path model_template(const fs::path& templates, const std::string& model) {
+  std::vector<std::string> known;
+  for (const auto& entry : fs::directory_iterator(templates / "models")) {
+    known.push_back(entry.path().stem());
+  }
+  std::ranges::sort(known);
+  if (std::ranges::count(known, model) == 0) {
+    throw InputError(fmt::format("--model: no problem called {} takes a model{}", quote(model),
+                                 suggest(model, known)));
+  }
+  return templates / "models" / (model + ".cpp");
+}
+
+fs::path implementation_template(const fs::path& templates, const std::string& problem) {
+  const fs::path starter = templates / "starters" / problem;
+  return (fs::exists(starter) ? starter : templates / "implementation") / "plugin.cu";
+}
+
+std::string one_file_text(const fs::path& file, const PluginKind& kind, const fs::path& templates) {
+  if (file.extension() == ".c") {
+    if (kind.problem || kind.model) {
+      throw InputError(
+          "the template in C is of a new problem; for --problem or --model, name a .cpp or .cu "
+          "file");
+    }
+    return read_system_file(templates / "one_file/plugin.c");
+  }
+  if (kind.model) {
+    return read_system_file(model_template(templates, *kind.model));
+  }
+  const bool is_cuda = file.extension() == ".cu";
+  const fs::path new_problem = templates / (is_cuda ? "one_file/plugin.cu" : "problem/plugin.cpp");
+  const std::string text = read_system_file(
+      kind.problem ? implementation_template(templates, *kind.problem) : new_problem);
+  return is_cuda ? text : without_cuda(text);
+}
+
+void require_new(const fs::path& path, const PluginKind& kind) {
+  if (kind.problem && kind.model) {
+    throw InputError("--model does not go with --problem");
+  }
+  if (is_source_file(path) && fs::exists(fs::symlink_status(path))) {
+    throw InputError(fmt::format("{} exists already; choose another name", quote(path.string())));
+  }
+  if (!is_source_file(path) && kind.model) {
+    throw InputError("a model is one file; name one such as model.cpp");
+  }
+  if (path.empty() || (fs::exists(path) && (!fs::is_directory(path) || !fs::is_empty(path)))) {
+    throw InputError(fmt::format("{} must be a new or empty folder", quote(path.string())));
+  }
+}
+
 }  // namespace
 
-std::string write_new_plugin(const fs::path& folder, const std::optional<std::string>& problem_name,
-                             const Catalog& catalog, const Installation& installation) {
-  if (folder.empty() ||
-      (fs::exists(folder) && (!fs::is_directory(folder) || !fs::is_empty(folder)))) {
-    throw InputError(fmt::format("{} must be a new or empty folder", quote(folder.string())));
-  }
+std::string write_new_plugin(const fs::path& path, const PluginKind& kind, const Catalog& catalog,
+                             const Installation& installation) {
+  require_new(path, kind);
   const fs::path templates = installation.data() / "templates";
-
   std::map<std::string, std::string> values{
       {"PREFIX", escaped(installation.root.string(), "\\\"$;")}};
   std::vector<std::string> taken;
-  std::vector<fs::path> sources{templates / "problem"};  // a later one's files replace an earlier's
-  if (problem_name) {
-    const Problem& problem = catalog.problem(*problem_name);
+  if (kind.problem) {
+    const Problem& problem = catalog.problem(*kind.problem);
     for (const Implementation* implementation : catalog.implementations(problem.name)) {
       taken.push_back(implementation->name);
+      values["BASELINES"] +=
+          implementation->plugin == problem.plugin ? implementation->name + ", " : "";
     }
-    std::string baselines;
-    for (const Implementation& own : catalog.plugins[problem.plugin].implementations) {
-      baselines += own.problem == problem.name ? own.name + ", " : "";
-    }
-    values.insert({{"PROBLEM", problem.name}, {"BASELINES", baselines}});
-    sources = {templates / "implementation"};
-    if (const fs::path starter = templates / "starters" / problem.name; fs::exists(starter)) {
-      sources.push_back(starter);
-    }
+    values.insert({{"PROBLEM", problem.name}, {"BASELINES", ""}});
   } else {
     for (const Problem* problem : catalog.problems()) {
       taken.push_back(problem->name);
     }
   }
-  values["NAME"] = choose_name(folder, taken);
+  values["NAME"] = choose_name(path, taken);
 
-  for (const fs::path& source : sources) {
-    for (const fs::directory_entry& file : fs::directory_iterator(source)) {
-      write_file(folder / file.path().filename(), fill_in(read_system_file(file), values));
-    }
+  if (is_source_file(path)) {
+    write_file(path, fill_in(one_file_text(path, kind, templates), values));
+    return values["NAME"];
+  }
+  for (const auto& entry :
+       fs::directory_iterator(templates / (kind.problem ? "implementation" : "problem"))) {
+    const fs::path& file = entry.path();
+    const fs::path source =
+        file.filename() == "plugin.cu" ? implementation_template(templates, *kind.problem) : file;
+    write_file(path / file.filename(), fill_in(read_system_file(source), values));
   }
   return values["NAME"];
 }

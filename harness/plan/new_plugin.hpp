@@ -10,10 +10,15 @@
 
 namespace twinbench::harness {
 
-/// The plugin is an implementation of the named problem, or without a name a new problem. Gives its
-/// name. Throws `InputError` unless `folder` is new or empty.
-std::string write_new_plugin(const std::filesystem::path& folder,
-                             const std::optional<std::string>& problem_name, const Catalog& catalog,
-                             const Installation& installation);
+/// With neither, it is a new problem.
+struct PluginKind {
+  std::optional<std::string> problem;  ///< of which it is an implementation
+  std::optional<std::string> model;    ///< the kind of problem for which it is a model
+};
+
+/// Writes one file if `path` names a source, and otherwise a CMake project. Gives the plugin's
+/// name. Throws `InputError` rather than replace anything.
+std::string write_new_plugin(const std::filesystem::path& path, const PluginKind& kind,
+                             const Catalog& catalog, const Installation& installation);
 
 }  // namespace twinbench::harness

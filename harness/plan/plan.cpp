@@ -1,8 +1,8 @@
 #include "plan/plan.hpp"
 
-#include <boost/container_hash/hash.hpp>
 #include <fmt/format.h>
 #include <unistd.h>
+#include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
 #include <future>
@@ -79,18 +79,21 @@ class Planner {
   /// One choice of parameters.
   struct Draft {
     Values given;
-    const Grid* own_axes;
+    std::size_t entry;  ///< its place among the study's `points`
   };
 
-  /// An implementation with one choice of settings, which is the same at every point of a study.
+  /// An implementation with one choice of settings, for an entry of a study's `points`.
   struct Variant {
     PlannedCase planned;  ///< named as far as the implementation
     Values shown;
+    Values settled;
   };
+
+  using Variants = std::vector<std::vector<Variant>>;  ///< for each of a study's `points`
 
   static const Location& place_of(const std::string& name, const Draft& draft,
                                   const BoundStudy& study) {
-    const Axis* axis = find_by_name(*draft.own_axes, name);
+    const Axis* axis = find_by_name(study.points[draft.entry], name);
     axis = axis != nullptr ? axis : find_by_name(study.parameters, name);
     return axis != nullptr ? axis->where : study.where;
   }
@@ -103,7 +106,11 @@ class Planner {
   void add_study(const BoundStudy& study) {
     // Batches reuse the memory of their messages, which costs more to map than to fill.
     constexpr std::size_t batch_size = 8192;
-    const std::vector<Variant> variants = variants_of(study);
+    Variants variants(study.points.size());
+    for (std::size_t entry = 0; entry < variants.size(); ++entry) {
+      variants[entry] = variants_of(study, entry);
+    }
+    const std::size_t cases_before = allowed_cases_;
     std::vector<Draft> drafts;
     DraftGroup resolved;
     // While a worker validates one batch, another thread adds the one before it to the plan.
@@ -115,11 +122,14 @@ class Planner {
       adding.get();
       resolved = {std::exchange(drafts, {}), std::move(resolutions)};
     };
-    for (const Grid& own_axes : study.points) {
-      for (const Values& own : combinations(own_axes)) {
+    for (std::size_t entry = 0; entry < variants.size(); ++entry) {
+      for (const Values& own : combinations(study.points[entry])) {
         for (Values& given : combinations(study.parameters)) {
           given.insert(own.begin(), own.end());
-          drafts.push_back({std::move(given), &own_axes});
+          // What `where` rules out need not be valid, so the problem is not asked about it.
+          if (is_allowed(study, given)) {
+            drafts.push_back({std::move(given), entry});
+          }
           if (drafts.size() == batch_size) {
             advance();
           }
@@ -130,21 +140,31 @@ class Planner {
       advance();
     }
     add_batch(resolved, variants, study);
+    if (allowed_cases_ == cases_before) {
+      study.where.refuse("this study's 'where' holds for none of its cases");
+    }
   }
 
-  void add_batch(const DraftGroup& batch, const std::vector<Variant>& variants,
-                 const BoundStudy& study) {
+  static bool is_allowed(const BoundStudy& study, const Values& parameters,
+                         const Values& settings = {}) {
+    return std::ranges::all_of(study.conditions, [&](const Condition& condition) {
+      return condition.allows(parameters, settings);
+    });
+  }
+
+  void add_batch(const DraftGroup& batch, const Variants& variants, const BoundStudy& study) {
     for (std::size_t index = 0; index < batch.drafts.size(); ++index) {
       const Resolution& resolution = batch.resolutions.at(index);
       if (!resolution.error.empty()) {
         place_of(resolution.blamed, batch.drafts[index], study).refuse(resolution.error);
       }
-      add_points(batch.drafts[index], resolution.defaults, variants, study);
+      add_points(batch.drafts[index], resolution.defaults, variants[batch.drafts[index].entry],
+                 study);
     }
   }
 
   ResolveTask task_for(const std::vector<Draft>& drafts, const BoundStudy& study) {
-    ResolveTask task{catalog_.plugins[study.problem->plugin].path, study.problem->name, {}};
+    ResolveTask task{catalog_.plugins[study.problem->plugin].library, study.problem->name, {}};
     for (const Draft& draft : drafts) {
       task.points.push_back(arguments(complete(draft, {}, study), draft, study));
     }
@@ -258,7 +278,13 @@ class Planner {
     const Values shown =
         with_recorded_names(without_defaults(draft.given, problem.parameters, dependent), problem);
     const std::string label = format_values(shown);
-    std::vector<PlannedCase> cases = make_cases(shown, label, variants);
+    std::vector<PlannedCase> cases;
+    for (const Variant& variant : variants) {
+      if (is_allowed(study, parameters, variant.settled)) {
+        ++allowed_cases_;
+        add_case(shown, label, variant, cases);
+      }
+    }
     if (cases.empty()) {
       return;
     }
@@ -287,27 +313,23 @@ class Planner {
     }
   }
 
-  [[nodiscard]] std::vector<PlannedCase> make_cases(const Values& parameters,
-                                                    const std::string& label,
-                                                    const std::vector<Variant>& variants) const {
-    std::vector<PlannedCase> cases;
-    for (const Variant& variant : variants) {
-      std::string values = label;
-      if (!variant.shown.empty()) {
-        Values shown = variant.shown;
-        shown.insert(parameters.begin(), parameters.end());
-        values = format_values(shown);
-      }
-      std::string name = variant.planned.name + (values.empty() ? "" : "/") + values;
-      if (is_selected(name, options_.only)) {
-        cases.push_back(variant.planned);
-        cases.back().name = std::move(name);
-      }
+  /// `label` is `parameters` as text.
+  void add_case(const Values& parameters, const std::string& label, const Variant& variant,
+                std::vector<PlannedCase>& cases) const {
+    std::string values = label;
+    if (!variant.shown.empty()) {
+      Values shown = variant.shown;
+      shown.insert(parameters.begin(), parameters.end());
+      values = format_values(shown);
     }
-    return cases;
+    std::string name = variant.planned.name + (values.empty() ? "" : "/") + values;
+    if (is_selected(name, options_.only)) {
+      cases.push_back(variant.planned);
+      cases.back().name = std::move(name);
+    }
   }
 
-  [[nodiscard]] std::vector<Variant> variants_of(const BoundStudy& study) const {
+  [[nodiscard]] std::vector<Variant> variants_of(const BoundStudy& study, std::size_t entry) const {
     std::vector<Variant> variants;
     for (const BoundImplementation& bound : study.implementations) {
       const Implementation& implementation = *bound.declared;
@@ -316,16 +338,18 @@ class Planner {
           study.where.refuse(fmt::format("the setting '{}' of {} has the name of a parameter",
                                          setting.name, implementation.name));
         }
-        if (setting.required && find_by_name(bound.settings, setting.name) == nullptr) {
+        if (setting.required && find_by_name(bound.settings[entry], setting.name) == nullptr) {
           study.where.refuse(
               fmt::format("{} needs the setting '{}'", implementation.name, setting.name));
         }
       }
-      for (const Values& settings : combinations(bound.settings)) {
+      for (const Values& settings : combinations(bound.settings[entry])) {
         variants.push_back(
             {{study.problem->name + '/' + implementation.name, &implementation,
               settle_settings(implementation, settings, options_.all_threads), bound.tolerated},
-             without_defaults(settings, implementation.settings)});
+             without_defaults(settings, implementation.settings),
+             {}});
+        variants.back().settled = values_of(variants.back().planned.settings);
       }
     }
     return variants;
@@ -335,7 +359,8 @@ class Planner {
   const Catalog& catalog_;
   const PlanOptions& options_;
   Plan plan_;
-  std::map<Measure, std::size_t> measures_;                           ///< numbers those that differ
+  std::size_t allowed_cases_ = 0;            ///< by `where`, whatever --only makes of them
+  std::map<Measure, std::size_t> measures_;  ///< numbers those that differ
   using Place = std::tuple<std::string, std::uint64_t, std::size_t>;  ///< name, seed and measure
   std::unordered_map<Place, std::size_t, boost::hash<Place>> places_;
 };

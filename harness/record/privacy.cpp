@@ -97,6 +97,7 @@ std::string anonymous_label(std::string_view kind, const std::string& identity) 
 
 void drop_absolute_paths(CaseRecord& record) {
   record.reason = without_absolute_paths(record.reason);
+  record.no_device_time = without_absolute_paths(record.no_device_time);
   record.library = without_absolute_paths(record.library);
   for (Check& check : record.checks) {
     check.detail = without_absolute_paths(check.detail);

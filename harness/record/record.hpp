@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/declarations.hpp"
 #include "base/value.hpp"
 
 namespace twinbench::harness {
@@ -87,11 +88,32 @@ struct Timing {
   std::vector<double> rounds;
 };
 
+/// Which of a case's times is meant.
+enum class TimeKind : std::uint8_t { compute, total, device };
+
+inline constexpr std::array<std::string_view, 3> time_names{"compute", "total", "device"};
+
+inline std::string_view time_name(TimeKind kind) {
+  return time_names.at(static_cast<std::size_t>(kind));
+}
+
 struct Seconds {
   double setup = 0;
   Timing compute;
   Timing total;
-  double start = 0;  ///< of the device, once a process
+  double start = 0;                ///< of the device, once a process
+  std::optional<Timing> device{};  ///< from a call's first operation on the GPU to its last
+};
+
+/// The launches of one GPU kernel in one call. The shape is that of its longest launch.
+struct KernelRecord {
+  std::string name;
+  double seconds = 0;  ///< of all the launches together
+  std::int64_t launches = 0;
+  std::vector<std::int64_t> grid{};
+  std::vector<std::int64_t> block{};
+  std::int64_t registers = 0;     ///< for each thread
+  std::int64_t shared_bytes = 0;  ///< for each block, static and dynamic
 };
 
 /// The baseline's time over this case's.
@@ -99,6 +121,7 @@ struct Speedup {
   std::string baseline;  ///< a case's name
   Estimate compute;
   Estimate total;
+  std::optional<Estimate> device{};
 };
 
 struct CaseRecord {
@@ -116,6 +139,8 @@ struct CaseRecord {
   Values settings;
   /// The `measure` keys that change what is timed, such as `cache`, where not at their defaults.
   Values conditions;
+  Values tolerance;      ///< the study's own
+  std::string baseline;  ///< the implementation that the study names as that
   Status status = Status::skipped;
   Cause cause = Cause::none;
   std::string reason;
@@ -127,12 +152,25 @@ struct CaseRecord {
   std::string library;  ///< what an implementation that is a command says it runs on
   std::optional<Work> work;
   std::optional<Seconds> seconds;
+  std::vector<KernelRecord> kernels;
+  std::string no_device_time;  ///< why the GPU could not be traced
   std::optional<Speedup> speedup;
   std::optional<Cost> cost;
   std::optional<Share> share;
   Memory memory;
   std::optional<double> joules;  ///< the whole GPU's, for one call
   std::vector<Flag> flags;
+
+  /// Null if it has no such time. On the CPU, the device's own time is the compute time.
+  [[nodiscard]] const Timing* timing(TimeKind kind) const {
+    if (!seconds) {
+      return nullptr;
+    }
+    if (kind == TimeKind::device && device != cpu_device) {
+      return seconds->device ? &*seconds->device : nullptr;
+    }
+    return kind == TimeKind::total ? &seconds->total : &seconds->compute;
+  }
 
   [[nodiscard]] bool was_killed() const { return cause == Cause::killed; }
 

@@ -77,12 +77,24 @@ void fields(auto& field, Seconds& seconds) {
   field.added("start", seconds.start, seconds.start != 0);
   field("compute", seconds.compute);
   field("total", seconds.total);
+  field.added("device", seconds.device, seconds.device.has_value());
+}
+
+void fields(auto& field, KernelRecord& kernel) {
+  field("name", kernel.name);
+  field("seconds", kernel.seconds);
+  field("launches", kernel.launches);
+  field("grid", kernel.grid);
+  field("block", kernel.block);
+  field("registers", kernel.registers);
+  field("shared_bytes", kernel.shared_bytes);
 }
 
 void fields(auto& field, Speedup& speedup) {
   field("baseline", speedup.baseline);
   field("compute", speedup.compute);
   field("total", speedup.total);
+  field.added("device", speedup.device, speedup.device.has_value());
 }
 
 void fields(auto& field, CaseRecord& record) {
@@ -99,6 +111,8 @@ void fields(auto& field, CaseRecord& record) {
   field("parameters", record.parameters);
   field("settings", record.settings);
   field.added("conditions", record.conditions, !record.conditions.empty());
+  field.added("tolerance", record.tolerance, !record.tolerance.empty());
+  field.added("baseline", record.baseline, !record.baseline.empty());
   field("status", record.status);
   field.added("cause", record.cause, record.cause != Cause::none);
   field("reason", record.reason);
@@ -110,6 +124,8 @@ void fields(auto& field, CaseRecord& record) {
   field("digest", record.digest);
   field.optional("work", record.work);
   field.optional("seconds", record.seconds);
+  field.added("kernels", record.kernels, !record.kernels.empty());
+  field.added("no_device_time", record.no_device_time, !record.no_device_time.empty());
   field.optional("speedup", record.speedup);
   field.added("cost", record.cost, record.cost.has_value());
   field.added("share", record.share, record.share.has_value());

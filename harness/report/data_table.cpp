@@ -6,12 +6,12 @@
 #include <map>
 #include <set>
 
+#include "analysis/shown_keys.hpp"
 #include "base/declarations.hpp"
 #include "base/text.hpp"
 #include "report/distinct_names.hpp"
 #include "report/labels.hpp"
 #include "report/quantities.hpp"
-#include "analysis/shown_keys.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -48,7 +48,7 @@ DataRow start_row(const CaseRecord& record, const ShownKeys& shown, bool with_se
 
 void add_times(const CaseRecord& record, bool is_baseline, std::vector<Datum>& cells) {
   const std::size_t first = cells.size();
-  cells.resize(first + 6);
+  cells.resize(first + 8);
   if (record.seconds) {
     const Estimate& compute = record.seconds->compute.estimate;
     const Estimate& total = record.seconds->total.estimate;
@@ -58,12 +58,15 @@ void add_times(const CaseRecord& record, bool is_baseline, std::vector<Datum>& c
       cells[first + 1] = {fmt::format("{}\n{}/s", format_count(rate), record.work->unit), rate};
     }
     cells[first + 3] = total.median != compute.median ? time_datum(total) : Datum{};
+    cells[first + 5] =
+        record.seconds->device ? time_datum(record.seconds->device->estimate) : Datum{};
   }
   if (is_baseline) {
     cells[first + 2] = {"baseline", 1};
   } else if (record.speedup) {
     cells[first + 2] = ratio_datum(record.speedup->compute);
-    cells[first + 4] = record.device != cpu_device ? ratio_datum(record.speedup->total) : Datum{};
+    cells[first + 4] = has_total_ratio(record) ? ratio_datum(record.speedup->total) : Datum{};
+    cells[first + 6] = record.speedup->device ? ratio_datum(*record.speedup->device) : Datum{};
   }
 }
 
@@ -98,7 +101,7 @@ void DataTable::drop_empty_columns() {
 
 DataTable times_table(const RunRecord& run, bool whole) {
   DataTable table{{"Point", "Implementation", "Seed", "Verdict", "Compute", "Throughput",
-                   "Speed-up", "Total", "With transfers", "Baseline"}};
+                   "Speed-up", "Total", "With transfers", "Device", "On the device", "Baseline"}};
   if (whole) {
     table.headings.insert(table.headings.end(),
                           {"Setup", "Limit", "Host memory", "GPU memory", "Energy"});
@@ -152,6 +155,31 @@ DataTable checks_table(const RunRecord& run) {
                                    {list_checks(record)},
                                    {format_metrics(record.metrics, record.metrics.size())}});
       }
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+DataTable kernels_table(const RunRecord& run) {
+  DataTable table{{"Point", "Implementation", "Seed", "Verdict", "Kernel", "Time", "Launches",
+                   "Grid", "Block", "Registers", "Shared memory"}};
+  const ShownKeys shown(run);
+  const bool with_seed = has_several_seeds(run);
+  const auto count_datum = [](std::int64_t count) {
+    return Datum{std::to_string(count), static_cast<double>(count)};
+  };
+  for (const CaseRecord& record : run.cases) {
+    for (const KernelRecord& kernel : record.kernels) {
+      std::vector<Datum>& cells =
+          table.rows.emplace_back(start_row(record, shown, with_seed)).cells;
+      cells.insert(cells.end(), {{short_kernel_name(kernel.name)},
+                                 time_datum({kernel.seconds}),
+                                 count_datum(kernel.launches),
+                                 {format_extents(kernel.grid)},
+                                 {format_extents(kernel.block)},
+                                 count_datum(kernel.registers),
+                                 bytes_datum(kernel.shared_bytes)});
     }
   }
   table.drop_empty_columns();

@@ -35,6 +35,9 @@ DataTable times_table(const RunRecord& run, bool whole);
 /// A row for each case, the worst verdicts first.
 DataTable checks_table(const RunRecord& run);
 
+/// A row for each kernel of each case.
+DataTable kernels_table(const RunRecord& run);
+
 DataTable limits_table(const RunHeader& header);
 
 }  // namespace twinbench::harness

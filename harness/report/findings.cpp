@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/text.hpp"
 #include "report/labels.hpp"
@@ -185,6 +186,27 @@ std::vector<std::string> summarise_flags(const RunRecord& run) {
         "too high.");
   }
   return sentences;
+}
+
+std::vector<std::string> notes_on_times(const RunRecord& run) {
+  std::set<std::string> notes;
+  const bool any_named =
+      std::ranges::any_of(run.cases, [](const CaseRecord& one) { return !one.baseline.empty(); });
+  for (const CaseRecord& record : run.cases) {
+    if (record.speedup && record.baseline.empty()) {
+      notes.insert(fmt::format("{} baseline is the fastest CPU case that passed at its point.",
+                               any_named ? "Every other" : "Each"));
+    } else if (!record.baseline.empty() && record.seconds) {
+      notes.insert(fmt::format(
+          "A study's baseline for {} is {}; where that did not pass, there are no ratios.",
+          record.problem, record.baseline));
+    }
+    if (!record.no_device_time.empty()) {
+      notes.insert(fmt::format("There is no device time for {}: {}.", record.implementation,
+                               record.no_device_time));
+    }
+  }
+  return {notes.begin(), notes.end()};
 }
 
 }  // namespace twinbench::harness

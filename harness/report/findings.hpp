@@ -28,4 +28,7 @@ std::string sweep_title(const Sweep& sweep, const RunHeader& header);
 /// A sentence for each kind of flag, with the number of cases that have it.
 std::vector<std::string> summarise_flags(const RunRecord& run);
 
+/// Sentences that say what the baselines are, and why any GPU case lacks its device time.
+std::vector<std::string> notes_on_times(const RunRecord& run);
+
 }  // namespace twinbench::harness

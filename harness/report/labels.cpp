@@ -1,12 +1,13 @@
 #include "report/labels.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "analysis/shown_keys.hpp"
 #include "base/text.hpp"
 #include "record/shard_join.hpp"
-#include "analysis/shown_keys.hpp"
 
 namespace twinbench::harness {
 
@@ -101,6 +102,31 @@ std::string point_label(const CaseRecord& record) {
   const Values shown =
       record.parameters.size() <= few ? record.parameters : named_in(record, record.parameters);
   return shown.empty() && !record.parameters.empty() ? "(defaults)" : format_values(shown, " ");
+}
+
+bool has_total_ratio(const CaseRecord& record) {
+  return record.speedup && (record.device != cpu_device ||
+                            record.speedup->total.median != record.speedup->compute.median);
+}
+
+std::string short_kernel_name(const std::string& name) {
+  constexpr std::size_t longest = 48;
+  std::string outside;
+  int depth = 0;
+  for (const char letter : name) {
+    depth += letter == '<' || letter == '(' ? 1 : 0;
+    outside.append(depth == 0 ? 1 : 0, letter);
+    depth -= (letter == '>' || letter == ')') && depth > 0 ? 1 : 0;
+  }
+  outside.erase(0, outside.find_last_of(": ") + 1);
+  return outside.size() > longest ? outside.substr(0, longest) + "..." : outside;
+}
+
+std::string format_extents(std::vector<std::int64_t> extents) {
+  while (extents.size() > 1 && extents.back() == 1) {
+    extents.pop_back();
+  }
+  return fmt::format("{}", fmt::join(extents, "x"));
 }
 
 }  // namespace twinbench::harness

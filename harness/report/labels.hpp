@@ -43,4 +43,13 @@ std::string verdict_label(const CaseRecord& record);
 /// All the parameters if they are few, and otherwise those that are not at their defaults.
 std::string point_label(const CaseRecord& record);
 
+/// Whether its speed-up with transfers says more than the one without.
+bool has_total_ratio(const CaseRecord& record);
+
+/// A kernel's name without its namespaces, template arguments and parameters.
+std::string short_kernel_name(const std::string& name);
+
+/// "128", "16x16": a grid or a block, without its last extents of 1.
+std::string format_extents(std::vector<std::int64_t> extents);
+
 }  // namespace twinbench::harness

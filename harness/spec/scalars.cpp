@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "base/text.hpp"
+#include "spec/expression.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -50,6 +51,15 @@ std::optional<long double> parse_number(std::string_view text) {
   return real && !std::isnan(*real) ? std::optional<long double>(*real) : std::nullopt;
 }
 
+/// An expression is worked out in double, and so is exact only below 2^53.
+std::optional<long double> parse_constant(std::string_view text, double largest) {
+  if (const std::optional<long double> number = parse_number(text)) {
+    return number;
+  }
+  const std::optional<double> value = evaluate_constant(without_decoration(text));
+  return value && std::abs(*value) < largest ? std::optional<long double>(*value) : std::nullopt;
+}
+
 /// A number that is not negative, times its unit. Zero needs none.
 std::optional<double> parse_quantity(std::string_view given,
                                      const std::map<std::string_view, double>& units) {
@@ -90,7 +100,7 @@ std::string_view advice_on(std::string_view text) {
 }  // namespace
 
 std::int64_t read_integer(const Node& node, std::string_view what) {
-  const std::optional<long double> number = parse_number(node.text);
+  const std::optional<long double> number = parse_constant(node.text, 0x1p53);
   if (!number || *number != std::floor(*number)) {
     refuse_type(node, what, "a whole number");
   }
@@ -101,7 +111,7 @@ std::int64_t read_integer(const Node& node, std::string_view what) {
 }
 
 double read_real(const Node& node, std::string_view what) {
-  const std::optional<long double> number = parse_number(node.text);
+  const std::optional<long double> number = parse_constant(node.text, HUGE_VAL);
   if (!number) {
     refuse_type(node, what, "a number");
   }

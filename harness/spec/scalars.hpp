@@ -10,7 +10,7 @@ namespace twinbench::harness {
 
 // Each refuses a node that is not of its type. `what` names the node in the message.
 
-/// 1000000, 1e6, 1_000_000 or 2^20.
+/// 1000000, 1e6, 1_000_000, 2^20, or a constant expression such as 4*1024.
 std::int64_t read_integer(const Node& node, std::string_view what);
 
 /// As above, a fraction, or an infinity; never NaN.

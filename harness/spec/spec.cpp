@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -43,6 +44,9 @@ void apply_choices(const Node& given, Measure& measure) {
   if (const NodePointer node = given.find("pin_threads")) {
     measure.conditions.pin_threads = read_bool(*node, "pin_threads");
   }
+  if (const NodePointer node = given.find("device_time")) {
+    measure.device_time = read_bool(*node, "device_time");
+  }
   if (const NodePointer node = given.find("limits")) {
     measure.limits =
         static_cast<LimitSource>(read_choice(*node, "limits", {"stored", "fresh", "none"}));
@@ -50,9 +54,9 @@ void apply_choices(const Node& given, Measure& measure) {
 }
 
 void apply_measure(const Node& given, Measure& measure) {
-  given.allow_keys("measure",
-                   {"rounds", "min_time", "timeout", "prepare_timeout", "precision", "time_budget",
-                    "cache", "transfers", "pin_threads", "limits", "memory_limit"});
+  given.allow_keys("measure", {"rounds", "min_time", "timeout", "prepare_timeout", "precision",
+                               "time_budget", "cache", "transfers", "pin_threads", "limits",
+                               "memory_limit", "device_time", "gpu"});
   apply_choices(given, measure);
   constexpr double hundred_days = 8.64e6;
   const auto read_time = [&](const char* key, bool may_be_zero, double& seconds) {
@@ -91,6 +95,29 @@ std::vector<std::uint64_t> read_seeds(const Node& node) {
   return seeds;
 }
 
+void apply_gpu(const Node& measure, Spec& spec) {
+  if (const NodePointer node = measure.find("gpu")) {
+    const Parameter number{.name = "gpu", .kind = TWINBENCH_INTEGER, .minimum = 0};
+    spec.gpu = std::get<std::int64_t>(read_value(*node, number));
+  }
+}
+
+Tolerance read_tolerance(const Node& node) {
+  node.allow_keys("tolerance", {"rtol", "atol"});
+  const auto read = [&](const char* key) -> std::optional<double> {
+    const NodePointer given = node.find(key);
+    if (!given) {
+      return std::nullopt;
+    }
+    const double allowance = read_real(*given, key);
+    if (allowance < 0 || std::isinf(allowance)) {
+      given->where.refuse(fmt::format("{} must be finite and at least 0", key));
+    }
+    return allowance;
+  };
+  return {read("rtol"), read("atol")};
+}
+
 std::vector<NodePointer> read_nonempty_list(const Node& parent, const char* key) {
   const NodePointer node = parent.find(key);
   if (node && (node->kind == Node::Kind::empty || as_list(node).empty())) {
@@ -101,7 +128,7 @@ std::vector<NodePointer> read_nonempty_list(const Node& parent, const char* key)
 
 Study read_study(const Node& node, const Measure& measure) {
   node.allow_keys("a study", {"problem", "implementations", "tolerate", "parameters", "points",
-                              "settings", "measure"});
+                              "settings", "where", "baseline", "tolerance", "measure"});
   Study study;
   study.problem = node.find("problem");
   if (!study.problem) {
@@ -121,7 +148,15 @@ Study read_study(const Node& node, const Measure& measure) {
   study.measure = measure;
   if (const NodePointer own = node.find("measure")) {
     apply_measure(*own, study.measure);
+    if (const NodePointer gpu = own->find("gpu")) {
+      gpu->where.refuse("a run uses one GPU, so give gpu in the spec's own measure, not a study's");
+    }
   }
+  study.conditions = read_nonempty_list(node, "where");
+  study.baseline = node.find("baseline");
+  study.measure.baseline = study.baseline ? study.baseline->scalar("baseline") : "";
+  study.tolerance = node.find("tolerance");
+  study.measure.tolerance = study.tolerance ? read_tolerance(*study.tolerance) : Tolerance{};
   return study;
 }
 
@@ -141,6 +176,7 @@ void apply_override(const std::string& assignment, Spec& spec) {
     for (Study& study : spec.studies) {
       apply_measure(given, study.measure);
     }
+    apply_gpu(given, spec);
   } else {
     std::erase_if(spec.overrides, [&](const Entry& earlier) { return earlier.name == key; });
     spec.overrides.push_back({key, value->where, value});
@@ -164,6 +200,7 @@ Spec parse_spec(std::string text, const std::filesystem::path& path,
   Measure measure;
   if (const NodePointer given = root->find("measure")) {
     apply_measure(*given, measure);
+    apply_gpu(*given, spec);
   }
   for (const NodePointer& study : read_nonempty_list(*root, "studies")) {
     spec.studies.push_back(read_study(*study, measure));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/conditions.hpp"
+#include "base/tolerance.hpp"
 #include "spec/yaml_tree.hpp"
 
 namespace twinbench::harness {
@@ -28,6 +29,10 @@ struct Measure {
   double memory_limit = 0;  ///< bytes, for one worker; 0 if none was given
   Conditions conditions{};
   LimitSource limits = LimitSource::stored;
+  bool device_time = true;
+  // A study gives these beside its `measure`. Like the rest, they hold for all cases of a point.
+  Tolerance tolerance{};
+  std::string baseline{};  ///< an implementation; empty for the fastest on the CPU
 
   auto operator<=>(const Measure&) const = default;
 };
@@ -39,6 +44,9 @@ struct Study {
   std::vector<Entry> parameters;
   std::vector<NodePointer> points;
   std::vector<Entry> settings;
+  std::vector<NodePointer> conditions;  ///< those of `where`
+  NodePointer baseline;
+  NodePointer tolerance;
   Measure measure;
 };
 
@@ -47,6 +55,7 @@ struct Spec {
   std::string text;
   std::filesystem::path path;
   std::vector<std::uint64_t> seeds;
+  std::optional<std::int64_t> gpu;  ///< its number among those that this process may use
   std::vector<Study> studies;
   std::vector<Entry> overrides;  ///< of parameters and settings; the others are already applied
   /// Where to find the files that it names, where not beside it.

@@ -11,7 +11,7 @@ namespace twinbench::harness {
 namespace {
 
 constexpr const char* select_observations =
-    "SELECT occasion, status, value, total, seed, tolerated, digest, reason, flags "
+    "SELECT occasion, status, value, total, seed, tolerated, digest, reason, flags, device "
     "FROM observations WHERE subject = ?";
 
 std::string labels_to_json(const Labels& labels) {
@@ -43,7 +43,8 @@ Observation observation_in(const Statement& row) {
           row.integer(5) != 0,
           row.text(6),
           row.text(7),
-          split_words(row.text(8))};
+          split_words(row.text(8)),
+          row.real(9)};
 }
 
 }  // namespace
@@ -51,7 +52,7 @@ Observation observation_in(const Statement& row) {
 HistoryTables::HistoryTables(const Database& database)
     : database_(database),
       put_(database,
-           "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+           "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
       find_(database,
             fmt::format("{} AND occasion = ? AND position = 0", select_observations).c_str()) {}
 
@@ -88,7 +89,7 @@ void HistoryTables::put(std::int64_t subject, std::int64_t occasion, std::size_t
   put_.restart({subject, occasion, static_cast<std::int64_t>(position),
                 std::string(status_name(observation.status)), observation.value, observation.total,
                 observation.seed, std::int64_t{observation.tolerated}, observation.digest,
-                observation.reason, join(observation.flags, " ")});
+                observation.reason, join(observation.flags, " "), observation.device});
   put_.next();
 }
 

@@ -88,6 +88,9 @@ Observation observation_of(const CaseRecord& record) {
     if (record.seconds) {
       observation.value = usable_time(record.seconds->compute);
       observation.total = usable_time(record.seconds->total);
+      if (const Timing* device = record.timing(TimeKind::device)) {
+        observation.device = usable_time(*device);
+      }
       for (const Flag& flag : spoiling_flags(record)) {
         observation.flags.push_back(flag.kind);
       }

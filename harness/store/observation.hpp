@@ -49,6 +49,15 @@ struct Observation {
   std::string digest{};
   std::string reason{};
   std::vector<std::string> flags{};  ///< the kinds of those that spoil its value, in order
+  std::optional<double> device{};    ///< the device's own time
+
+  /// An imported value has no transfers, so it serves as the total too.
+  [[nodiscard]] std::optional<double> value_of(TimeKind kind) const {
+    if (kind == TimeKind::device) {
+      return device;
+    }
+    return kind == TimeKind::total && value && total ? total : value;
+  }
 };
 
 Occasion occasion_of(const RunHeader& header);

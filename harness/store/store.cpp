@@ -127,6 +127,7 @@ void Store::migrate() const {
     }
     if (found < flags_version) {
       database_.execute("ALTER TABLE observations ADD COLUMN flags TEXT NOT NULL DEFAULT ''");
+      database_.execute("ALTER TABLE observations ADD COLUMN device REAL");
       observe_flagged_cases();
     }
     database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",

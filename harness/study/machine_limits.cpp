@@ -34,7 +34,7 @@ void keep_faster(std::vector<Limit>& limits, Limit found) {
 std::vector<Limit> measure_limits(const Bench& any_bench, const std::string& now) {
   // A user's problem may have taken the name of one of these.
   const Bench bench = any_bench.with_catalog(
-      load_catalog(plugin_files(any_bench.installation().plugins()), any_bench.workers()));
+      any_bench.load_plugins(plugin_files(any_bench.installation().plugins())));
   const Plan plan = bench.plan(read_spec(bench.installation().data() / "experiments/limits.yaml"));
   std::vector<Limit> limits;
   SizeTrend trend;

@@ -73,7 +73,7 @@ class OtherBuild {
 
 OtherBuild::OtherBuild(const Bench& ours, const std::filesystem::path& folder, const Spec& spec,
                        const std::vector<std::string>& only) {
-  Catalog theirs = load_catalog(plugins_of_build(folder), ours.workers());
+  Catalog theirs = ours.load_plugins(plugins_of_build(folder));
   for (const auto& [file, message] : theirs.unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));
   }
@@ -112,7 +112,10 @@ OtherBuild::OtherBuild(const Bench& ours, const std::filesystem::path& folder, c
   // Its plugins are listed only for their paths, so that every name still means ours.
   Catalog both = ours.catalog();
   for (const Plugin& plugin : own) {
-    both.add({plugin.name, plugin.version, plugin.build, plugin.path, {}, {}});
+    Plugin bare = plugin;
+    bare.problems.clear();
+    bare.implementations.clear();
+    both.add(std::move(bare));
   }
   both_ = ours.with_catalog(std::move(both));
 }

@@ -52,7 +52,7 @@ std::string kind_of_file(const fs::path& path, bool may_be_record) {
   if (bytes.starts_with("SQLite format 3")) {
     return "a store, or another database";
   }
-  if (bytes.starts_with("\177ELF")) {
+  if (bytes.starts_with("\177ELF") || is_source_file(path)) {
     return "a plugin, or another program";
   }
   try {
@@ -117,6 +117,9 @@ void ProtectedFiles::add(const fs::path& path, const std::string& what) {
 
 void ProtectedFiles::add_plugins(const Catalog& catalog) {
   for (const Plugin& plugin : catalog.plugins) {
+    for (const auto& [source, hash] : plugin.sources) {
+      add(source, "a part of the plugin " + quote(plugin.name));
+    }
     const fs::path folder = fs::path(plugin.path).parent_path();
     for (const Implementation& implementation : plugin.implementations) {
       for (const std::string& word : implementation.command) {

@@ -14,10 +14,15 @@
 namespace twinbench::harness {
 namespace {
 
-/// For a manifest, it also covers the files beside it that its commands name.
+/// For a manifest, it also covers the files beside it that its commands name, and for a source the
+/// user's own headers.
 std::string plugin_hash(const Plugin& plugin) {
-  const std::string own = digest_file(plugin.path);
+  const std::string own =
+      plugin.sources.empty() ? digest_file(plugin.path) : plugin.sources.at(plugin.path);
   std::string all = own;
+  for (const auto& [path, hash] : plugin.sources) {
+    all += path != plugin.path ? hash : "";
+  }
   for (const Implementation& implementation : plugin.implementations) {
     for (const std::filesystem::path word : implementation.command) {
       const auto file = std::filesystem::path(plugin.path).parent_path() / word;

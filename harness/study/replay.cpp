@@ -7,13 +7,14 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/shown_keys.hpp"
 #include "base/digest.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "machine/description.hpp"
 #include "measure/agreement.hpp"
 #include "study/embedded_files.hpp"
 #include "study/provenance.hpp"
-#include "analysis/shown_keys.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -196,6 +197,14 @@ std::string bit_family(const Implementation& implementation, const Catalog& cata
   }
   return implementation.same_bits_as.empty() ? implementation.name
                                              : claimed_standard(implementation, claims);
+}
+
+std::optional<std::int64_t> gpu_to_repeat_on(const RunHeader& recorded) {
+  if (recorded.spec.empty() ||
+      std::ranges::count(recorded.machines, describe_machine({}).host, &Machine::host) == 0) {
+    return std::nullopt;
+  }
+  return parse_spec(recorded.spec, recorded.spec_path, recorded.overrides).gpu;
 }
 
 }  // namespace twinbench::harness

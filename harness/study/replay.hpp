@@ -43,4 +43,8 @@ class Replay {
 /// The name that all implementations with the same bits as this one share.
 std::string bit_family(const Implementation& implementation, const Catalog& catalog);
 
+/// The GPU that the run's spec chose, if this is the machine that it ran on. Elsewhere the number
+/// would mean another GPU, or none.
+std::optional<std::int64_t> gpu_to_repeat_on(const RunHeader& recorded);
+
 }  // namespace twinbench::harness

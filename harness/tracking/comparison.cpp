@@ -42,11 +42,11 @@ std::string mismatch_between(const Subject& before, const Subject& after, bool a
               : "";
 }
 
-std::optional<Timing> usable_timing(const CaseRecord& record, bool total) {
-  if (record.status != Status::passed || !record.seconds) {
+std::optional<Timing> usable_timing(const CaseRecord& record, TimeKind kind) {
+  if (record.status != Status::passed || record.timing(kind) == nullptr) {
     return std::nullopt;
   }
-  const Timing& timing = total ? record.seconds->total : record.seconds->compute;
+  const Timing& timing = *record.timing(kind);
   const auto usable = [](double time) { return time > 0 && std::isfinite(time); };
   return !timing.rounds.empty() && std::ranges::all_of(timing.rounds, usable)
              ? std::optional(timing)
@@ -54,9 +54,10 @@ std::optional<Timing> usable_timing(const CaseRecord& record, bool total) {
 }
 
 std::string why_untimed(const char* side, const CaseRecord& record) {
-  return record.status == Status::passed ? fmt::format("it has no times {}", side)
-                                         : fmt::format("{} {}: {}", status_name(record.status),
-                                                       side, observation_of(record).reason);
+  return record.status == Status::passed
+             ? fmt::format("it has no {}times {}", record.seconds ? "such " : "", side)
+             : fmt::format("{} {}: {}", status_name(record.status), side,
+                           observation_of(record).reason);
 }
 
 std::string why_disturbed(const char* side, const CaseRecord& record) {
@@ -148,8 +149,8 @@ class Comparer {
     if (!one.reason.empty()) {
       return one;
     }
-    one.before = usable_timing(before, result_.options.total);
-    one.after = usable_timing(after, result_.options.total);
+    one.before = usable_timing(before, result_.options.time);
+    one.after = usable_timing(after, result_.options.time);
     if (!one.before || !one.after) {
       one.reason = one.after ? why_untimed("before", before) : why_untimed("after", after);
     }

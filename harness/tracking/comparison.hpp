@@ -40,7 +40,7 @@ struct ComparedCase {
 
 struct CompareOptions {
   double threshold = default_threshold;
-  bool total = false;        ///< compare the times with transfers
+  TimeKind time = TimeKind::compute;
   bool paired = false;       ///< the runs took their rounds in turns
   bool any_machine = false;  ///< compare across kinds of machine
 };

@@ -12,7 +12,7 @@
 namespace twinbench::harness {
 
 History HistorySelection::load() const {
-  History history = load_history(store, until, total);
+  History history = load_history(store, until, time);
   const auto is_left_out = [&](const Series& series) { return !is_selected(series.name, only); };
   if (std::erase_if(history.series, is_left_out) > 0 && history.series.empty()) {
     throw InputError(fmt::format("no series matches --only {}; `twinbench history` lists them",

@@ -14,7 +14,7 @@ namespace twinbench::harness {
 struct HistorySelection {
   std::filesystem::path store;
   Timestamp until = end_of_time;
-  bool total = false;               ///< the values are the times with transfers
+  TimeKind time = TimeKind::compute;
   std::vector<std::string> only{};  ///< globs
   double threshold = default_threshold;
   std::filesystem::path accepted = default_acceptances_file;

@@ -51,7 +51,7 @@ struct DatedObservation {
 /// Takes a series' occasions in order.
 class SeriesBuilder {
  public:
-  SeriesBuilder(Series& series, bool total) : series_(series), total_(total) {}
+  SeriesBuilder(Series& series, TimeKind time) : series_(series), time_(time) {}
 
   void add(std::span<const DatedObservation> together) {
     const Occasion* occasion = together.front().occasion;
@@ -59,15 +59,14 @@ class SeriesBuilder {
     double product = 1;
     FlagKinds flags;
     const auto timed =
-        static_cast<double>(std::ranges::count_if(together, [](const DatedObservation& dated) {
-          return dated.stored->observation.value.has_value();
+        static_cast<double>(std::ranges::count_if(together, [&](const DatedObservation& dated) {
+          return dated.stored->observation.value_of(time_).has_value();
         }));
     for (const DatedObservation& dated : together) {
       const Observation& observation = dated.stored->observation;
       worst = gravity(observation) > gravity(*worst) ? &observation : worst;
-      if (observation.value) {
-        const double value = total_ && observation.total ? *observation.total : *observation.value;
-        product *= timed == 1 ? value : std::pow(value, 1 / timed);
+      if (const std::optional<double> value = observation.value_of(time_)) {
+        product *= timed == 1 ? *value : std::pow(*value, 1 / timed);
       }
       flags.insert(observation.flags.begin(), observation.flags.end());
       follow_digest(observation, occasion);
@@ -149,7 +148,7 @@ class SeriesBuilder {
   }
 
   Series& series_;
-  bool total_;
+  TimeKind time_;
   std::vector<std::pair<SeriesPoint, const Subject*>> timed_;
   std::vector<FlagKinds> flags_;  // of each of those
   const Subject* marked_ = nullptr;
@@ -159,7 +158,8 @@ class SeriesBuilder {
 };
 
 Series read_series(const HistoryTables& tables, const Subjects& subjects,
-                   const std::map<std::int64_t, Occasion>& occasions, Timestamp until, bool total) {
+                   const std::map<std::int64_t, Occasion>& occasions, Timestamp until,
+                   TimeKind time) {
   std::vector<std::vector<StoredObservation>> observations(subjects.size());
   std::vector<DatedObservation> observed;
   for (std::size_t index = 0; index < subjects.size(); ++index) {
@@ -176,7 +176,7 @@ Series read_series(const HistoryTables& tables, const Subjects& subjects,
   const Subject& subject = subjects.front()->subject;
   Series series{subject.name, subject.machine, subject.method, subject.unit,
                 subjects.front()->higher_is_better};
-  SeriesBuilder builder(series, total);
+  SeriesBuilder builder(series, time);
   for (auto begin = observed.begin(); begin != observed.end();) {
     const auto end = std::find_if(begin, observed.end(), [&](const DatedObservation& dated) {
       return dated.occasion != begin->occasion;
@@ -195,7 +195,7 @@ std::vector<double> Series::values() const {
   return found;
 }
 
-History load_history(const std::filesystem::path& store, Timestamp until, bool total) {
+History load_history(const std::filesystem::path& store, Timestamp until, TimeKind time) {
   History history;
   if (!exists(store)) {
     return history;
@@ -204,7 +204,7 @@ History load_history(const std::filesystem::path& store, Timestamp until, bool t
     history.occasions = std::make_shared<std::map<std::int64_t, Occasion>>(tables.occasions());
     const std::vector<StoredSubject> subjects = tables.subjects();
     for (const Subjects& group : group_subjects(subjects)) {
-      Series series = read_series(tables, group, *history.occasions, until, total);
+      Series series = read_series(tables, group, *history.occasions, until, time);
       if (series.last != nullptr) {
         history.series.push_back(std::move(series));
       }

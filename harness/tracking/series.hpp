@@ -81,9 +81,8 @@ struct History {
 
 inline constexpr Timestamp end_of_time = std::numeric_limits<Timestamp>::max();
 
-/// A store that does not exist has an empty history. With `total`, the values are the times with
-/// transfers, where there are any.
+/// A store that does not exist has an empty history. The values are the times of that kind.
 History load_history(const std::filesystem::path& store, Timestamp until = end_of_time,
-                     bool total = false);
+                     TimeKind time = TimeKind::compute);
 
 }  // namespace twinbench::harness

@@ -26,7 +26,7 @@ inline bool is_quick_to_plan(const harness::Spec& spec, const harness::Catalog& 
   for (const harness::BoundStudy& study : bind_studies(spec, catalog)) {
     multiply(study.parameters);
     std::ranges::for_each(study.points, multiply);
-    multiply(study.implementations.back().settings);
+    std::ranges::for_each(study.implementations.back().settings, multiply);
   }
   return values < most;
 }

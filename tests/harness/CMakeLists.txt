@@ -8,7 +8,9 @@ add_test_program(harness USES harness_report harness_worker_process)
 add_dependencies(harness_tests twinbench)
 
 add_fixture(echo SOURCES fixtures/echo.cpp LIBRARIES ${CMAKE_DL_LIBS})
-add_fixture(scale SOURCES fixtures/scale.cpp)
+foreach(name scale typed knobs)
+  add_fixture(${name} SOURCES fixtures/${name}.cpp)
+endforeach()
 add_fixture(tunable SOURCES fixtures/tunable.cpp LIBRARIES ${CMAKE_DL_LIBS})
 foreach(flaw NO_ENTRY LATER_ABI CRASH_ON_LOAD BAD_DEFAULT LENIENT)
   string(TOLOWER ${flaw} name)
@@ -16,18 +18,17 @@ foreach(flaw NO_ENTRY LATER_ABI CRASH_ON_LOAD BAD_DEFAULT LENIENT)
   target_compile_definitions(${name}_fixture PRIVATE ${flaw})
 endforeach()
 
-add_library(mock_driver MODULE fixtures/mock_driver.cpp)
-set_target_properties(mock_driver PROPERTIES
-  OUTPUT_NAME cuda SUFFIX .so.1 CXX_VISIBILITY_PRESET default)
-twinbench_place(mock_driver ${test_dir}/mock_driver ${test_placement})
-add_dependencies(harness_tests mock_driver)
-
-add_library(mock_nvml MODULE fixtures/mock_nvml.cpp)
-set_target_properties(mock_nvml PROPERTIES
-  OUTPUT_NAME nvidia-ml SUFFIX .so.1 CXX_VISIBILITY_PRESET default)
-target_link_libraries(mock_nvml PRIVATE ${CMAKE_DL_LIBS})
-twinbench_place(mock_nvml ${test_dir}/mock_driver ${test_placement})
-add_dependencies(harness_tests mock_nvml)
+function(add_mock name file)
+  add_library(${name} MODULE fixtures/${name}.cpp)
+  set_target_properties(${name} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file} SUFFIX "" CXX_VISIBILITY_PRESET default)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+  twinbench_place(${name} ${test_dir}/mock_driver ${test_placement})
+  add_dependencies(harness_tests ${name})
+endfunction()
+add_mock(mock_driver libcuda.so.1)
+add_mock(mock_nvml libnvidia-ml.so.1)
+add_mock(mock_cupti libcupti.so.12)
 
 # What the first release stored. These files never change.
 foreach(file format_1.json schema_2.sql)

@@ -18,7 +18,7 @@ set_tests_properties("packaging:the tarball runs from any folder and refers to n
 # The files that new-plugin writes, built here so that warnings and lints cover them.
 file(GLOB starters CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE "${twinbench_SOURCE_DIR}"
   "${twinbench_SOURCE_DIR}/plugins/*/starter")
-foreach(template sdk/templates/problem sdk/templates/implementation ${starters})
+foreach(template sdk/templates/problem sdk/templates/implementation sdk/templates/one_file ${starters})
   string(MAKE_C_IDENTIFIER ${template} name)
   set(folder "${twinbench_SOURCE_DIR}/${template}")
   set(NAME ${name})

@@ -9,6 +9,7 @@ rm -rf "$work"
 mkdir -p "$work"
 cd "$work"
 unset TWINBENCH_PLUGIN_PATH
+export XDG_CACHE_HOME="$work/cache"
 
 need() {
   command -v "$1" >/dev/null || {

@@ -17,13 +17,13 @@ for page in plugins other-languages; do
 done
 
 # The generated problem is short, and a mistake in it is found.
-(($(cat smooth/{plugin.cpp,kernel.cu,CMakeLists.txt} | wc -l) < 100))
-sed -i 's|(sum / window)|(sum / (window + 1))|' smooth/plugin.cpp
-cmake --build smooth/build
-if twinbench check-plugin smooth/build >audit.txt; then
+(($(cat average/{plugin.cpp,kernel.cu,CMakeLists.txt} | wc -l) < 100))
+sed -i 's|(sum / window)|(sum / (window + 1))|' average/plugin.cpp
+cmake --build average/build
+if twinbench check-plugin average/build >audit.txt; then
   exit 1
 fi
-grep 'wrong .*smooth/cpu.*reference' audit.txt
-if twinbench new-plugin smooth; then
+grep 'wrong .*average/cpu.*reference' audit.txt
+if twinbench new-plugin average; then
   exit 1
 fi

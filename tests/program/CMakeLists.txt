@@ -8,9 +8,10 @@ function(add_python_test name)
     TIMEOUT 600 ENVIRONMENT "TWINBENCH_ROOT=${twinbench_BINARY_DIR}")
 endfunction()
 
-foreach(name findings exports names resume sharing shards outputs privacy disturbance)
+foreach(name findings exports names resume sharing shards outputs privacy disturbance
+    types study_keys device_time)
   add_python_test(${name} harness)
 endforeach()
-foreach(name browser figures guards kills peers slurm structure)
+foreach(name browser figures guards kills peers slurm structure one_file tuning)
   add_python_test(${name})
 endforeach()

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(os.environ.get("TWINBENCH_ROOT", "build")).resolve()
 FIXTURES = ROOT / "lib/twinbench/tests"
+CHECKOUT = Path(__file__).parents[2]
 
 
 class Program:
@@ -21,6 +22,7 @@ class Program:
             **{name: value for name, value in os.environ.items() if not name.startswith("SLURM_")},
             "TWINBENCH_PLUGIN_PATH": str(FIXTURES / "echo.so"),
             "TWINBENCH_LOCK_FILE": str(folder / "turns.lock"),
+            "XDG_CACHE_HOME": str(folder / "cache"),
             "ASAN_OPTIONS": "handle_segv=0:exitcode=70",
             "UBSAN_OPTIONS": "exitcode=70",
         }
@@ -45,6 +47,11 @@ class Program:
     def json(self, *words, code=0):
         out, self.messages = finish(self.start(words[0], "--json", "-", *words[1:]), code)
         return json.loads(out)
+
+    def cases(self, spec, *words, code=0):
+        """Those of a run of this spec."""
+        self.write("spec.yaml", spec)
+        return self.json("run", "spec.yaml", *words, code=code)["cases"]
 
     def on(self, run, command, *words, code=0):
         self.write("run.json", json.dumps(run))

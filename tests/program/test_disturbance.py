@@ -89,7 +89,9 @@ def test_a_store_of_schema_2_gains_the_flags_of_its_runs(twinbench, night):
     add_nights(twinbench, night, 3, flagged=10, slowdown=2)
     expected = twinbench.json("history", "--values")
     with closing(sqlite3.connect(twinbench.store)) as store:
-        store.executescript("ALTER TABLE observations DROP COLUMN flags; PRAGMA user_version = 2")
+        for column in ("flags", "device"):
+            store.execute(f"ALTER TABLE observations DROP COLUMN {column}")
+        store.execute("PRAGMA user_version = 2")
     assert twinbench.json("history", "--values") == expected
     assert twinbench.query("PRAGMA user_version") == [(2,)]
     twinbench("import", "1.json")

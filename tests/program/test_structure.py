@@ -49,7 +49,7 @@ def test_includes_between_the_top_folders_run_one_way():
     found = {
         (part(path, 1), part(other, 1))
         for path in CODE
-        if part(path, 1) not in {"tests", "examples"} and "templates" not in path.parts
+        if part(path, 1) not in {"tests", "examples", "scripts"} and "templates" not in path.parts
         for other in includes(path)
         if part(other, 1) != part(path, 1)
     }

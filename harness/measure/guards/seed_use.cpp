@@ -46,7 +46,7 @@ bool are_uncorrelated(const ArrayView& left, const ArrayView& right) {
   double distance = 0;
   sdk::detail::visit_element_type(left.layout.type, [&]<class Element>(Element /*zero*/) {
     const auto at = [](const ArrayView& array, std::size_t index) {
-      return static_cast<double>(reinterpret_cast<const Element*>(array.data)[index]);
+      return static_cast<double>(std::real(+reinterpret_cast<const Element*>(array.data)[index]));
     };
     double mean = 0;
     for (std::size_t index = 0; index < count; ++index) {

@@ -24,12 +24,11 @@ bool have_equal_bytes(const PackedArrays& left, const PackedArrays& right) {
 template <class Real>
 bool scale(std::span<Real> values, std::uint64_t seed) {
   constexpr std::uint64_t factors = 1 << 20;
-  const auto factor =
-      static_cast<Real>(0.75 + 0.125 * static_cast<double>(seed % factors) / factors);
+  const double factor = 0.75 + 0.125 * static_cast<double>(seed % factors) / factors;
   bool changed = false;
   for (Real& value : values) {
-    changed = changed || (std::isnormal(value) && value != 0);
-    value *= factor;
+    changed = changed || std::isnormal(std::abs(+value));
+    value = +value * static_cast<decltype(std::abs(+value))>(factor);
   }
   return changed;
 }
@@ -54,7 +53,7 @@ bool perturb(const std::vector<ArrayView>& arrays, bool reals, std::uint64_t see
     sdk::detail::visit_element_type(array.layout.type, [&]<class Element>(Element /*zero*/) {
       const std::span values(reinterpret_cast<Element*>(array.data),
                              array.layout.bytes() / sizeof(Element));
-      if constexpr (std::is_floating_point_v<Element>) {
+      if constexpr (!sdk::detail::is_whole<Element>) {
         changed = (reals && scale(values, seed)) || changed;
       } else {
         changed = (!reals && swap_neighbours(values, seed)) || changed;

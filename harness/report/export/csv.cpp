@@ -92,9 +92,9 @@ std::string element(const std::vector<double>& numbers, std::size_t index) {
 }  // namespace
 
 std::string export_rounds_csv(const RunRecord& run) {
-  CaseSheet sheet(run,
-                  {"round", "calls", "compute_seconds", "total_seconds", "setup_seconds", "work",
-                   "work_unit", "share_of_limit", "host_bytes", "device_bytes", "joules", "flags"});
+  CaseSheet sheet(run, {"round", "calls", "compute_seconds", "total_seconds", "setup_seconds",
+                        "work", "work_unit", "share_of_limit", "host_bytes", "device_bytes",
+                        "joules", "flags", "device_seconds"});
   for (const CaseRecord& record : run.cases) {
     sheet.start_case(record);
     const Seconds seconds = record.seconds.value_or(Seconds{});
@@ -109,7 +109,8 @@ std::string export_rounds_csv(const RunRecord& run) {
                      record.share ? format_number(record.share->fraction()) : "",
                      optional_cell(record.memory.host_bytes),
                      optional_cell(record.memory.device_bytes), optional_cell(record.joules),
-                     csv_text(join(flags_of_round(record, round), " "))});
+                     csv_text(join(flags_of_round(record, round), " ")),
+                     seconds.device ? element(seconds.device->rounds, round) : ""});
     }
   }
   return sheet.finish();

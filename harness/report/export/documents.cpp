@@ -9,6 +9,7 @@
 #include "report/findings.hpp"
 #include "report/labels.hpp"
 #include "report/markup.hpp"
+#include "report/settings_findings.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -43,6 +44,15 @@ std::string describe_run(const RunRecord& run) {
 std::string export_markdown(const RunRecord& run) {
   std::string text = fmt::format("# {}\n\n{}\n", escape_markdown(run.header.name),
                                  escape_markdown(describe_run(run)));
+  for (const BestSettings& best : best_settings(run)) {
+    const Answer answer = describe_best(best);
+    text += fmt::format("\n## Best settings for {}\n\n", escape_markdown(settings_subject(best)));
+    text += best.has_winner
+                ? "    settings: " + printable(values_as_yaml(best.example.settings)) + "\n\n"
+                : "";
+    text += fmt::format("**{}** {}\n", escape_markdown(answer.verdict),
+                        escape_markdown(join(answer.evidence, " ")));
+  }
   std::string troubles;
   for (const CaseRecord& record : run.cases) {
     if (record.status == Status::wrong || record.status == Status::failed) {

@@ -3,7 +3,6 @@
 
 #include <string>
 
-#include "analysis/device_comparison.hpp"
 #include "record/record.hpp"
 
 namespace twinbench::harness {
@@ -19,8 +18,8 @@ std::string export_latex(const RunRecord& run);
 std::string export_junit(const RunRecord& run);
 
 // These three have one time for a case, and only the cases that passed.
-std::string export_gbench(const RunRecord& run, Transfers transfers);
-std::string export_bmf(const RunRecord& run, Transfers transfers);
-std::string export_github(const RunRecord& run, Transfers transfers);
+std::string export_gbench(const RunRecord& run, TimeKind kind);
+std::string export_bmf(const RunRecord& run, TimeKind kind);
+std::string export_github(const RunRecord& run, TimeKind kind);
 
 }  // namespace twinbench::harness

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "analysis/disturbance.hpp"
+#include "analysis/pooling.hpp"
 #include "base/digest.hpp"
 #include "base/text.hpp"
 #include "record/json.hpp"
@@ -28,15 +29,13 @@ struct TrackedCase {
   }
 };
 
-std::vector<TrackedCase> tracked_cases(const RunRecord& run, Transfers transfers) {
+std::vector<TrackedCase> tracked_cases(const RunRecord& run, TimeKind kind) {
   const std::vector<std::string> names = distinct_names(run);
   std::vector<TrackedCase> tracked;
   for (std::size_t index = 0; index < run.cases.size(); ++index) {
     const CaseRecord& record = run.cases[index];
-    if (record.status == Status::passed && is_timed(record)) {
-      tracked.push_back(
-          {names[index], &record,
-           transfers == Transfers::with ? &record.seconds->total : &record.seconds->compute});
+    if (record.status == Status::passed && is_timed(record) && record.timing(kind) != nullptr) {
+      tracked.push_back({names[index], &record, record.timing(kind)});
     }
   }
   return tracked;
@@ -55,11 +54,11 @@ std::string bencher_name(const std::string& name) {
 
 }  // namespace
 
-std::string export_gbench(const RunRecord& run, Transfers transfers) {
+std::string export_gbench(const RunRecord& run, TimeKind kind) {
   const Machine machine = run.header.machines.empty() ? Machine{} : run.header.machines.front();
   Json rows = Json::array();
   std::size_t family = 0;
-  for (const TrackedCase& tracked : tracked_cases(run, transfers)) {
+  for (const TrackedCase& tracked : tracked_cases(run, kind)) {
     const std::vector<double> rounds = rounds_of(*tracked.timing);
     for (std::size_t round = 0; round < rounds.size(); ++round) {
       // Readers need both times, and only the wall clock's is taken.
@@ -105,9 +104,9 @@ std::string export_gbench(const RunRecord& run, Transfers transfers) {
   return json_text({{"context", context}, {"benchmarks", rows}});
 }
 
-std::string export_bmf(const RunRecord& run, Transfers transfers) {
+std::string export_bmf(const RunRecord& run, TimeKind kind) {
   Json::object_t all;
-  for (const TrackedCase& tracked : tracked_cases(run, transfers)) {
+  for (const TrackedCase& tracked : tracked_cases(run, kind)) {
     Json latency{{"value", tracked.timing->estimate.median * nanoseconds}};
     if (const auto interval = tracked.interval()) {
       latency["lower_value"] = interval->first;
@@ -126,9 +125,9 @@ std::string export_bmf(const RunRecord& run, Transfers transfers) {
   return json_text(all);
 }
 
-std::string export_github(const RunRecord& run, Transfers transfers) {
+std::string export_github(const RunRecord& run, TimeKind kind) {
   Json rows = Json::array();
-  for (const TrackedCase& tracked : tracked_cases(run, transfers)) {
+  for (const TrackedCase& tracked : tracked_cases(run, kind)) {
     Json& row = rows.emplace_back(Json{{"name", tracked.name},
                                        {"unit", "ns"},
                                        {"value", tracked.timing->estimate.median * nanoseconds}});

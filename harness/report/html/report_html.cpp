@@ -13,6 +13,7 @@
 #include "report/html/provenance_html.hpp"
 #include "report/labels.hpp"
 #include "report/markup.hpp"
+#include "report/settings_findings.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -98,6 +99,28 @@ std::string why_no_findings(const RunRecord& run) {
              : plain + '.';
 }
 
+std::string answer_html(const Answer& answer) {
+  std::string paragraph = html_text("b", answer.verdict);
+  for (const std::string& sentence : answer.evidence) {
+    paragraph += html_text("span", sentence);
+  }
+  return html_around("p", paragraph);
+}
+
+std::string best_settings_html(const RunRecord& run) {
+  const std::vector<BestSettings> all = best_settings(run);
+  const auto draw = [&](std::size_t index) {
+    const BestSettings& best = all[index];
+    return html_around(
+        "article", html_text("h3", "Best settings for " + settings_subject(best)) +
+                       (best.has_winner
+                            ? html_text("pre", "settings: " + values_as_yaml(best.example.settings))
+                            : "") +
+                       answer_html(describe_best(best)));
+  };
+  return excerpt(all.size(), "ranking", "div", draw).html;
+}
+
 std::string findings_html(const RunAnalysis& analysis, std::size_t charted_sweeps) {
   const std::vector<Finding> findings = make_findings(analysis);
   const auto draw = [&](std::size_t index) {
@@ -107,17 +130,13 @@ std::string findings_html(const RunAnalysis& analysis, std::size_t charted_sweep
                   ? html_text(fmt::format(R"(a href="#sweep-{}")", finding.sweep), finding.subject)
                   : escape_xml(finding.subject));
     for (const Answer& answer : finding.answers) {
-      std::string paragraph = html_text("b", answer.verdict);
-      for (const std::string& sentence : answer.evidence) {
-        paragraph += html_text("span", sentence);
-      }
-      html += html_around("p", paragraph);
+      html += answer_html(answer);
     }
     return html_around("article", html);
   };
-  return alarms_html(analysis.run) + (findings.empty()
-                                          ? html_text("p", why_no_findings(analysis.run))
-                                          : excerpt(findings.size(), "finding", "div", draw).html);
+  return best_settings_html(analysis.run) + alarms_html(analysis.run) +
+         (findings.empty() ? html_text("p", why_no_findings(analysis.run))
+                           : excerpt(findings.size(), "finding", "div", draw).html);
 }
 
 Excerpt sweeps_html(const RunAnalysis& analysis, const std::vector<Figure>& figures) {
@@ -151,7 +170,8 @@ std::string topic_html(const std::vector<Figure>& figures, Topic topic) {
       .html;
 }
 
-HtmlSection noted(const char* id, const char* title, const char* note, const std::string& html) {
+HtmlSection noted(const char* id, const char* title, const std::string& note,
+                  const std::string& html) {
   return {id, title, html.empty() ? "" : html_text(R"(p class="note")", note) + html};
 }
 
@@ -182,11 +202,16 @@ std::vector<HtmlSection> make_sections(const RunAnalysis& analysis,
       sections.end(),
       {noted("checks", "Checks", "A check passes if its value is at most its limit.",
              table_html(checks_table(run), "checks-table")),
-       noted(
-           "cases", "Cases",
-           "Times are for one call, with 95% intervals. Compute has the inputs on the device, and "
-           "total includes transfers. A baseline is the fastest CPU case that passed at the point.",
-           table_html(times_table(run, true), "cases-table")),
+       noted("cases", "Cases",
+             "Times are for one call, with 95% intervals. Compute has the inputs on the device, "
+             "total "
+             "includes transfers, and device is the GPU's own time. " +
+                 join(notes_on_times(run), " "),
+             table_html(times_table(run, true), "cases-table")),
+       noted("kernels", "Kernels",
+             "A time is that of all the kernel's launches in one call, and the shape is that of "
+             "the longest.",
+             table_html(kernels_table(run), "kernels-table")),
        noted("limits", "Limits",
              "The best that this machine did on each device, with all cores. A case whose arrays "
              "stay in a cache can exceed the limit of memory.",

@@ -13,6 +13,7 @@ Json parameters_json(const std::vector<Parameter>& parameters) {
                     {"help", parameter.help},
                     {"default", value_to_json(parameter.default_value)},
                     {"required", parameter.required},
+                    {"compiled", parameter.is_compiled},
                     {"minimum", number_to_json(parameter.minimum)},
                     {"maximum", number_to_json(parameter.maximum)},
                     {"choices", parameter.choices}});

@@ -27,7 +27,8 @@ std::string parameter_section(const std::string& title, const std::vector<Parame
     constexpr std::size_t range_width = 30;
     constexpr std::size_t meaning_width = 50;
     const auto range = break_lines(describe_range(parameter), range_width);
-    const auto meaning = break_lines(parameter.help, meaning_width);
+    const auto meaning = break_lines(
+        parameter.help + (parameter.is_compiled ? " (compiled in)" : ""), meaning_width);
     const auto part = [](const std::vector<std::string>& lines, std::size_t line) {
       return Cell{line < lines.size() ? lines[line] : ""};
     };
@@ -103,9 +104,12 @@ std::string format_problem(const Problem& problem, const Catalog& catalog,
                            const Availability& why_not, const Painter& paint) {
   std::vector<Item> checks = problem.checks;
   if (!problem.reference.empty()) {
-    checks.push_back({"OUTPUT_tolerance",
-                      fmt::format("each element is within {} + {} x its size of that of '{}'",
-                                  problem.atol, problem.rtol, problem.reference)});
+    const std::string allowance =
+        problem.rtol > 0 || problem.atol > 0
+            ? fmt::format("{} + {} x its size", problem.atol, problem.rtol)
+            : "its type's tolerance";
+    checks.push_back({"OUTPUT_tolerance", fmt::format("each element is within {} of that of '{}'",
+                                                      allowance, problem.reference)});
   }
   std::set<std::string> reasons;
   std::string text =

@@ -73,7 +73,7 @@ ChangeSummary comparison_summary(const Comparison& comparison) {
   summary.notes.push_back(fmt::format(
       "A ratio is the {} time after over before; a change counts from {:g}%. The intervals hold "
       "together at 95%.",
-      comparison.options.total ? "total" : "compute", 100 * comparison.options.threshold));
+      time_name(comparison.options.time), 100 * comparison.options.threshold));
   if (!comparison.options.paired) {
     summary.notes.emplace_back(
         "They leave out the machine's drift between the runs, which run --against cancels.");

@@ -15,6 +15,7 @@
 #include "report/labels.hpp"
 #include "report/quantities.hpp"
 #include "report/text/batch_text.hpp"
+#include "report/text/findings_text.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -30,32 +31,58 @@ std::string format_heading(const RunHeader& header, const Painter& paint) {
 }
 
 Row case_row(const CaseRecord& record, bool is_baseline, bool show_metrics) {
-  Row row(11);
-  row[0] = {case_label(record) + (record.other_work ? " (other work)" : "")};
-  row[1] = {verdict_label(record), status_style(record.status)};
-  if (record.seconds) {
-    const Style style = record.status == Status::passed ? Style::plain : Style::dim;
-    const Estimate& compute = record.seconds->compute.estimate;
-    row[2] = {format_time(compute), style};
-    row[3] = {record.work ? format_count(record.work->count / compute.median) : "", style};
-    const double total = record.seconds->total.estimate.median;
-    row[5] = {total != compute.median ? format_time({total}) : "", style};
-  }
-  row[4] = {is_baseline ? "baseline" : ""};
-  if (record.speedup) {
-    const auto stress = [](const Estimate& ratio) {
-      return ratio.low > 1 ? Style::bold : Style::plain;
-    };
-    row[4] = {format_ratio(record.speedup->compute), stress(record.speedup->compute)};
-    if (record.device != cpu_device) {
-      row[6] = {format_ratio(record.speedup->total), stress(record.speedup->total)};
+  const Style style = record.status == Status::passed ? Style::plain : Style::dim;
+  const auto ratio_cell = [](const Estimate& ratio) {
+    return Cell{format_ratio(ratio), ratio.low > 1 ? Style::bold : Style::plain};
+  };
+  const Seconds* seconds = record.seconds ? &*record.seconds : nullptr;
+  const Speedup* speedup = record.speedup ? &*record.speedup : nullptr;
+  const double compute = seconds != nullptr ? seconds->compute.estimate.median : 0;
+  const bool transfers = seconds != nullptr && seconds->total.estimate.median != compute;
+  return {
+      {case_label(record) + (record.other_work ? " (other work)" : "")},
+      {verdict_label(record), status_style(record.status)},
+      {seconds != nullptr ? format_time(seconds->compute.estimate) : "", style},
+      {seconds != nullptr && record.work ? format_count(record.work->count / compute) : "", style},
+      speedup != nullptr ? ratio_cell(speedup->compute) : Cell{is_baseline ? "baseline" : ""},
+      {transfers ? format_time({seconds->total.estimate.median}) : "", style},
+      has_total_ratio(record) ? ratio_cell(speedup->total) : Cell{},
+      {seconds != nullptr && seconds->device ? format_time({seconds->device->estimate.median}) : "",
+       style},
+      speedup != nullptr && speedup->device ? ratio_cell(*speedup->device) : Cell{},
+      {record.share ? format_share(*record.share) : ""},
+      {record.joules ? format_energy(*record.joules) : ""},
+      {join(flag_kinds(record), ", "), Style::warning},
+      {show_metrics ? format_metrics(record.metrics, 3) : ""}};
+}
+
+/// Each case's longest kernels. The report has them all.
+std::string format_kernels(std::span<const CaseRecord> cases, const Painter& paint) {
+  constexpr std::size_t most_shown = 3;
+  std::vector<Row> rows{{{"kernels of"},
+                         {"kernel"},
+                         {"time"},
+                         {"launches"},
+                         {"grid"},
+                         {"block"},
+                         {"registers"},
+                         {"shared"}}};
+  for (const CaseRecord& record : cases) {
+    std::vector<KernelRecord> kernels = record.kernels;
+    std::ranges::stable_sort(kernels, std::greater(), &KernelRecord::seconds);
+    kernels.resize(std::min(kernels.size(), most_shown));
+    for (const KernelRecord& kernel : kernels) {
+      rows.push_back({{case_label(record)},
+                      {short_kernel_name(kernel.name)},
+                      {format_time({kernel.seconds})},
+                      {std::to_string(kernel.launches)},
+                      {format_extents(kernel.grid)},
+                      {format_extents(kernel.block)},
+                      {std::to_string(kernel.registers)},
+                      {kernel.shared_bytes > 0 ? format_bytes(kernel.shared_bytes) : ""}});
     }
   }
-  row[7] = {record.share ? format_share(*record.share) : ""};
-  row[8] = {record.joules ? format_energy(*record.joules) : ""};
-  row[9] = {join(flag_kinds(record), ", "), Style::warning};
-  row[10] = {show_metrics ? format_metrics(record.metrics, 3) : ""};
-  return row;
+  return rows.size() > 1 ? format_table(rows, paint) : "";
 }
 
 std::string format_point(std::span<const CaseRecord> cases, bool show_metrics,
@@ -73,6 +100,8 @@ std::string format_point(std::span<const CaseRecord> cases, bool show_metrics,
                          {"speed-up"},
                          {"total"},
                          {"with transfers"},
+                         {"device"},
+                         {"on the device"},
                          {"limit"},
                          {"energy"},
                          {"flags"},
@@ -88,10 +117,10 @@ std::string format_point(std::span<const CaseRecord> cases, bool show_metrics,
   }
   const CaseRecord& first = cases.front();
   return fmt::format(
-      "\n{} {}\n{}{}{}", paint(first.problem, Style::bold),
+      "\n{} {}\n{}{}{}{}", paint(first.problem, Style::bold),
       paint(fmt::format("{} seed={}{}{}", point_label(first), first.seed,
                         first.conditions.empty() ? "" : " ", format_values(first.conditions, " "))),
-      format_table(rows, paint), notes, format_batch(cases, paint));
+      format_table(rows, paint), notes, format_kernels(cases, paint), format_batch(cases, paint));
 }
 
 /// Each reason once, however many cases it stopped.
@@ -108,36 +137,6 @@ std::string format_skips(const std::vector<CaseRecord>& cases, const Painter& pa
     text += paint(fmt::format("Skipped {} of {}: {}", count_of(skipped.first, "case"),
                               fmt::join(skipped.second, ", "), reason)) +
             '\n';
-  }
-  return text;
-}
-
-/// `text` in lines of at most 100 characters, unless a word is longer.
-std::string wrap(const std::string& text, std::size_t indent, Style style, const Painter& paint) {
-  constexpr std::size_t width = 100;
-  std::string wrapped;
-  for (const std::string& line : break_lines(text, width - indent)) {
-    wrapped += std::string(indent, ' ') + paint(line, style) + '\n';
-  }
-  return wrapped;
-}
-
-std::string format_findings(const RunRecord& run, const Painter& paint) {
-  constexpr std::size_t most_shown = 20;
-  const std::vector<Finding> findings = make_findings(RunAnalysis(run));
-  std::string text =
-      findings.empty() ? "" : '\n' + paint("Is the GPU worth it?", Style::bold) + '\n';
-  for (const Finding& finding : std::span(findings).first(std::min(findings.size(), most_shown))) {
-    text += '\n' + paint(finding.subject, Style::bold) + '\n';
-    for (const Answer& answer : finding.answers) {
-      text += wrap(answer.verdict, 2, Style::plain, paint);
-      for (const std::string& sentence : answer.evidence) {
-        text += wrap(sentence, 4, Style::dim, paint);
-      }
-    }
-  }
-  if (findings.size() > most_shown) {
-    text += fmt::format("\n`twinbench report` has {} more.\n", findings.size() - most_shown);
   }
   return text;
 }
@@ -162,14 +161,13 @@ std::string format_run(const RunRecord& run, const Painter& paint) {
     text += format_point({first, end}, run.header.check_only, paint);
     first = end;
   }
-  text += format_findings(run, paint) + '\n' + format_skips(run.cases, paint);
+  text += format_best_settings(run, paint) + format_findings(run, paint) + '\n' +
+          format_skips(run.cases, paint);
   for (const std::string& sentence : summarise_flags(run)) {
     text += paint(sentence, Style::warning) + '\n';
   }
-  if (std::ranges::any_of(run.cases,
-                          [](const CaseRecord& one) { return one.speedup.has_value(); })) {
-    text +=
-        paint("Each baseline is the fastest CPU case that passed at its point.", Style::dim) + '\n';
+  for (const std::string& sentence : notes_on_times(run)) {
+    text += paint(sentence, Style::dim) + '\n';
   }
   return text + format_statuses(run) + ".\n";
 }

@@ -20,8 +20,10 @@ using Clock = std::chrono::steady_clock;
 /// Follows what a worker writes until it answers, ends or runs out of time.
 class Watch {
  public:
-  Watch(int frames, int output, const Stage& start)
-      : sources_{{{frames, POLLIN, 0}, {output, POLLIN, 0}}}, memory_limit_(start.memory_limit) {
+  Watch(int frames, int output, const Stage& start, const OnPart& on_part)
+      : sources_{{{frames, POLLIN, 0}, {output, POLLIN, 0}}},
+        memory_limit_(start.memory_limit),
+        on_part_(on_part) {
     enter(start);
   }
 
@@ -124,6 +126,8 @@ class Watch {
       frames_.erase(0, heading + length);
       if (kind == Frame::stage) {
         enter(Codec<Stage>::decode(body));
+      } else if (kind == Frame::part) {
+        on_part_(Codec<Visit>::decode(body));
       } else {
         answer_.emplace(kind, std::move(body));
       }
@@ -141,6 +145,7 @@ class Watch {
 
   std::array<pollfd, 2> sources_;
   double memory_limit_;
+  const OnPart& on_part_;
   Clock::time_point next_weighing_ = Clock::now() + longest_unweighed;
   Stage stage_;
   Clock::time_point deadline_;
@@ -162,7 +167,9 @@ Workers::Workers(std::filesystem::path program, std::optional<std::int64_t> core
 }
 
 Launch Workers::launch(std::string_view task, const PackDescriptors& packs) const {
-  Launch result{.command = {program_.string(), std::string(task)}, .descriptors = packs};
+  Launch result{.command = {program_.string(), std::string(task)},
+                .descriptors = packs,
+                .environment = variables_};
   // Libraries that start threads by themselves would take every core of a shared node.
   if (cores_ && std::getenv("OMP_NUM_THREADS") == nullptr) {
     result.environment["OMP_NUM_THREADS"] = std::to_string(*cores_);
@@ -187,20 +194,21 @@ void Workers::become_worker(const VisitTask& task, const PackDescriptors& packs,
 }
 
 std::string Workers::exchange(std::string_view task, const std::string& request, const Stage& start,
-                              const PackDescriptors& packs) const {
+                              const PackDescriptors& packs, const OnPart& on_part) const {
   try {
-    return exchange_once(task, request, start, packs);
+    return exchange_once(task, request, start, packs, on_part);
   } catch (const WorkerFailure& failure) {
     // A task without arrays belongs to no case that could be resumed, and costs little.
     if (!packs.empty() || failure.cause() != Cause::killed) {
       throw;
     }
   }
-  return exchange_once(task, request, start, packs);
+  return exchange_once(task, request, start, packs, on_part);
 }
 
 std::string Workers::exchange_once(std::string_view task, const std::string& request,
-                                   const Stage& start, const PackDescriptors& packs) const {
+                                   const Stage& start, const PackDescriptors& packs,
+                                   const OnPart& on_part) const {
   const Descriptor request_file = memory_file();
   write_all(request_file.get(), request);
   Pipe frames;
@@ -214,7 +222,8 @@ std::string Workers::exchange_once(std::string_view task, const std::string& req
   frames.writer = {};
   output.writer = {};
   try {
-    std::string reply = Watch(frames.reader.get(), output.reader.get(), start).await_reply(process);
+    std::string reply =
+        Watch(frames.reader.get(), output.reader.get(), start, on_part).await_reply(process);
     kill_children(earlier_children_);
     return reply;
   } catch (const std::exception&) {

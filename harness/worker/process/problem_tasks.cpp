@@ -46,6 +46,44 @@ Resolution resolve_point(const LoadedPlugin::FoundProblem& problem,
   return resolution;
 }
 
+Judgement judge_answer(const LoadedPlugin::FoundProblem& problem, const CheckTask& task,
+                       const AnswerToCheck& answer) {
+  Pack inputs(inputs_descriptor);
+  Pack oracle(oracle_descriptor);
+  Pack outputs(outputs_descriptor);
+  const std::vector<ArrayView> output_views = outputs.map(answer.outputs);
+
+  Judgement judgement;
+  if (task.reference) {
+    Pack reference(reference_descriptor);
+    judgement.checks = compare_with_reference(output_views, reference.map(*task.reference),
+                                              task.prepared.tolerance);
+  }
+  if (problem.table.check == nullptr) {
+    return judgement;
+  }
+  PluginCall step("the problem's check", problem.table.context, task.point.parameters);
+  step.call.seed = task.point.seed;
+  step.call.outcome = answer.converged ? TWINBENCH_DONE : TWINBENCH_UNCONVERGED;
+  step.call.inputs = step.list(inputs.map(task.prepared.inputs));
+  step.call.oracle = step.list(oracle.map(task.prepared.oracle));
+  step.call.outputs = step.list(output_views);
+  step.handlers.add_check = [&](Check check) {
+    require_declared(problem.declared.checks, check.name);
+    judgement.checks.push_back(std::move(check));
+  };
+  step.handlers.add_metric = [&](const TwinbenchValue& given) {
+    const std::string name = require_declared(problem.declared.metrics, read_text(given.name)).name;
+    const bool own_kind = given.kind == TWINBENCH_INTEGER || given.kind == TWINBENCH_VECTOR;
+    judgement.metrics[name] = read_abi_value(given, own_kind ? given.kind : TWINBENCH_REAL, name);
+  };
+  step.handlers.set_work = [&](Work work) { judgement.work = std::move(work); };
+  step.handlers.set_cost = [&](Cost cost) { judgement.cost = cost; };
+  step.finish(problem.table.check(&step.call));
+  judgement.advice = step.message;
+  return judgement;
+}
+
 }  // namespace
 
 std::vector<Resolution> perform(const ResolveTask& task) {
@@ -65,8 +103,9 @@ Prepared perform(const PrepareTask& task) {
   const LoadedPlugin plugin(task.plugin);
   const auto problem = plugin.problem(task.point.problem);
   Prepared prepared;
-  prepared.rtol = problem.declared.rtol;
-  prepared.atol = problem.declared.atol;
+  if (problem.declared.rtol > 0 || problem.declared.atol > 0) {
+    prepared.tolerance = {problem.declared.rtol, problem.declared.atol};
+  }
   Pack inputs(inputs_descriptor);
   Pack oracle(oracle_descriptor);
   const auto add = [](Pack& pack, std::vector<ArrayLayout>& layouts, ArrayLayout layout) {
@@ -89,8 +128,7 @@ Prepared perform(const PrepareTask& task) {
     append_new(prepared.outputs, layout);
   };
   step.handlers.set_tolerance = [&](double rtol, double atol) {
-    prepared.rtol = rtol;
-    prepared.atol = atol;
+    prepared.tolerance = {rtol, atol};
   };
   step.handlers.set_work = [&](Work work) { prepared.work = std::move(work); };
   step.handlers.set_cost = [&](Cost cost) { prepared.cost = cost; };
@@ -101,43 +139,14 @@ Prepared perform(const PrepareTask& task) {
   return prepared;
 }
 
-Judgement perform(const CheckTask& task) {
+std::vector<Judgement> perform(const CheckTask& task) {
   const LoadedPlugin plugin(task.plugin);
-  const auto problem = plugin.problem(task.point.problem);
-  Pack inputs(inputs_descriptor);
-  Pack oracle(oracle_descriptor);
-  Pack outputs(outputs_descriptor);
-  const std::vector<ArrayView> output_views = outputs.map(task.outputs);
-
-  Judgement judgement;
-  if (task.reference) {
-    Pack reference(reference_descriptor);
-    judgement.checks = compare_with_reference(output_views, reference.map(*task.reference),
-                                              task.prepared.rtol, task.prepared.atol);
+  std::vector<Judgement> judgements;
+  judgements.reserve(task.answers.size());
+  for (const AnswerToCheck& answer : task.answers) {
+    judgements.push_back(judge_answer(plugin.problem(task.point.problem), task, answer));
   }
-  if (problem.table.check == nullptr) {
-    return judgement;
-  }
-  PluginCall step("the problem's check", problem.table.context, task.point.parameters);
-  step.call.seed = task.point.seed;
-  step.call.outcome = task.converged ? TWINBENCH_DONE : TWINBENCH_UNCONVERGED;
-  step.call.inputs = step.list(inputs.map(task.prepared.inputs));
-  step.call.oracle = step.list(oracle.map(task.prepared.oracle));
-  step.call.outputs = step.list(output_views);
-  step.handlers.add_check = [&](Check check) {
-    require_declared(problem.declared.checks, check.name);
-    judgement.checks.push_back(std::move(check));
-  };
-  step.handlers.add_metric = [&](const TwinbenchValue& given) {
-    const std::string name = require_declared(problem.declared.metrics, read_text(given.name)).name;
-    const bool own_kind = given.kind == TWINBENCH_INTEGER || given.kind == TWINBENCH_VECTOR;
-    judgement.metrics[name] = read_abi_value(given, own_kind ? given.kind : TWINBENCH_REAL, name);
-  };
-  step.handlers.set_work = [&](Work work) { judgement.work = std::move(work); };
-  step.handlers.set_cost = [&](Cost cost) { judgement.cost = cost; };
-  step.finish(problem.table.check(&step.call));
-  judgement.advice = step.message;
-  return judgement;
+  return judgements;
 }
 
 }  // namespace twinbench::harness

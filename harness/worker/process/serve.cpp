@@ -23,8 +23,9 @@ void send(Frame kind, const std::string& body) {
 }
 
 Visit perform(const VisitTask& task) {
-  return visit_case(task,
-                    [](const Stage& stage) { send(Frame::stage, Codec<Stage>::encode(stage)); });
+  return visit_case(
+      task, [](const Stage& stage) { send(Frame::stage, Codec<Stage>::encode(stage)); },
+      [](const Visit& part) { send(Frame::part, Codec<Visit>::encode(part)); });
 }
 
 template <class Task>

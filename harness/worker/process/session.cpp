@@ -20,6 +20,9 @@ Session::Session(const VisitTask& visit_task, Runner& visited, Instruments& its_
   result.own_transfers = runner.own_transfers();
   result.start_seconds = time_once([&] { runner.start(); });
   instruments.after_start();
+}
+
+void Session::set_up() {
   slow_step("setting up");
   {
     const ProfilerRange range("setup");
@@ -109,10 +112,14 @@ std::vector<Check> Session::confirm_unwritten(const std::vector<ArrayView>& susp
   return faults;
 }
 
-Visit Session::finish() {
+void Session::tear_down() {
   slow_step("tearing down");
-  instruments.before_teardown();
   runner.teardown();
+}
+
+Visit Session::finish() {
+  instruments.before_teardown();
+  tear_down();
   result.memory = instruments.memory();
   return std::move(result);
 }

@@ -13,9 +13,12 @@ namespace twinbench::harness {
 
 class Session {
  public:
-  /// Starts the device, sets the implementation up, and makes its arrays.
+  /// Starts the device.
   Session(const VisitTask& visit_task, Runner& visited, Instruments& its_instruments,
           const Announce& announce);
+
+  /// Sets the implementation up with the task's present settings, and makes its arrays.
+  void set_up();
 
   /// Gives the implementation these inputs, on the host.
   void load(const std::vector<ArrayView>& inputs);
@@ -39,6 +42,8 @@ class Session {
 
   /// Announces work of the harness's own, such as allocating, copying and hashing.
   void housekeeping(const char* activity) const;
+
+  void tear_down();
 
   /// Tears the implementation down, and gives the result.
   Visit finish();

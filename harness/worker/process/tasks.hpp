@@ -11,11 +11,13 @@ Plugin perform(const DescribeTask& task);
 GpuProbe perform(const ProbeTask& task);
 std::vector<Resolution> perform(const ResolveTask& task);
 Prepared perform(const PrepareTask& task);
-Judgement perform(const CheckTask& task);
+std::vector<Judgement> perform(const CheckTask& task);
 
 /// Tells the host what this worker does next.
 using Announce = std::function<void(const Stage&)>;
 
-Visit visit_case(const VisitTask& task, const Announce& announce);
+/// A screening gives each candidate's result to `send_part`.
+Visit visit_case(VisitTask task, const Announce& announce,
+                 const std::function<void(const Visit&)>& send_part = {});
 
 }  // namespace twinbench::harness

@@ -2,7 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "worker/process/device_time.hpp"
 #include "worker/process/poison.hpp"
 #include "worker/process/session.hpp"
 #include "worker/process/stopwatch.hpp"
@@ -10,6 +12,9 @@
 
 namespace twinbench::harness {
 namespace {
+
+/// A batch is long enough that asking a command for it takes at most this share of its time.
+constexpr double overhead_share = 0.005;
 
 /// Makes calls with the point's own seed and inputs.
 class Visitor {
@@ -19,6 +24,30 @@ class Visitor {
         task_(session.task),
         instruments_(session.instruments),
         result_(session.result) {}
+
+  /// Makes one call to warm up, takes the time that the screening asks for, and looks at the
+  /// outputs.
+  void screen(const std::vector<ArrayView>& inputs) {
+    session_.upload(task_.point.seed);
+    result_.compute_seconds = time_calls(Phase::compute, 1);
+    if (task_.screening.time == TimeKind::device && is_on_gpu()) {
+      take_device_time(session_);
+    }
+    if (!result_.device_seconds) {
+      const Phase phase = task_.screening.time == TimeKind::total ? Phase::total : Phase::compute;
+      const double min_time =
+          std::max(task_.min_time, session_.runner.batch_overhead() / overhead_share);
+      const Calibration found = calibrate(min_time, [&](std::int64_t calls) {
+        const double seconds = time_calls(phase, calls);
+        return seconds + flush_seconds_;
+      });
+      result_.compute_seconds =
+          found.calls > 1 ? time_calls(phase, found.calls) : found.seconds - flush_seconds_;
+    }
+    observe();
+    session_.housekeeping("looking for stray writes");
+    result_.faults = session_.runner.faults(inputs);
+  }
 
   void visit() {
     Pack input_pack(inputs_descriptor);
@@ -43,6 +72,8 @@ class Visitor {
   }
 
  private:
+  [[nodiscard]] bool is_on_gpu() const { return task_.implementation.device == cuda_device; }
+
   void observe() { session_.observe(task_.wants_arrays); }
 
   double time_calls(Phase phase, std::int64_t calls) {
@@ -88,7 +119,6 @@ class Visitor {
   void pilot() {
     const double first_call = time_calls(Phase::compute, 1);
     observe();
-    constexpr double overhead_share = 0.005;
     const bool cold = instruments_.flusher() != nullptr;
     const double overhead = session_.runner.batch_overhead();
     const double min_time = std::max(task_.min_time, cold ? 0 : overhead / overhead_share);
@@ -124,6 +154,9 @@ class Visitor {
       instruments_.add_flags(result_.flags);
       observe();
     }
+    if (task_.device_time && is_on_gpu()) {
+      take_device_time(session_);
+    }
   }
 
   Session& session_;
@@ -133,14 +166,64 @@ class Visitor {
   double flush_seconds_ = 0;  // of the last flush
 };
 
+/// `task` is the session's. It stops where a candidate may have spoilt the process for the next.
+void screen_candidates(Session& session, VisitTask& task,
+                       const std::function<void(const Visit&)>& send_part) {
+  Pack input_pack(inputs_descriptor);
+  const std::vector<ArrayView> inputs = input_pack.map(task.prepared.inputs);
+  const Visit blank = session.result;
+  bool loaded = false;
+  double seconds = 0;
+  double output_bytes = 0;
+  for (const std::vector<Argument>& settings : task.screening.candidates) {
+    task.settings = settings;
+    Visit& result = session.result = blank;
+    const auto attempt = [&](const std::function<void()>& step) {
+      try {
+        seconds += time_once(step);
+        return true;
+      } catch (const Declined& declined) {
+        result.declined = declined.what();
+      } catch (const WorkerFailure&) {
+        throw;
+      } catch (const std::exception& error) {
+        result.error = result.error.empty() ? error.what() : result.error;
+      }
+      return false;
+    };
+    attempt([&] {
+      session.set_up();
+      if (!std::exchange(loaded, true)) {
+        session.load(inputs);
+      }
+      Visitor(session).screen(inputs);
+    });
+    // A launch that was refused leaves the GPU usable. After a fault in a kernel, this fails too.
+    const bool sound = attempt([&] { session.tear_down(); }) && result.faults.empty();
+    send_part(result);
+    for (const Snapshot& snapshot : result.snapshots) {
+      output_bytes += snapshot.arrays ? static_cast<double>(snapshot.bytes) : 0;
+    }
+    if (!sound || seconds > task.screening.seconds || output_bytes > task.screening.output_bytes) {
+      return;
+    }
+  }
+}
+
 }  // namespace
 
-Visit visit_case(const VisitTask& task, const Announce& announce) {
+Visit visit_case(VisitTask task, const Announce& announce,
+                 const std::function<void(const Visit&)>& send_part) {
   try {
     Instruments instruments(task);
     const std::unique_ptr<Runner> runner =
         task.implementation.command.empty() ? library_runner(task) : command_runner(task);
     Session session(task, *runner, instruments, announce);
+    if (task.mode == VisitMode::screening) {
+      screen_candidates(session, task, send_part);
+      return {};
+    }
+    session.set_up();
     if (task.mode == VisitMode::trial) {
       make_trial_calls(session);
     } else {

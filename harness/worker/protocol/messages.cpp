@@ -25,14 +25,18 @@ TWINBENCH_FIELDS(Check, name, value, limit, detail)
 TWINBENCH_FIELDS(Work, count, unit)
 TWINBENCH_FIELDS(Cost, bytes, float_operations, double_operations)
 TWINBENCH_FIELDS(Memory, host_bytes, device_bytes)
+TWINBENCH_FIELDS(Tolerance, rtol, atol)
+TWINBENCH_FIELDS(KernelRecord, name, seconds, launches, grid, block, registers, shared_bytes)
+TWINBENCH_FIELDS(Screening, candidates, time, seconds, output_bytes)
+TWINBENCH_FIELDS(AnswerToCheck, outputs, converged)
 TWINBENCH_FIELDS(Flag, kind, detail)
 TWINBENCH_FIELDS(Conditions, cold_cache, pageable, pin_threads)
 TWINBENCH_FIELDS(GpuState, throttling, processes, clock_mhz, celsius, link_width, full_link_width,
                  persistent, has_display, partitioned, counts_energy)
 TWINBENCH_FIELDS(Gpu, name, compute_capability, driver, cuda, multiprocessors, memory_bytes,
                  clock_mhz, memory_clock_mhz, uuid)
-TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, minimum, maximum,
-                 choices)
+TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, is_compiled,
+                 minimum, maximum, choices)
 TWINBENCH_FIELDS(Item, name, help, optional, variable_length)
 TWINBENCH_FIELDS(Problem, name, summary, revision, parameters, inputs, outputs, checks, metrics,
                  reference, rtol, atol, random, resolves)
@@ -46,20 +50,20 @@ TWINBENCH_FIELDS(ProbeTask, device, wants_state)
 TWINBENCH_FIELDS(Resolution, defaults, error, blamed)
 TWINBENCH_FIELDS(ResolveTask, plugin, problem, points)
 TWINBENCH_FIELDS(Point, problem, parameters, seed)
-TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, cost, rtol, atol)
+TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, cost, tolerance)
 TWINBENCH_FIELDS(PrepareTask, plugin, point)
 TWINBENCH_FIELDS(Pace, compute_calls, total_calls, warm_up, compute_seconds)
 TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults, bytes, seconds)
 TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, setup_seconds,
                  compute_seconds, total_seconds, pace, snapshots, faults, own_transfers, memory,
-                 joules, flags)
+                 joules, flags, device_seconds, kernels, no_device_time, error)
 TWINBENCH_FIELDS(TrialCall, seed, other_inputs, poisoned, cold, kept, runs)
 TWINBENCH_FIELDS(Trial, calls, other_inputs, inspection)
 TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point, settings, prepared,
-                 mode, conditions, first_core, gpu, pace, trial, min_time, timeout,
-                 housekeeping_timeout, known_keys, wants_arrays)
+                 mode, conditions, first_core, gpu, pace, trial, screening, device_time, min_time,
+                 timeout, housekeeping_timeout, known_keys, wants_arrays)
 TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
-TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, outputs, converged, reference)
+TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, answers, reference)
 #undef TWINBENCH_FIELDS
 #undef TWINBENCH_FIELD
 
@@ -90,6 +94,6 @@ template struct Codec<Prepared>;
 template struct Codec<VisitTask>;
 template struct Codec<Visit>;
 template struct Codec<CheckTask>;
-template struct Codec<Judgement>;
+template struct Codec<std::vector<Judgement>>;
 
 }  // namespace twinbench::harness

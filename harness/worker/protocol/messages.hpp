@@ -12,6 +12,7 @@
 #include "base/arrays.hpp"
 #include "base/conditions.hpp"
 #include "base/declarations.hpp"
+#include "base/tolerance.hpp"
 #include "record/record.hpp"
 
 namespace twinbench::harness {
@@ -26,7 +27,7 @@ inline constexpr int oracle_descriptor = 7;
 inline constexpr int reference_descriptor = 8;
 
 /// A worker writes frames: one of these bytes, a 32-bit length, and that many bytes.
-enum class Frame : char { stage = 's', reply = 'r', error = 'e', killed = 'k' };
+enum class Frame : char { stage = 's', part = 'p', reply = 'r', error = 'e', killed = 'k' };
 
 /// A worker, or a command that it started, crashed, hung, was killed or reported an error.
 class WorkerFailure : public std::runtime_error {
@@ -117,8 +118,7 @@ struct Prepared {
   std::vector<Item> declared_outputs;  ///< one for each of `outputs`
   std::optional<Work> work;
   std::optional<Cost> cost;
-  double rtol = 0;
-  double atol = 0;
+  Tolerance tolerance;
 };
 
 struct PrepareTask {
@@ -166,6 +166,10 @@ struct Visit {
   Memory memory;
   std::optional<double> joules;  ///< for one call
   std::vector<Flag> flags;
+  std::optional<double> device_seconds;
+  std::vector<KernelRecord> kernels;
+  std::string no_device_time;  ///< why the GPU could not be traced
+  std::string error;           ///< of one candidate of a screening, which the worker outlived
 };
 
 enum class VisitMode : std::uint8_t {
@@ -174,6 +178,7 @@ enum class VisitMode : std::uint8_t {
   pilot,            ///< finds the pace
   round,            ///< times at the pace given
   pilot_and_round,  ///< both, for a figure that needs no interval
+  screening,        ///< times one candidate after another, and sends each result as a part
   profile,          ///< one call in NVTX ranges, on arrays with nothing around them
 };
 
@@ -194,6 +199,14 @@ struct Trial {
   std::optional<TrialCall> inspection{};
 };
 
+/// Settings to try in turn, in one process. It stops early once it has used up either allowance.
+struct Screening {
+  std::vector<std::vector<Argument>> candidates;
+  TimeKind time = TimeKind::compute;
+  double seconds = 0;
+  double output_bytes = 0;
+};
+
 struct VisitTask {
   static constexpr std::string_view name = "visit";
   using Reply = Visit;
@@ -210,6 +223,8 @@ struct VisitTask {
   std::optional<Gpu> gpu;                  ///< the machine's
   Pace pace;
   Trial trial;
+  Screening screening;
+  bool device_time = false;
   double min_time = 0;
   double timeout = 0;
   double housekeeping_timeout = 0;  ///< for allocating, copying and hashing
@@ -225,14 +240,18 @@ struct Judgement {
   std::string advice;  ///< what would make a check apply
 };
 
+struct AnswerToCheck {
+  std::vector<ArrayLayout> outputs;
+  bool converged = true;
+};
+
 struct CheckTask {
   static constexpr std::string_view name = "check";
-  using Reply = Judgement;
+  using Reply = std::vector<Judgement>;
   std::string plugin;
   Point point;
   Prepared prepared;
-  std::vector<ArrayLayout> outputs;
-  bool converged = true;
+  std::vector<AnswerToCheck> answers;
   std::optional<std::vector<ArrayLayout>> reference;
 };
 

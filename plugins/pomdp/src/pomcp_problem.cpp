@@ -166,8 +166,8 @@ std::vector<sdk::Parameter> pomcp_parameters(const ModelSet& models) {
   all.push_back(sdk::text("rollout", "random",
                           "beyond the tree: random legal actions, or an action's name or number"));
   // Not a size: until the GPU is full, more episodes take no more time.
-  all.push_back(
-      sdk::integer("episodes", 100, "for each value").range(1, Batch::max_total_episodes));
+  all.push_back(sdk::integer("episodes", models.episodes, "for each value")
+                    .range(1, Batch::max_total_episodes));
   all.push_back(
       sdk::integer("horizon", 100, "the most moves in an episode").range(1, Batch::max_horizon));
   all.push_back(sdk::integer("traces", sdk::no_default,

@@ -58,15 +58,32 @@ enum {
   TWINBENCH_INT64 = 7,
   TWINBENCH_UINT64 = 8,
   TWINBENCH_FLOAT32 = 9,
-  TWINBENCH_FLOAT64 = 10
+  TWINBENCH_FLOAT64 = 10,
+  TWINBENCH_FLOAT16 = 11,
+  TWINBENCH_BFLOAT16 = 12,
+  TWINBENCH_FLOAT8_E4M3 = 13, /* the form without infinities, which NVIDIA's GPUs use */
+  TWINBENCH_FLOAT8_E5M2 = 14,
+  TWINBENCH_BOOL8 = 15,     /* a byte, of which any value but 0 is true */
+  TWINBENCH_COMPLEX64 = 16, /* two floats, the real part first */
+  TWINBENCH_COMPLEX128 = 17
 };
 
 /* Bits of TwinbenchParameter.flags. */
 enum {
   TWINBENCH_REQUIRED = 1, /* a spec must give it */
   TWINBENCH_BOUNDED = 2,  /* `minimum` and `maximum` apply */
-  TWINBENCH_SIZE = 4      /* a call's time grows at least in proportion to it */
+  TWINBENCH_SIZE = 4,     /* a call's time grows at least in proportion to it */
+  TWINBENCH_COMPILED = 8  /* a setting whose default is a TWINBENCH_CONSTANT */
 };
+
+/* A setting as a constant of a one-file plugin, which is built once for each value. It is a number,
+ * true or false as 1 or 0, or a string literal. It is `fallback` where a case gives no value. */
+#define TWINBENCH_CONSTANT(name, fallback) \
+  TWINBENCH_DETAIL_EXPAND(TWINBENCH_SETTING_##name, fallback)
+/* The host defines TWINBENCH_SETTING_name as "0, value", which moves the fallback to third place.
+ */
+#define TWINBENCH_DETAIL_EXPAND(...) TWINBENCH_DETAIL_SECOND(__VA_ARGS__, 0)
+#define TWINBENCH_DETAIL_SECOND(first, second, ...) second
 
 /* Bits of TwinbenchItem.flags. */
 enum {
@@ -218,7 +235,8 @@ typedef struct TwinbenchProblem {
   const TwinbenchItem* const* metrics;
 
   /* Optional: an implementation whose outputs all others must match, element by element, to
-   * |value - reference| <= atol + rtol * |reference|. */
+   * |value - reference| <= atol + rtol * |reference|. If both are 0, floats of under 32 bits and
+   * complex numbers get a tolerance that suits their type, and other types must be equal. */
   const char* reference;
   double rtol;
   double atol;

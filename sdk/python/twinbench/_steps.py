@@ -1,6 +1,7 @@
 """The protocol's steps, in terms of an implementation file's functions."""
 
 import ctypes
+import importlib
 from collections.abc import Callable
 from dataclasses import replace
 from types import ModuleType
@@ -13,6 +14,7 @@ from twinbench import Arrays, Call, Unconverged
 from twinbench._inspection import Inspection
 
 Message = dict[str, Any]
+ADDED_BY_A_PACKAGE = 2  # as dtype.isbuiltin has it
 INFINITIES = {"inf": float("inf"), "-inf": float("-inf")}
 
 
@@ -37,11 +39,21 @@ def start_gpu() -> Callable[[], None]:
     return lambda: check(driver.cuCtxSynchronize())
 
 
+def numpy_type(name: str) -> np.dtype[Any]:
+    """NumPy itself lacks bfloat16 and the fp8 formats, which the package ml_dtypes adds."""
+    if name.startswith(("bfloat", "float8")):
+        return np.dtype(getattr(importlib.import_module("ml_dtypes"), name))
+    return np.dtype(name)
+
+
 def converted(name: str, array: NDArray[Any], element_type: str) -> NDArray[Any]:
     """Casts an output to the problem's type, unless that would change a whole-number result."""
     with np.errstate(invalid="ignore"):
-        result = array.astype(element_type, copy=False)
-    if result is not array and result.dtype.kind != "f" and not np.array_equal(result, array):
+        result = array.astype(numpy_type(element_type), copy=False)
+    if result.dtype.isbuiltin == ADDED_BY_A_PACKAGE:
+        return result.view(f"V{result.itemsize}")
+    dropped = array.dtype.kind == "c" and result.dtype.kind != "c"
+    if result is not array and (dropped or result.dtype.kind in "iub") and not np.array_equal(result, array):
         raise TypeError(f"the output '{name}' has values that {element_type} cannot hold")
     return result
 
@@ -59,6 +71,7 @@ class Steps:
         self._loaded: dict[str, NDArray[Any]] = {}
         self._host_inputs: dict[str, NDArray[Any]] = {}  # read-only views of those
         self._outputs: Arrays = {}
+        self._types: dict[str, np.dtype[Any]] = {}
         self._downloaded = False
 
     def start(self, request: Message) -> None:
@@ -76,6 +89,7 @@ class Steps:
             shapes={name: tuple(array["shape"]) for name, array in arrays.items()},
             types={name: array["type"] for name, array in arrays.items()},
         )
+        self._types = {name: numpy_type(text) for name, text in self._call.types.items()}
         if hasattr(self._module, "setup"):
             self._call = replace(self._call, state=self._module.setup(self._call))
         self._wait_for_device()
@@ -84,9 +98,9 @@ class Steps:
         """Later inputs go into the same arrays, as a library's do."""
         for name, path in request["files"].items():
             if name in self._loaded:
-                np.copyto(self._loaded[name], np.load(path, mmap_mode="r"))
+                np.copyto(self._loaded[name], np.load(path, mmap_mode="r").view(self._types[name]))
             else:
-                self._loaded[name] = np.load(path)
+                self._loaded[name] = np.load(path).view(self._types[name])
                 self._host_inputs[name] = self._loaded[name].view()
                 self._host_inputs[name].flags.writeable = False
 

@@ -4,8 +4,9 @@ if(TWINBENCH_WITH_CUDA)
   target_compile_definitions(cubature_plugin_tests PRIVATE TWINBENCH_WITH_CUDA)
 endif()
 
-set(example "${twinbench_SOURCE_DIR}/examples/own_integrand")
-add_subdirectory("${example}" own_integrand)
+add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_integrand/library" own_integrand)
+twinbench_add_plugin(banana SOURCES "${twinbench_SOURCE_DIR}/examples/own_integrand/banana.cpp"
+  LIBRARIES banana_kernels twinbench::cubature_plugin)
 # Its sources are generated, and hold nothing that is not linted elsewhere.
 set_target_properties(banana_kernels PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 twinbench_place(own_integrand ${test_dir} ${test_placement})

@@ -224,7 +224,7 @@ TEST_CASE("the example's model runs from a spec as a problem of its own") {
   CHECK(run.code == 0);
   CHECK(run.status("cpu") == "passed");
   CHECK(run.of("cpu")["digest"] == run.of("reference")["digest"]);
-  CHECK_THAT(space.run("studies: {problem: ricker}").err, mentions("ricker needs data"));
+  CHECK(space.run("studies: {problem: ricker}", {"--check-only"}).status("cpu") == "passed");
 }
 
 TEST_CASE("a filter's block size that cannot work is declined with the cause", "[gpu]") {

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "examples/own_pomdp/model.hpp"
+#include "examples/own_pomdp/library/model.hpp"
 #include "pomcp_checks.hpp"
 #include "problems/pomdp/models.hpp"
 #include "rollout_checks.hpp"

@@ -6,7 +6,9 @@ add_test_program(particle_filter OPTIMISED SOME_ALONE USES queue_kernels)
 add_test(NAME "particle_filter:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_particle_filter>)
 
-add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_filter" own_filter)
+add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_filter/library" own_filter)
+twinbench_add_plugin(ricker SOURCES "${twinbench_SOURCE_DIR}/examples/own_filter/ricker.cpp"
+  LIBRARIES ricker_kernels twinbench::poisson twinbench::particle_filter_plugin)
 # Their sources are generated, and hold nothing that is not linted elsewhere.
 set_target_properties(queue_kernels ricker_kernels PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 twinbench_place(ricker_profile ${test_dir} ${test_placement})

@@ -1,5 +1,7 @@
 # The example's model also stands for one that is written for plain scalars.
-add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_pomdp" own_pomdp)
+add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_pomdp/library" own_pomdp)
+twinbench_add_plugin(own_pomdp_plugin OUTPUT_NAME own_pomdp SOURCES "${twinbench_SOURCE_DIR}/examples/own_pomdp/machine.cpp"
+  LIBRARIES machine twinbench::pomdp_plugin)
 target_compile_options(machine PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 twinbench_place(own_pomdp ${test_dir} ${test_placement})
 twinbench_place(own_pomdp_plugin ${test_dir} ${test_placement})

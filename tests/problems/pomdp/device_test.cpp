@@ -6,7 +6,7 @@
 #include <twinbench/pomdp/pomcp.hpp>
 #include <twinbench/pomdp/rollout.hpp>
 
-#include "examples/own_pomdp/model.hpp"
+#include "examples/own_pomdp/library/model.hpp"
 #include "models.hpp"
 #include "support/gpu.hpp"
 

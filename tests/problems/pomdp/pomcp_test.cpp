@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "examples/own_pomdp/model.hpp"
+#include "examples/own_pomdp/library/model.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cmath>
 
-#include "examples/own_pomdp/model.hpp"
+#include "examples/own_pomdp/library/model.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 

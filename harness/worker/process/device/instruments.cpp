@@ -46,7 +46,7 @@ void Instruments::after_start() {
     flusher_.emplace(on_gpu_ && task_.implementation.command.empty(), cores_);
   }
   if (task_.mode != VisitMode::pilot && task_.mode != VisitMode::round &&
-      task_.mode != VisitMode::pilot_and_round) {
+      task_.mode != VisitMode::pilot_and_round && task_.mode != VisitMode::screening) {
     return;
   }
   if (task_.conditions.cold_cache) {
@@ -94,6 +94,20 @@ void Instruments::add_flags(std::vector<Flag>& flags) const {
   if (state.processes > ours) {
     flags.push_back({"busy_gpu", "another process had the GPU open"});
   }
+}
+
+const Cupti* Instruments::cupti(std::string& why_not) {
+  if (!task_.implementation.command.empty()) {
+    why_no_cupti_ = "a command's work on the GPU is in a process that is not traced";
+  } else if (!cupti_ && why_no_cupti_.empty()) {
+    try {
+      cupti_.emplace(task_.gpu.value_or(Gpu{}).cuda);
+    } catch (const std::exception& error) {
+      why_no_cupti_ = error.what();
+    }
+  }
+  why_not = why_no_cupti_;
+  return cupti_ ? &*cupti_ : nullptr;
 }
 
 void Instruments::before_teardown() {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "worker/process/device/cache_flusher.hpp"
+#include "worker/process/device/cupti.hpp"
 #include "worker/process/device/nvml.hpp"
 #include "worker/process/device/peak_memory.hpp"
 #include "worker/protocol/messages.hpp"
@@ -33,6 +34,9 @@ class Instruments {
   /// Straight after timed calls: adds what is disturbing the GPU.
   void add_flags(std::vector<Flag>& flags) const;
 
+  /// Starts to trace the GPU, unless that has begun. Where it cannot, it gives null and the reason.
+  const Cupti* cupti(std::string& why_not);
+
   void before_teardown();
   [[nodiscard]] Memory memory() const;
 
@@ -41,6 +45,8 @@ class Instruments {
   bool on_gpu_;
   std::vector<int> cores_;
   std::optional<Nvml> nvml_;
+  std::optional<Cupti> cupti_;
+  std::string why_no_cupti_;
   std::optional<CacheFlusher> flusher_;
   std::optional<DeviceMemoryWatch> device_watch_;
   std::optional<std::int64_t> device_bytes_;

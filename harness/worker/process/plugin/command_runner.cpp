@@ -232,7 +232,7 @@ class CommandRunner : public Runner {
         }
         continue;
       }
-      sdk::NpyArray& array = saved_.emplace_back(sdk::read_npy(file_of(capacity)));
+      sdk::NpyArray& array = saved_.emplace_back(sdk::read_npy(file_of(capacity), capacity.type));
       std::filesystem::remove(file_of(capacity));
       result.arrays.push_back({{capacity.name, array.type, array.shape}, array.bytes.data()});
       require_fit(result.arrays.back().layout, capacity, declared.variable_length);

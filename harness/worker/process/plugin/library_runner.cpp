@@ -32,7 +32,7 @@ class LibraryRunner : public Runner {
  public:
   explicit LibraryRunner(const VisitTask& task)
       : task_(task),
-        steps_(LoadedPlugin(task.plugin).steps_of(task.implementation)),
+        steps_(LoadedPlugin(task.plugin).steps_of(task.implementation, task.settings)),
         run_("run", steps_.context, task.point.parameters),
         upload_("upload", steps_.context, task.point.parameters),
         download_("download", steps_.context, task.point.parameters) {}
@@ -46,7 +46,9 @@ class LibraryRunner : public Runner {
 
   Values setup() override {
     Values resolved;
+    omitted_.clear();
     if (steps_.setup == nullptr) {
+      is_set_up_ = true;
       return resolved;
     }
     PluginCall step("setup", steps_.context, task_.point.parameters);
@@ -72,6 +74,7 @@ class LibraryRunner : public Runner {
     if (status == TWINBENCH_DECLINED) {
       throw Declined(step.message.empty() ? "it declined, and gave no reason" : step.message);
     }
+    is_set_up_ = true;
     wait();
     return resolved;
   }
@@ -79,16 +82,22 @@ class LibraryRunner : public Runner {
   void allocate() override {
     // A fence would hide from a sanitizer the very overrun that it is run to locate.
     const bool fenced = task_.mode != VisitMode::profile;
-    for (const ArrayLayout& layout : task_.prepared.inputs) {
+    for (const ArrayLayout& layout : std::span(task_.prepared.inputs).subspan(inputs_.size())) {
       inputs_.emplace_back(layout, driver_.get(), fenced, task_.conditions.pageable);
     }
-    for (const ArrayLayout& layout : task_.prepared.outputs) {
-      if (std::ranges::count(omitted_, layout.name) == 0) {
+    filled_ = task_.prepared.outputs;
+    std::erase_if(filled_, [&](const ArrayLayout& one) {
+      return std::ranges::count(omitted_, one.name) > 0;
+    });
+    if (!std::ranges::equal(filled_, outputs_, {}, {}, &Buffer::layout)) {
+      outputs_.clear();
+      for (const ArrayLayout& layout : filled_) {
         outputs_.emplace_back(layout, driver_.get(), fenced, task_.conditions.pageable);
-        filled_.push_back(layout);
       }
     }
     for (PluginCall* step : {&run_, &upload_, &download_}) {
+      step->message.clear();
+      step->misuse.clear();
       describe_case(*step);
       step->call.inputs = step->list(views(inputs_, &Buffer::on_device));
       step->call.outputs = step->list(views(outputs_, &Buffer::on_device));
@@ -194,7 +203,7 @@ class LibraryRunner : public Runner {
   }
 
   void teardown() override {
-    if (steps_.teardown != nullptr) {
+    if (std::exchange(is_set_up_, false) && steps_.teardown != nullptr) {
       steps_.teardown(state_);
     }
     wait();
@@ -275,6 +284,7 @@ class LibraryRunner : public Runner {
   std::vector<std::string> omitted_;
   void* state_ = nullptr;
   std::int32_t outcome_ = TWINBENCH_DONE;
+  bool is_set_up_ = false;
   bool shortened_ = false;
   bool downloaded_ = false;
 };

@@ -8,6 +8,7 @@
 #include "worker/process/load_mode.hpp"
 #include "worker/process/plugin/abi_reading.hpp"
 #include "worker/process/plugin/plugin_call.hpp"
+#include "worker/process/plugin/runner.hpp"
 #include "worker/process/tasks.hpp"
 
 namespace twinbench::harness {
@@ -59,7 +60,8 @@ std::vector<Parameter> read_parameters(const TwinbenchParameter* const* list) {
                         .kind = given.kind,
                         .help = read_text(given.help),
                         .required = (given.flags & TWINBENCH_REQUIRED) != 0,
-                        .is_size = (given.flags & TWINBENCH_SIZE) != 0};
+                        .is_size = (given.flags & TWINBENCH_SIZE) != 0,
+                        .is_compiled = (given.flags & TWINBENCH_COMPILED) != 0};
     if (given.default_value != nullptr) {
       parameter.default_value =
           read_abi_value(read_sized(given.default_value), given.kind, parameter.name);
@@ -122,6 +124,19 @@ Implementation read_implementation(const TwinbenchImplementation& given) {
           .unavailable = read_text(given.unavailable)};
 }
 
+/// A build declares the value of each of its constants as that setting's default.
+void require_constants(const Implementation& built, const std::vector<Argument>& settings) {
+  for (const Argument& wanted : settings) {
+    const Parameter* setting = find_by_name(built.settings, wanted.name);
+    if (setting != nullptr && setting->is_compiled && setting->default_value != wanted.value) {
+      throw Declined(fmt::format(
+          "{0} is compiled in as {1}; for other values, name the plugin's source file, in which "
+          "the setting's default must be TWINBENCH_CONSTANT({0}, {1})",
+          wanted.name, format_value(setting->default_value)));
+    }
+  }
+}
+
 }  // namespace
 
 LoadedPlugin::LoadedPlugin(const std::string& path) {
@@ -147,11 +162,13 @@ LoadedPlugin::FoundProblem LoadedPlugin::problem(const std::string& name) const 
   throw std::runtime_error(fmt::format("{} no longer has the problem {}", declared_.path, name));
 }
 
-TwinbenchImplementation LoadedPlugin::steps_of(const Implementation& implementation) const {
+TwinbenchImplementation LoadedPlugin::steps_of(const Implementation& implementation,
+                                               const std::vector<Argument>& settings) const {
   for (std::size_t index = 0; index < implementations_.size(); ++index) {
     const Implementation& declared = declared_.implementations[index];
     if (declared.problem == implementation.problem && declared.name == implementation.name &&
         declared.unavailable.empty()) {
+      require_constants(declared, settings);
       return implementations_[index];
     }
   }

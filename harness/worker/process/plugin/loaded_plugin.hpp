@@ -24,7 +24,10 @@ class LoadedPlugin {
   };
 
   [[nodiscard]] FoundProblem problem(const std::string& name) const;
-  [[nodiscard]] TwinbenchImplementation steps_of(const Implementation& implementation) const;
+
+  /// Throws `Declined` if one of `settings` is compiled in with another value.
+  [[nodiscard]] TwinbenchImplementation steps_of(const Implementation& implementation,
+                                                 const std::vector<Argument>& settings) const;
 
  private:
   Plugin declared_;

@@ -46,7 +46,8 @@ class Runner {
   /// Returns the settings that it resolved. May throw `Declined`.
   virtual Values setup() = 0;
 
-  /// Makes the arrays. It follows `setup`, which may decline the point or omit an output.
+  /// Makes the arrays. It follows `setup`, which may decline the point or omit an output. After
+  /// `teardown` a library may be set up again, with other settings, and then keeps its arrays.
   virtual void allocate() = 0;
 
   /// Takes copies of the inputs, on the host.

@@ -42,6 +42,10 @@ struct Parameter {
   /// where smaller sizes show that it would pass its timeout.
   [[nodiscard]] Parameter size() const { return with(TWINBENCH_SIZE); }
 
+  /// For a setting of a one-file plugin whose default is `TWINBENCH_CONSTANT(name, fallback)`. Each
+  /// value that a spec gives it is then a build of its own.
+  [[nodiscard]] Parameter compiled() const { return with(TWINBENCH_COMPILED); }
+
  private:
   [[nodiscard]] Parameter with(std::uint32_t flag) const {
     Parameter result = *this;

@@ -1,4 +1,5 @@
-// NumPy's .npy format (versions 1 to 3), for dense arrays of integers and floats.
+// NumPy's .npy format (versions 1 to 3), for dense arrays. NumPy has no bfloat16 or fp8, so as
+// with the package ml_dtypes, a file holds their bytes and does not say which they are.
 #pragma once
 
 #include <twinbench/sdk/element_types.hpp>
@@ -26,14 +27,18 @@ struct NpyArray {
   std::vector<std::int64_t> shape;
   std::vector<std::byte> bytes;
 
-  /// The elements, each converted by `static_cast`.
+  /// The elements, each converted by `static_cast`. Complex numbers do not become real ones.
   template <class Element>
   [[nodiscard]] std::vector<Element> as() const {
     return detail::visit_element_type(type, [&]<class Stored>(Stored stored) {
       std::vector<Element> result(bytes.size() / sizeof stored);
       for (std::size_t index = 0; index < result.size(); ++index) {
-        std::memcpy(&stored, &bytes[index * sizeof stored], sizeof stored);
-        result[index] = static_cast<Element>(+stored);
+        std::memcpy(static_cast<void*>(&stored), &bytes[index * sizeof stored], sizeof stored);
+        if constexpr (detail::is_complex<Stored> && !detail::is_complex<Element>) {
+          throw std::runtime_error("the array holds complex numbers, where real ones are needed");
+        } else {
+          result[index] = static_cast<Element>(+stored);
+        }
       }
       return result;
     });
@@ -57,17 +62,18 @@ inline std::string_view npy_field(std::string_view header, const std::string& ke
   return header.substr(start);
 }
 
-inline const ElementType& npy_type(std::string_view field) {
+inline const ElementType& npy_type(std::string_view field, std::int32_t expected) {
   const bool quoted = field.starts_with('\'') || field.starts_with('"');
   const std::string_view code = quoted ? field.substr(1, field.find(field[0], 1) - 1) : "record";
   for (const ElementType& type : element_types) {
-    if (code.size() == 3 && std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
+    if (code.size() >= 3 && (type.family != 'V' || type.code == expected) &&
+        std::string_view("<>|=").find(code[0]) != std::string_view::npos &&
         code.substr(1) == type.family + std::to_string(type.bytes)) {
       return type;
     }
   }
   throw std::runtime_error("its elements are '" + std::string(code.substr(0, 16)) +
-                           "'; save integers, float32 or float64");
+                           "'; save integers, floats, bools or complex numbers");
 }
 
 inline std::vector<std::int64_t> npy_shape(std::string_view field) {
@@ -130,10 +136,11 @@ inline void to_row_major(NpyArray& array, std::size_t width) {
 }  // namespace detail
 
 /// Reads one array from a stream that can seek. Throws `std::runtime_error` with the cause.
-inline NpyArray read_npy(std::istream& stream) {
+/// Plain bytes are read only if `expected` is bfloat16 or an fp8 format, and then as that type.
+inline NpyArray read_npy(std::istream& stream, std::int32_t expected = 0) {
   const std::string header = detail::read_npy_header(stream);
   const std::string_view description = detail::npy_field(header, "descr");
-  const detail::ElementType& type = detail::npy_type(description);
+  const detail::ElementType& type = detail::npy_type(description, expected);
   NpyArray array{type.code, detail::npy_shape(detail::npy_field(header, "shape")), {}};
 
   const std::streampos start = stream.tellg();
@@ -154,8 +161,9 @@ inline NpyArray read_npy(std::istream& stream) {
     throw std::runtime_error("its data cannot be read");
   }
   if (description[1] == '>') {
-    for (std::size_t at = 0; at < needed; at += type.bytes) {
-      std::ranges::reverse(std::span(array.bytes).subspan(at, type.bytes));
+    const std::size_t width = type.family == 'c' ? type.bytes / 2 : type.bytes;
+    for (std::size_t at = 0; at < needed; at += width) {
+      std::ranges::reverse(std::span(array.bytes).subspan(at, width));
     }
   }
   if (detail::npy_field(header, "fortran_order").starts_with("True") && array.shape.size() > 1) {
@@ -165,13 +173,13 @@ inline NpyArray read_npy(std::istream& stream) {
 }
 
 /// As above, from a file. The message of an error starts with the path.
-inline NpyArray read_npy(const std::string& path) {
+inline NpyArray read_npy(const std::string& path, std::int32_t expected = 0) {
   std::ifstream stream(path, std::ios::binary);
   try {
     if (!stream) {
       throw std::runtime_error("it cannot be opened");
     }
-    return read_npy(stream);
+    return read_npy(stream, expected);
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(path + ": " + error.what());
   }

@@ -168,6 +168,7 @@ constexpr const char* build_record = "C++ " __VERSION__;
 ///
 ///     TWINBENCH_PLUGIN(plugin, "my_kernels", "1.0") { plugin.add_problem({...}); }
 // NOLINTBEGIN(bugprone-macro-parentheses): `plugin` is the name of a parameter
+#ifndef TWINBENCH_KERNELS_ONLY
 #define TWINBENCH_PLUGIN(plugin, name, version)                                       \
   static void twinbench_declare(::twinbench::sdk::Plugin&);                           \
   extern "C" const TwinbenchPlugin* twinbench_plugin_entry(const TwinbenchHost*) {    \
@@ -177,4 +178,10 @@ constexpr const char* build_record = "C++ " __VERSION__;
     return table;                                                                     \
   }                                                                                   \
   static void twinbench_declare(::twinbench::sdk::Plugin& plugin)
+#else
+// A file with a model is compiled again for each set of kernels, and has its entry point only once.
+#define TWINBENCH_PLUGIN(plugin, name, version) \
+  template <class Never>                        \
+  void twinbench_declare(::twinbench::sdk::Plugin& plugin)
+#endif
 // NOLINTEND(bugprone-macro-parentheses)

@@ -31,6 +31,8 @@ struct Description {
   /// Optional: the same model as matrices, written apart from its `step`, in which an episode that
   /// is done enters a final state. The results are then checked against its exact laws.
   std::function<SparseModel(const Values&)> tabulate{};
+  /// The default of POMCP's parameter of that name, at which `check-plugin` runs it.
+  std::int64_t episodes = 100;
 };
 
 namespace detail {
@@ -72,7 +74,8 @@ void add_problem(sdk::Plugin& plugin, const Description<Model>& description) {
             return reference_pomcp<Model>({{make(values), search}}, batch, stream);
           },
       .has_laws = static_cast<bool>(description.tabulate),
-      .has_cuda = plugins::detail::built_with_cuda};
+      .has_cuda = plugins::detail::built_with_cuda,
+      .episodes = description.episodes};
   const auto& make = description.make;
   const auto& facts = models.facts;
   detail::add_pomcp(plugin, description.name, models,

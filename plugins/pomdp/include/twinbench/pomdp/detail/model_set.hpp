@@ -39,6 +39,7 @@ struct ModelSet {
   std::function<Results(const Values&, const Search&, const Batch&, RandomStream)> play_plainly{};
   bool has_laws = false;  // otherwise results can be compared only with the plain forms
   bool has_cuda = false;
+  std::int64_t episodes = 100;  // of POMCP, by default
   bool is_built_in = false;
   void (*resolve)(const sdk::Resolution&) = nullptr;
   void (*add_inputs)(const sdk::Preparation&) = nullptr;

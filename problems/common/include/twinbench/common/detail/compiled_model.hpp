@@ -14,6 +14,11 @@
 
 #include <twinbench/common/instruction_set.hpp>
 
+// A one-file plugin is built where it runs, and so only for the instruction sets of that CPU.
+#ifndef TWINBENCH_WIDEST_SET
+#define TWINBENCH_WIDEST_SET avx512
+#endif
+
 /// If the linker cannot find one of these, the model was not given to twinbench_add_model. The
 /// GPU's kernels also need twinbench_enable_cuda.
 namespace twinbench_add_model {
@@ -35,8 +40,10 @@ template <class Kernels, class Model>
 typename Kernels::Cpu cpu_kernels(InstructionSet set) {
   static_assert(std::is_trivially_copyable_v<Model>,
                 "a model must be a plain struct, since it is copied as bytes");
-  return dispatch(
-      set, [](auto known) { return twinbench_add_model::cpu_kernels<Kernels, Model, known()>(); });
+  return dispatch(set, [](auto known) {
+    constexpr InstructionSet widest = InstructionSet::TWINBENCH_WIDEST_SET;
+    return twinbench_add_model::cpu_kernels<Kernels, Model, known() < widest ? known() : widest>();
+  });
 }
 
 /// A model's kernels, for code that does not know its type.

@@ -1,3 +1,4 @@
+# The same model in a program of your own, through the library.
 cmake_minimum_required(VERSION 3.25)
 project(own_pomdp CXX)
 
@@ -6,13 +7,9 @@ if(NOT TARGET twinbench::pomdp)
 endif()
 twinbench_enable_cuda()
 
-# The model's kernels, compiled once for the program and the plugin.
 add_library(machine STATIC)
 twinbench_add_model(machine PROBLEM pomdp HEADER model.hpp TYPES Machine)
 target_link_libraries(machine PUBLIC twinbench::pomdp)
 
 add_executable(own_pomdp main.cpp)
 target_link_libraries(own_pomdp PRIVATE machine)
-
-twinbench_add_plugin(own_pomdp_plugin OUTPUT_NAME own_pomdp
-  SOURCES plugin.cpp LIBRARIES machine twinbench::pomdp_plugin)

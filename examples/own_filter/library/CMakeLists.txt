@@ -1,3 +1,4 @@
+# The same model in a program of your own, through the library.
 cmake_minimum_required(VERSION 3.25)
 project(own_filter CXX)
 
@@ -12,6 +13,3 @@ target_link_libraries(ricker_kernels PUBLIC twinbench::particle_filter)
 
 add_executable(ricker_profile main.cpp)
 target_link_libraries(ricker_profile PRIVATE ricker_kernels)
-
-twinbench_add_plugin(ricker SOURCES plugin.cpp
-  LIBRARIES ricker_kernels twinbench::particle_filter_plugin)

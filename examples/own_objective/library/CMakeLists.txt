@@ -1,3 +1,4 @@
+# The same model in a program of your own, through the library.
 cmake_minimum_required(VERSION 3.25)
 project(own_objective CXX)
 
@@ -12,5 +13,3 @@ target_link_libraries(decay_kernels PUBLIC twinbench::genetic)
 
 add_executable(fit_decay main.cpp)
 target_link_libraries(fit_decay PRIVATE decay_kernels)
-
-twinbench_add_plugin(decay SOURCES plugin.cpp LIBRARIES decay_kernels twinbench::genetic_plugin)

@@ -1,0 +1,92 @@
+#include "compile/toolchain.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <regex>
+#include "base/process.hpp"
+#include "base/text.hpp"
+
+namespace twinbench::harness {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string variable_or(const char* name, const std::string& otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr && !trim(text).empty() ? text : otherwise;
+}
+
+std::optional<Compiler> host_compiler(const char* variable, const char* usual) {
+  const std::vector<std::string> command = split_words(variable_or(variable, usual));
+  std::vector<std::string> asking = command;
+  asking.emplace_back("--version");
+  const std::optional<std::string> said = output_of(asking);
+  return said ? std::optional(Compiler{command, said->substr(0, said->find('\n'))}) : std::nullopt;
+}
+
+/// nvcc itself says where its toolkit lies, since distributions and conda each lay it out their
+/// way.
+void find_cuda(const std::string& program, Toolchain& toolchain) {
+  static const std::regex release(R"(V((\d+)\.[\d.]+))");
+  constexpr int first_with_cxx20 = 12;
+  const std::string said = output_of({program, "--version"}).value_or("");
+  std::smatch version;
+  if (!std::regex_search(said, version, release) || std::stoi(version[2]) < first_with_cxx20) {
+    return;
+  }
+  toolchain.nvcc = {{program}, "nvcc " + version[1].str()};
+  if (const std::string host = variable_or("CUDAHOSTCXX", ""); !host.empty()) {
+    toolchain.nvcc->command.insert(toolchain.nvcc->command.end(), {"-ccbin", host});
+  }
+  constexpr double patience = 60;
+  const std::string steps =
+      capture({{program, "--dryrun", "-E", "-x", "cu", "/dev/null"}}, patience).err;
+  static const std::regex folder(R"re("-(I|L|isystem" ")([^"]+)")re");
+  for (std::sregex_iterator match(steps.begin(), steps.end(), folder), end; match != end; ++match) {
+    auto& folders = (*match)[1] == "L" ? toolchain.cuda_library_folders : toolchain.cuda_includes;
+    const fs::path path = fs::weakly_canonical((*match)[2].str());
+    if (path.filename() != "stubs" && std::ranges::count(folders, path.string()) == 0) {
+      folders.push_back(path);
+    }
+  }
+}
+
+}  // namespace
+
+Toolchain Toolchain::find(const std::string& gpu) {
+  Toolchain toolchain;
+  toolchain.cxx = host_compiler("CXX", "c++");
+  toolchain.c = host_compiler("CC", "cc");
+  for (const std::string& program :
+       {variable_or("CUDACXX", variable_or("CUDA_HOME", "") + "/bin/nvcc"), std::string("nvcc"),
+        std::string("/usr/local/cuda/bin/nvcc")}) {
+    if (!toolchain.nvcc && lower_case(variable_or("TWINBENCH_CUDA", "")) != "off") {
+      find_cuda(program, toolchain);
+    }
+  }
+  toolchain.architecture = gpu.empty() ? "" : "sm_" + gpu;
+  std::erase(toolchain.architecture, '.');
+  return toolchain;
+}
+
+std::vector<InstructionSetFlags> supported_instruction_sets() {
+  std::vector<InstructionSetFlags> sets{{"generic", {}}};
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    sets.push_back({"avx2", {"-mavx2", "-mfma"}});
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
+      sets.push_back(
+          {"avx512", {"-mavx2", "-mfma", "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"}});
+    }
+  }
+#endif
+  return sets;
+}
+
+}  // namespace twinbench::harness
