@@ -51,14 +51,17 @@ class TrialCaller {
   }
 
  private:
-  /// As in a timed batch, nothing is loaded or uploaded between two calls that are alike.
+  /// As in a timed batch, the implementation sees no upload between two calls that are alike. But
+  /// copying the inputs evicts a library such as cuBLAS from the host's caches, so calls whose
+  /// times are compared all follow such a copy.
   void switch_to(const TrialCall& call) {
     const bool new_inputs = !current_ || current_->other_inputs != call.other_inputs;
-    if (new_inputs) {
+    const bool unseen_upload = task_.implementation.command.empty() && !session_.runner.own_transfers();
+    if (new_inputs || call.cold) {
       Pack pack(call.other_inputs ? reference_descriptor : inputs_descriptor);
       session_.load(pack.map(call.other_inputs ? task_.trial.other_inputs : task_.prepared.inputs));
     }
-    if (new_inputs || current_->seed != call.seed) {
+    if (new_inputs || current_->seed != call.seed || (call.cold && unseen_upload)) {
       session_.upload(call.seed);
     }
     current_ = call;
