@@ -30,4 +30,5 @@ dependencies:
   - git
   - make
   - numpy
+  - cloudpickle
   - pytest

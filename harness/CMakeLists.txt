@@ -59,6 +59,14 @@ endif()
 target_compile_definitions(harness_worker_process PRIVATE
   TWINBENCH_CUDA_ROOT="$<$<BOOL:${TWINBENCH_WITH_CUDA}>:${CUDAToolkit_BIN_DIR}/..>")
 
+if(TWINBENCH_SANITIZE)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+  target_compile_definitions(harness_worker_process PRIVATE
+    TWINBENCH_SANITIZER_RUNTIME="${sanitizer}:libstdc++.so.6")
+endif()
+add_stage(bindings HOT USES harness_worker_process harness_spec)
+
 add_executable(twinbench main.cpp)
 target_link_libraries(twinbench PRIVATE harness_cli)
 twinbench_place(twinbench bin)
@@ -66,4 +74,11 @@ twinbench_place(twinbench bin)
 add_executable(twinbench-worker worker_main.cpp)
 target_link_libraries(twinbench-worker PRIVATE harness_worker_process)
 twinbench_place(twinbench-worker ${TWINBENCH_PRIVATE_DIR})
-add_dependencies(twinbench twinbench-worker)
+
+# What Python, R and Julia load. It exports only the functions of <twinbench/bindings.h>.
+add_library(bindings_library MODULE bindings_main.cpp)
+set_target_properties(bindings_library PROPERTIES OUTPUT_NAME twinbench)
+target_link_libraries(bindings_library PRIVATE harness_bindings)
+target_link_options(bindings_library PRIVATE "LINKER:-z,nodelete,--exclude-libs,ALL,--as-needed")
+twinbench_place(bindings_library ${TWINBENCH_PRIVATE_DIR})
+add_dependencies(twinbench twinbench-worker bindings_library)

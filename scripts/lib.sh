@@ -64,6 +64,14 @@ install_python_tools() {
   fi
 }
 
+# Debian has no Julia. Without micromamba or a Julia of your own, that package's tests are skipped.
+install_julia() {
+  if ! command -v julia >/dev/null && command -v micromamba >/dev/null &&
+    [[ ! -e $root/build/julia/bin/julia ]]; then
+    micromamba create --yes --quiet --prefix "$root/build/julia" --channel conda-forge julia >&2
+  fi
+}
+
 advise_on_cuda() {
   local nvcc
   for nvcc in nvcc "${CUDACXX:-}" "${CUDA_HOME:-}/bin/nvcc" /usr/local/cuda/bin/nvcc; do

@@ -27,7 +27,9 @@ ONE_ROUND = ["--set", "measure.rounds=1"]
 
 def verdicts(folder: str, spec: Path, *words: str) -> dict[str, Any]:
     plugins = ["--plugin-path", str(GUARDS), "--plugin-path", str(GUARDS / "python")]
-    cases = ask(PROGRAM, folder, "run", spec, *ONE_ROUND, *plugins, *words, GUARDS_CACHE=folder)["cases"]
+    cases = ask(PROGRAM, folder, "run", spec, *ONE_ROUND, *plugins, *words, GUARDS_CACHE=folder)[
+        "cases"
+    ]
     return {case["name"]: case for case in cases if case["status"] != "skipped"}
 
 

@@ -84,7 +84,8 @@ def search(program: Path) -> None:
     fastest = min(seconds for launch, seconds in times.items() if launch.chunk != FLAWED_CHUNK)
     print(
         f"By the profiler, the winner takes {times[Launch(**best['settings'])] * 1e6:.2f} us, the "
-        f"best right setting {fastest * 1e6:.2f} and the best wrong one {min(times.values()) * 1e6:.2f}"
+        f"best right setting {fastest * 1e6:.2f}, and the best of all "
+        f"{min(times.values()) * 1e6:.2f}"
     )
 
 

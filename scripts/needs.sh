@@ -107,7 +107,7 @@ advise_on_test_tools() {
   for name in git make python3; do
     command -v "$name" >/dev/null || missing+=("$name")
   done
-  for name in numpy pytest; do
+  for name in numpy pytest cloudpickle; do
     python3 -c "import $name" 2>/dev/null || missing+=("$name")
   done
   ((${#missing[@]} == 0)) || say "missing, and needed by some tests: ${missing[*]}"

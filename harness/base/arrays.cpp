@@ -60,6 +60,30 @@ Mapping allocate_pages(std::size_t bytes) {
   return pages;
 }
 
+Mapping allocate_array(const ArrayLayout& layout) {
+  constexpr std::size_t most_from_heap = 64 << 10;
+  if (layout.bytes() > most_from_heap) {
+    require_room(layout);
+    return allocate_pages(layout.bytes());
+  }
+  constexpr std::align_val_t alignment{array_alignment};
+  auto* data = static_cast<std::byte*>(::operator new(layout.bytes(), alignment));
+  std::fill_n(data, layout.bytes(), std::byte{});
+  return {data, [](std::byte* kept) { ::operator delete(kept, alignment); }};
+}
+
+void require_fit(const ArrayLayout& given, const ArrayLayout& capacity, bool variable_length) {
+  std::vector<std::int64_t> shape = given.shape;
+  if (variable_length && !shape.empty() && !capacity.shape.empty()) {
+    shape[0] = std::max(shape[0], capacity.shape[0]);
+  }
+  if (given.type != capacity.type || shape != capacity.shape) {
+    throw std::runtime_error(fmt::format("the output '{}' has the wrong {}: it is {}, not {}",
+                                         given.name, shape != capacity.shape ? "shape" : "type",
+                                         given.describe(), capacity.describe()));
+  }
+}
+
 ArrayView Pack::add(ArrayLayout layout) {
   return map_one(make_room(std::move(layout)), PROT_READ | PROT_WRITE);
 }

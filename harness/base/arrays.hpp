@@ -44,6 +44,16 @@ void require_room(const ArrayLayout& layout);
 /// Zeroed memory of this process alone, on huge pages where the system has them.
 Mapping allocate_pages(std::size_t bytes);
 
+/// Zeroed memory for an array, with the alignment that plugins are promised. A small one costs no
+/// call of the system.
+Mapping allocate_array(const ArrayLayout& layout);
+
+inline constexpr std::size_t array_alignment = 64;
+
+/// Throws unless an output has its declared type, and the shape of `capacity` or an allowed shorter
+/// one.
+void require_fit(const ArrayLayout& given, const ArrayLayout& capacity, bool variable_length);
+
 /// Arrays laid end to end in a file, each starting on a page. It does not own the descriptor, and
 /// the views that it gives last as long as it does.
 class Pack {

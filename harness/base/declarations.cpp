@@ -7,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/errors.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -51,7 +52,7 @@ void validate_parameters(const std::vector<Parameter>& parameters, const std::st
 void validate_problem(const Problem& problem) {
   const std::string owner = "problem " + quote(problem.name);
   require(problem.revision >= 1, owner, "its revision must be at least 1");
-  require(!problem.outputs.empty(), owner, "it declares no output");
+  require(!problem.outputs.empty() || !problem.command.empty(), owner, "it declares no output");
   require(problem.rtol >= 0 && problem.atol >= 0, owner, "rtol and atol must not be negative");
   validate_parameters(problem.parameters, owner, "parameter");
   require(find_by_name(problem.parameters, "threads") == nullptr, owner,
@@ -114,6 +115,48 @@ void validate_declarations(const Plugin& plugin) {
   for (const auto& [problem, names] : names_by_problem) {
     validate_names(names, "problem " + quote(problem), "implementation");
   }
+}
+
+std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
+                                      std::int64_t all_threads) {
+  std::vector<Argument> settings;
+  for (const Parameter& setting : implementation.settings) {
+    const auto found = given.find(setting.name);
+    Value value = found != given.end() ? found->second : setting.default_value;
+    if (!has_value(value) && setting.is_threads()) {
+      value =
+          static_cast<std::int64_t>(std::min(static_cast<double>(all_threads), setting.maximum));
+    }
+    if (has_value(value)) {
+      settings.push_back({setting.name, setting.kind, std::move(value)});
+    }
+  }
+  return settings;
+}
+
+Values constants_among(const std::vector<Argument>& settings,
+                       const Implementation& implementation) {
+  Values constants;
+  for (const Argument& setting : settings) {
+    const Parameter* declared = find_by_name(implementation.settings, setting.name);
+    if (declared->is_compiled && declared->default_value != setting.value) {
+      constants[setting.name] = setting.value;
+    }
+  }
+  return constants;
+}
+
+Values with_defaults(Values values, const Problem& problem) {
+  for (const Parameter& parameter : problem.parameters) {
+    if (parameter.required && !values.contains(parameter.name)) {
+      throw InputError(fmt::format("{} needs the parameter '{}': {}", problem.name, parameter.name,
+                                   parameter.help));
+    }
+    if (has_value(parameter.default_value)) {
+      values.try_emplace(parameter.name, parameter.default_value);
+    }
+  }
+  return values;
 }
 
 }  // namespace twinbench::harness

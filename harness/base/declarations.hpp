@@ -50,7 +50,11 @@ struct Problem {
   double rtol = 0;
   double atol = 0;
   bool random = false;
-  bool resolves = false;   ///< it has a `resolve` step
+  bool resolves = false;       ///< it has a `resolve` step
+  bool checks_itself = false;  ///< it is a command, and has a `check` step
+  /// Empty for one in a shared library. A command may leave its lists of items empty, and then any
+  /// name is allowed.
+  std::vector<std::string> command{};
   std::size_t plugin = 0;  ///< its plugin's place in the catalog
   bool replaces_shipped = false;
 };
@@ -87,6 +91,17 @@ std::string describe_range(const Parameter& parameter);
 
 /// Why `value`, which has the parameter's type, is not allowed; empty if it is.
 std::string range_violation(const Parameter& parameter, const Value& value);
+
+/// An implementation's settings, with defaults for those that `given` lacks.
+std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
+                                      std::int64_t all_threads);
+
+/// Those of `settings` that are compiled in, and are off their defaults.
+Values constants_among(const std::vector<Argument>& settings, const Implementation& implementation);
+
+/// The values, with the problem's defaults for those that they lack. Throws `InputError` if one
+/// that is required is missing.
+Values with_defaults(Values values, const Problem& problem);
 
 /// Throws `std::invalid_argument`, naming the declaration, if one breaks the interface's rules.
 void validate_declarations(const Plugin& plugin);

@@ -135,6 +135,16 @@ std::string read_input_file(const fs::path& path, std::size_t limit) {
   return text;
 }
 
+std::string objection_to_input(const fs::path& path) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error || access(path.c_str(), R_OK) != 0) {
+    return fmt::format("cannot read {}: {}", path.string(),
+                       error ? error.message() : "Permission denied");
+  }
+  return size > largest_input_bytes ? path.string() + " is larger than the limit of 256 MB" : "";
+}
+
 std::string read_system_file(const fs::path& path) {
   constexpr std::size_t limit = std::size_t{16} << 20;
   try {

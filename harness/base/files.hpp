@@ -10,6 +10,8 @@
 
 namespace twinbench::harness {
 
+inline constexpr std::size_t largest_input_bytes = std::size_t{256} << 20;
+
 class Descriptor {
  public:
   Descriptor() = default;
@@ -64,6 +66,9 @@ std::string read_whole(int descriptor);
 
 /// A user's file. Throws `InputError` if it cannot be read or has more than `limit` bytes.
 std::string read_input_file(const std::filesystem::path& path, std::size_t limit);
+
+/// Why a file cannot be the value of a parameter; empty if it can.
+std::string objection_to_input(const std::filesystem::path& path);
 
 /// A file such as /proc/cpuinfo; empty if there is none.
 std::string read_system_file(const std::filesystem::path& path);

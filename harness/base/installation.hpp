@@ -15,6 +15,10 @@ struct Installation {
   [[nodiscard]] std::filesystem::path worker() const {
     return root / "lib/twinbench/twinbench-worker";
   }
+  [[nodiscard]] std::filesystem::path program() const { return root / "bin/twinbench"; }
+  [[nodiscard]] std::filesystem::path bindings() const {
+    return root / "lib/twinbench/libtwinbench.so";
+  }
   [[nodiscard]] std::filesystem::path plugins() const { return root / "lib/twinbench/plugins"; }
   [[nodiscard]] std::filesystem::path data() const { return root / "share/twinbench"; }
 

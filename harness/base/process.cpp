@@ -104,6 +104,12 @@ Process::Process(const Launch& launch) : own_group_(launch.own_group) {
   }
 }
 
+void Process::wait() const {
+  siginfo_t ended{};
+  while (waitid(P_PID, id_, &ended, WEXITED | WNOWAIT) != 0 && errno == EINTR) {
+  }
+}
+
 bool Process::ends_within(double seconds) const {
   using Clock = std::chrono::steady_clock;
   const auto deadline = Clock::now() + std::chrono::duration<double>(seconds);

@@ -32,6 +32,9 @@ class Process {
   /// Waits up to `seconds` for the child to end by itself.
   [[nodiscard]] bool ends_within(double seconds) const;
 
+  /// Sleeps until the child ends.
+  void wait() const;
+
   /// What it and its descendants hold of the machine's memory now.
   [[nodiscard]] std::size_t resident_bytes() const;
 

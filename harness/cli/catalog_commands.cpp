@@ -3,11 +3,16 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+#include <unistd.h>
+#include "base/files.hpp"
 #include "cli/command_line.hpp"
 #include "cli/commands.hpp"
+#include "measure/lookup.hpp"
 #include "report/json/listing_json.hpp"
 #include "report/text/catalog_text.hpp"
 #include "report/text/diagnosis_text.hpp"
+#include "slurm/allocation.hpp"
 
 namespace twinbench::harness {
 
@@ -44,6 +49,24 @@ int doctor_command(CommandLine& line) {
       [&] { return diagnosis_to_json(bench.machine(), diagnoses); });
   const bool spoilt = std::ranges::count(diagnoses, Concern::warning, &Diagnosis::concern) > 0;
   return spoilt && line.flag("strict") ? exit_finding : exit_ok;
+}
+
+int answer_inquiry() {
+  Lookup found;
+  try {
+    const Inquiry inquiry = Codec<Inquiry>::decode(read_whole(STDIN_FILENO));
+    const Bench bench(Installation::of_this_program(), inquiry.plugin_paths, slurm_allocation());
+    for (const auto& [file, message] : bench.catalog().unusable) {
+      print_message(fmt::format("twinbench: ignoring {}\n", message));
+    }
+    found = look_up(bench, inquiry);
+    found.help = format_problem(found.problem.declared, bench.catalog(),
+                                std::bind_front(&Bench::why_unavailable, &bench), {});
+  } catch (const std::runtime_error& error) {
+    found = {error.what(), dynamic_cast<const InputError*>(&error) != nullptr};
+  }
+  print_output(Codec<Lookup>::encode(found));
+  return exit_ok;
 }
 
 }  // namespace twinbench::harness

@@ -69,6 +69,13 @@ int dispatch_command(const std::vector<std::string>& words) {
         fmt::format("twinbench {} (plugin ABI {})\n", program_version(), TWINBENCH_ABI_VERSION));
     return exit_ok;
   }
+  if (words[0] == "--library") {
+    print_output(Installation::of_this_program().bindings().string() + '\n');
+    return exit_ok;
+  }
+  if (words[0] == "--inquiry") {
+    return answer_inquiry();
+  }
   const Command* command = find_by_name(commands, words[0]);
   if (command == nullptr) {
     throw InputError(fmt::format("there is no command {}{}", quote(words[0]),

@@ -30,4 +30,7 @@ int check_plugin_command(CommandLine& line);
 /// `words` leave out the program's name. Reports any error, and returns the exit code.
 int run_program(const std::vector<std::string>& words);
 
+/// Answers a binding's `load`, in binary, from standard input to standard output.
+int answer_inquiry();
+
 }  // namespace twinbench::harness

@@ -23,7 +23,7 @@ int new_plugin_command(CommandLine& line) {
   const std::string name =
       write_new_plugin(line.operand(), {line.value("problem"), line.value("model")},
                        bench.catalog(), bench.installation());
-  if (is_source_file(line.operand())) {
+  if (is_one_file(line.operand())) {
     const std::optional<std::string> problem = line.value("problem");
     print_message(
         fmt::format("Wrote the plugin '{0}'. To check it, and to time it:\n\n"

@@ -41,6 +41,7 @@ class PluginCache {
   /// as long as this object lives, even if the file changes. Throws `CompileError`.
   const BuiltPlugin& get(const std::filesystem::path& source, const Values& constants = {});
 
+  [[nodiscard]] const Installation& installation() const { return installation_; }
   [[nodiscard]] std::size_t jobs() const { return jobs_; }
 
  private:

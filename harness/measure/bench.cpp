@@ -107,14 +107,7 @@ Catalog Bench::load_plugins(const std::vector<std::filesystem::path>& files) con
 }
 
 Values constants_of(const PlannedCase& planned) {
-  Values constants;
-  for (const Argument& setting : planned.settings) {
-    const Parameter* declared = find_by_name(planned.implementation->settings, setting.name);
-    if (declared->is_compiled && declared->default_value != setting.value) {
-      constants[setting.name] = setting.value;
-    }
-  }
-  return constants;
+  return constants_among(planned.settings, *planned.implementation);
 }
 
 std::string Bench::library_of(const PlannedCase& planned) const {

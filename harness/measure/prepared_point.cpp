@@ -56,7 +56,7 @@ PreparedPoint::PreparedPoint(const Bench& bench, PlannedPoint point)
       memory_limit_(memory_limit_of(point_.measure, bench.allocation())) {
   bench.lock().take([&] {
     prepared_ = bench.workers().perform(
-        PrepareTask{bench.catalog().plugins[point_.problem->plugin].library, point_.point},
+        PrepareTask{bench.catalog().source_of(*point_.problem), point_.point},
         {"preparing the point", point_.measure.prepare_timeout, 0, memory_limit_},
         {{inputs_descriptor, inputs_.file.get()}, {oracle_descriptor, oracle_.get()}});
   });
@@ -69,7 +69,7 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
   VisitTask task;
   task.plugin = bench_.library_of(planned);
   task.implementation = *planned.implementation;
-  task.python_path = bench_.installation().data() / "python";
+  task.installation = bench_.installation().root;
   task.point = point_.point;
   task.settings = planned.settings;
   task.prepared = prepared_;
@@ -144,7 +144,7 @@ std::vector<Judgement> PreparedPoint::judge_all(std::vector<AnswerToCheck> answe
   std::vector<Judgement> judgements;
   bench_.lock().take([&] {
     judgements = bench_.workers().perform(
-        CheckTask{bench_.catalog().plugins[point_.problem->plugin].library, point_.point, prepared_,
+        CheckTask{bench_.catalog().source_of(*point_.problem), point_.point, prepared_,
                   std::move(answers), reference_arrays_},
         {"checking its outputs", point_.measure.prepare_timeout, 0, memory_limit_},
         {{inputs_descriptor, inputs_.file.get()},

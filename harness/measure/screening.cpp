@@ -58,10 +58,8 @@ void take_visit(PreparedPoint& prepared, const Visit& visit, const Descriptor& o
   contestant.seconds = visit.device_seconds.value_or(visit.compute_seconds);
 }
 
-/// A command's protocol has one setup for each process.
 bool can_share_worker(const PlannedCase& first, const PlannedCase& other) {
-  return first.implementation == other.implementation && first.implementation->command.empty() &&
-         constants_of(first) == constants_of(other);
+  return first.implementation == other.implementation && constants_of(first) == constants_of(other);
 }
 
 }  // namespace

@@ -39,6 +39,21 @@ const Declared* find_unique(const Catalog& catalog, const std::vector<const Decl
   return found;
 }
 
+Plugin describe_plugin(const fs::path& file, const std::string& installation,
+                       const Workers& workers) {
+  if (file.filename() == manifest_name) {
+    return read_manifest(file);
+  }
+  if (is_script(file)) {
+    constexpr double patience = 120;  // for importing a large package
+    const ManifestTask task{
+        file, installation, {"python3", "-m", "twinbench", "./" + file.filename().string()}};
+    return read_script_manifest(workers.perform(task, {"loading", patience}), file);
+  }
+  constexpr double patience = 30;
+  return workers.perform(DescribeTask{file}, {"loading", patience});
+}
+
 }  // namespace
 
 void Catalog::add(Plugin plugin) {
@@ -155,8 +170,8 @@ std::vector<fs::path> plugin_files(const fs::path& path) {
 
 Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers, PluginCache& cache,
                      const std::vector<fs::path>& shipped) {
-  constexpr double loading_timeout = 30;
   Catalog catalog;
+  catalog.installation = cache.installation().root;
   std::set<fs::path> seen;
   for (const fs::path& file : files) {
     if (!seen.insert(file).second) {
@@ -164,10 +179,7 @@ Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers,
     }
     const BuiltPlugin built = is_source_file(file) ? cache.get(file) : BuiltPlugin{file, {}, {}};
     try {
-      Plugin plugin =
-          file.filename() == manifest_name
-              ? read_manifest(file)
-              : workers.perform(DescribeTask{built.library}, {"loading", loading_timeout});
+      Plugin plugin = describe_plugin(built.library, catalog.installation, workers);
       plugin.path = file;
       plugin.library = built.library;
       plugin.sources = built.sources;
@@ -178,6 +190,10 @@ Catalog load_catalog(const std::vector<fs::path>& files, const Workers& workers,
       catalog.unusable[file] = error.what();
     } catch (const WorkerFailure& failure) {
       catalog.unusable[file] = fmt::format("{}: {}", file.string(), failure.what());
+    }
+    // A script was named, and so is wanted, as a source that does not compile was.
+    if (is_script(file) && catalog.unusable.contains(file)) {
+      throw InputError(catalog.unusable[file]);
     }
   }
   return catalog;

@@ -15,6 +15,7 @@ namespace twinbench::harness {
 struct Catalog {
   std::vector<Plugin> plugins;
   std::map<std::string, std::string> unusable;  ///< why a file could not be loaded, by its path
+  std::string installation;
 
   /// A user's problem replaces a shipped one of the same name, with its shipped implementations.
   void add(Plugin plugin);
@@ -28,6 +29,10 @@ struct Catalog {
   [[nodiscard]] const Implementation& implementation(const std::string& problem,
                                                      const std::string& name) const;
 
+  [[nodiscard]] ProblemSource source_of(const Problem& problem) const {
+    return {plugins[problem.plugin].library, installation, problem};
+  }
+
   /// A message for each name that two plugins define, with both files.
   [[nodiscard]] std::vector<std::string> conflicts() const;
 
@@ -39,8 +44,9 @@ struct Catalog {
 /// `*.so`, its manifest, and the manifests of its folders.
 std::vector<std::filesystem::path> plugin_files(const std::filesystem::path& path);
 
-/// Describes each file once, a library in a worker and a manifest by reading it. A source is
-/// compiled first, which may throw `CompileError`. Those that are among `shipped` must come first.
+/// Describes each file once, a library or a script in a worker and a manifest by reading it. A
+/// source is compiled first, which may throw `CompileError`. Those that are among `shipped` must
+/// come first.
 Catalog load_catalog(const std::vector<std::filesystem::path>& files, const Workers& workers,
                      PluginCache& cache, const std::vector<std::filesystem::path>& shipped = {});
 

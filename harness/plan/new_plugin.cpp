@@ -12,6 +12,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "plan/manifest.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -23,7 +24,7 @@ namespace fs = std::filesystem;
 std::string choose_name(const fs::path& folder, std::vector<std::string> taken) {
   const fs::path whole = fs::absolute(folder).lexically_normal();
   std::string name = (whole.has_filename() ? whole : whole.parent_path()).filename();
-  name.resize(name.size() - (is_source_file(whole) ? whole.extension().string().size() : 0));
+  name.resize(name.size() - (is_one_file(whole) ? whole.extension().string().size() : 0));
   std::ranges::replace_if(
       name, [](char letter) { return !is_name(std::string{'_', letter}); }, '_');
   taken.insert(taken.end(), {"null", "Null", "NULL", "cpu", "cuda"});
@@ -88,6 +89,13 @@ fs::path implementation_template(const fs::path& templates, const std::string& p
 }
 
 std::string one_file_text(const fs::path& file, const PluginKind& kind, const fs::path& templates) {
+  if (is_script(file)) {
+    if (kind.model) {
+      throw InputError("a model is compiled for both devices, so name a .cpp file");
+    }
+    return read_system_file(templates /
+                            (kind.problem ? "one_file/implementation.py" : "one_file/plugin.py"));
+  }
   if (file.extension() == ".c") {
     if (kind.problem || kind.model) {
       throw InputError(
@@ -110,10 +118,10 @@ void require_new(const fs::path& path, const PluginKind& kind) {
   if (kind.problem && kind.model) {
     throw InputError("--model does not go with --problem");
   }
-  if (is_source_file(path) && fs::exists(fs::symlink_status(path))) {
+  if (is_one_file(path) && fs::exists(fs::symlink_status(path))) {
     throw InputError(fmt::format("{} exists already; choose another name", quote(path.string())));
   }
-  if (!is_source_file(path) && kind.model) {
+  if (!is_one_file(path) && kind.model) {
     throw InputError("a model is one file; name one such as model.cpp");
   }
   if (path.empty() || (fs::exists(path) && (!fs::is_directory(path) || !fs::is_empty(path)))) {
@@ -122,6 +130,10 @@ void require_new(const fs::path& path, const PluginKind& kind) {
 }
 
 }  // namespace
+
+bool is_one_file(const fs::path& path) {
+  return is_source_file(path) || is_script(path);
+}
 
 std::string write_new_plugin(const fs::path& path, const PluginKind& kind, const Catalog& catalog,
                              const Installation& installation) {
@@ -145,7 +157,7 @@ std::string write_new_plugin(const fs::path& path, const PluginKind& kind, const
   }
   values["NAME"] = choose_name(path, taken);
 
-  if (is_source_file(path)) {
+  if (is_one_file(path)) {
     write_file(path, fill_in(one_file_text(path, kind, templates), values));
     return values["NAME"];
   }

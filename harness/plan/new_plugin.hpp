@@ -21,4 +21,7 @@ struct PluginKind {
 std::string write_new_plugin(const std::filesystem::path& path, const PluginKind& kind,
                              const Catalog& catalog, const Installation& installation);
 
+/// Whether the name is that of a plugin in one file, and not of a folder.
+bool is_one_file(const std::filesystem::path& path);
+
 }  // namespace twinbench::harness

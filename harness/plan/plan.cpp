@@ -1,7 +1,6 @@
 #include "plan/plan.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 #include <boost/container_hash/hash.hpp>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "plan/bound_study.hpp"
 #include "record/privacy.hpp"
@@ -164,7 +164,7 @@ class Planner {
   }
 
   ResolveTask task_for(const std::vector<Draft>& drafts, const BoundStudy& study) {
-    ResolveTask task{catalog_.plugins[study.problem->plugin].library, study.problem->name, {}};
+    ResolveTask task{catalog_.source_of(*study.problem), {}};
     for (const Draft& draft : drafts) {
       task.points.push_back(arguments(complete(draft, {}, study), draft, study));
     }
@@ -188,16 +188,11 @@ class Planner {
   static Values complete(const Draft& draft, const Values& dependent, const BoundStudy& study) {
     Values values = draft.given;
     values.insert(dependent.begin(), dependent.end());
-    for (const Parameter& parameter : study.problem->parameters) {
-      if (parameter.required && !draft.given.contains(parameter.name)) {
-        study.where.refuse(fmt::format("{} needs the parameter '{}': {}", study.problem->name,
-                                       parameter.name, parameter.help));
-      }
-      if (has_value(parameter.default_value)) {
-        values.emplace(parameter.name, parameter.default_value);
-      }
+    try {
+      return with_defaults(std::move(values), *study.problem);
+    } catch (const InputError& error) {
+      study.where.refuse(error.what());
     }
-    return values;
   }
 
   std::vector<Argument> arguments(const Values& values, const Draft& draft,
@@ -258,14 +253,8 @@ class Planner {
       path = given;
     }
     path = fs::absolute(path);
-    const std::uintmax_t size = fs::file_size(path, error);
-    if (error || access(path.c_str(), R_OK) != 0) {
-      where.refuse(fmt::format("cannot read {}: {}{}", path.string(),
-                               error ? error.message() : "Permission denied",
-                               advice_on_path(given)));
-    }
-    if (size > largest_input_bytes) {
-      where.refuse(fmt::format("{} is larger than the limit of 256 MB", path.string()));
+    if (const std::string objection = objection_to_input(path); !objection.empty()) {
+      where.refuse(objection + std::string(fs::exists(path, error) ? "" : advice_on_path(given)));
     }
     return path;
   }
@@ -390,23 +379,6 @@ std::size_t Plan::case_count() const {
 
 Plan make_plan(const Spec& spec, const Catalog& catalog, const PlanOptions& options) {
   return Planner(spec, catalog, options).make();
-}
-
-std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
-                                      std::int64_t all_threads) {
-  std::vector<Argument> settings;
-  for (const Parameter& setting : implementation.settings) {
-    const auto found = given.find(setting.name);
-    Value value = found != given.end() ? found->second : setting.default_value;
-    if (!has_value(value) && setting.is_threads()) {
-      value =
-          static_cast<std::int64_t>(std::min(static_cast<double>(all_threads), setting.maximum));
-    }
-    if (has_value(value)) {
-      settings.push_back({setting.name, setting.kind, std::move(value)});
-    }
-  }
-  return settings;
 }
 
 }  // namespace twinbench::harness

@@ -14,8 +14,6 @@
 
 namespace twinbench::harness {
 
-inline constexpr std::uintmax_t largest_input_bytes = std::uintmax_t{256} << 20;
-
 struct PlannedCase {
   std::string name;
   const Implementation* implementation = nullptr;
@@ -52,9 +50,5 @@ struct PlanOptions {
 
 /// Throws `InputError` with the place and the cause.
 Plan make_plan(const Spec& spec, const Catalog& catalog, const PlanOptions& options);
-
-/// An implementation's settings, with defaults for those that `given` lacks.
-std::vector<Argument> settle_settings(const Implementation& implementation, const Values& given,
-                                      std::int64_t all_threads);
 
 }  // namespace twinbench::harness

@@ -215,7 +215,8 @@ Spec parse_spec(std::string text, const std::filesystem::path& path,
 }
 
 Spec read_spec(const std::filesystem::path& path, const std::vector<std::string>& overrides) {
-  return parse_spec(read_input_file(path, largest_yaml_bytes), path, overrides);
+  return parse_spec(read_input_file(path == "-" ? "/dev/stdin" : path, largest_yaml_bytes), path,
+                    overrides);
 }
 
 }  // namespace twinbench::harness

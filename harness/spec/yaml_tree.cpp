@@ -201,6 +201,9 @@ void refuse_tabs(const std::string& text, const std::string& source) {
 }  // namespace
 
 void Location::refuse(const std::string& message) const {
+  if (!source) {
+    throw InputError(message);
+  }
   throw InputError(line > 0 ? fmt::format("{}:{}:{}: {}", *source, line, column, message)
                             : fmt::format("{}: {}", *source, message));
 }

@@ -15,7 +15,7 @@ inline constexpr std::size_t largest_yaml_bytes = std::size_t{256} << 10;
 inline constexpr std::size_t deepest_yaml = 32;
 
 struct Location {
-  std::shared_ptr<const std::string> source;  ///< a file's name, or a command-line option
+  std::shared_ptr<const std::string> source;  ///< a file's name, an option, or null
   int line = 0;                               ///< from 1; 0 where lines mean nothing
   int column = 0;
 

@@ -42,7 +42,7 @@ void declare(sdk::Plugin& plugin) {
                                     .exact = exact},
                                    source, resolve_integrand));
   cubature::detail::add_implementations(plugin, "cubature", source,
-                                        plugins::detail::built_with_cuda);
+                                        plugins::detail::built_with_cuda, integrand_parameters());
 }
 
 }  // namespace

@@ -19,11 +19,13 @@ void prepare(const sdk::Preparation& point) {
   };
 
   if (has_rate_array(point)) {
-    add_laws(point, with_precision(point, [&]<class Real>(Real /*zero*/) {
-               set_bytes_each(sizeof(Real) + sizeof(std::int32_t));
-               return checks::tabulate(add_rate_array<Real>(point));
-             }));
-  } else {
+    with_precision(point, [&]<class Real>(Real /*zero*/) {
+      set_bytes_each(sizeof(Real) + sizeof(std::int32_t));
+      if (const std::span<const Real> rates = add_rate_array<Real>(point); point.needs_oracle()) {
+        add_laws(point, checks::tabulate(rates));
+      }
+    });
+  } else if (point.needs_oracle()) {
     set_bytes_each(sizeof(std::int32_t));
     add_laws(point, {{point.real("rate"), checks::poisson_law(point.real("rate"))}});
   }
@@ -82,7 +84,8 @@ sdk::Problem problem() {
       .random = true,
       .resolve = resolve_rates,
       .prepare = prepare,
-      .check = check};
+      .check = check,
+      .admit = admit_rates};
 }
 
 }  // namespace twinbench::poisson_plugin

@@ -4,13 +4,13 @@
 #include <twinbench/common/math.hpp>
 #include <twinbench/common/philox.hpp>
 #include <twinbench/plugin_common/detail/defaults.hpp>
+#include <twinbench/plugin_common/detail/last_file.hpp>
 #include <twinbench/poisson/rate.hpp>
 #include <twinbench/sdk/npy.hpp>
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 namespace twinbench::poisson_plugin {
 namespace {
@@ -23,6 +23,21 @@ struct RateFile {
   bool is_float = false;
 };
 
+template <class Real>
+void require_rates(std::span<const Real> rates, double largest, const std::string& source) {
+  const auto is_bad = [limit = static_cast<Real>(largest)](Real rate) {
+    return !(rate >= 0) | !(rate <= limit);
+  };
+  if (std::ranges::count_if(rates, is_bad) > 0) {  // unlike a search, this is vectorised
+    const auto bad = std::ranges::find_if(rates, is_bad);
+    const char* cause = *bad < 0 ? "negative" : "too large";
+    throw std::runtime_error(
+        fmt::format("{}: the rate at index {} is {} ({}); rates are from 0 to 1e{:.0f}", source,
+                    bad - rates.begin(), std::isfinite(*bad) ? cause : "not finite", *bad,
+                    std::log10(largest)));
+  }
+}
+
 RateFile inspect_file(const std::string& path) {
   try {
     const sdk::NpyArray array = sdk::read_npy(path);
@@ -30,14 +45,7 @@ RateFile inspect_file(const std::string& path) {
     if (rates.empty()) {
       throw std::runtime_error(path + " holds no rates");
     }
-    const auto bad = std::ranges::find_if(
-        rates, [](double rate) { return !(rate >= 0 && rate <= poisson::max_rate); });
-    if (bad != rates.end()) {
-      const char* cause = *bad < 0 ? "negative" : "too large";
-      throw std::runtime_error(
-          fmt::format("{}: the rate at index {} is {} ({}); rates are from 0 to 1e9", path,
-                      bad - rates.begin(), std::isfinite(*bad) ? cause : "not finite", *bad));
-    }
+    require_rates<double>(rates, poisson::max_rate, path);
     return {std::ssize(rates), std::ranges::max(rates), array.type == TWINBENCH_FLOAT32};
   } catch (const std::runtime_error& error) {
     throw sdk::InvalidParameter("rates", error.what());
@@ -51,13 +59,9 @@ RateFile resolve_file(const sdk::Resolution& point) {
           other, fmt::format("give either '{}' or a file of 'rates', not both", other));
     }
   }
-  // One worker resolves all the points of a study, and most name the same file.
-  static std::map<std::string, RateFile> inspected;
+  thread_local plugins::detail::LastFile<RateFile> last;
   const std::string path(point.text("rates"));
-  if (!inspected.contains(path)) {
-    inspected[path] = inspect_file(path);
-  }
-  const RateFile file = inspected[path];
+  const RateFile file = last.get(path, "", [&] { return inspect_file(path); });
   if (point.has("samples") && point.integer("samples") != file.size) {
     throw sdk::InvalidParameter(
         "samples", fmt::format("{} holds {} rates; leave 'samples' out", path, file.size));
@@ -115,9 +119,21 @@ void resolve_rates(const sdk::Resolution& point) {
   }
 }
 
+void admit_rates(const sdk::Admission& point) {
+  with_precision(point, [&]<class Real>(Real /*zero*/) {
+    const double largest = point.text("method") == "count"
+                               ? poisson::largest_rate<Real, Method::count>
+                               : poisson::largest_direct_rate<Real>;
+    require_rates(point.input<Real>("rates"), largest, "rates");
+  });
+}
+
 template <class Real>
 std::span<const Real> add_rate_array(const sdk::Preparation& point) {
   const std::span<Real> rates = point.add_input<Real>("rates", {point.integer("samples")});
+  if (!point.needs_input_values()) {
+    return rates;
+  }
   if (point.has("rates")) {
     const std::vector<Real> given = sdk::read_npy(std::string(point.text("rates"))).as<Real>();
     if (given.size() != rates.size()) {

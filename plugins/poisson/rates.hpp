@@ -10,6 +10,8 @@ namespace twinbench::poisson_plugin {
 /// The problem's `resolve`.
 void resolve_rates(const sdk::Resolution& point);
 
+void admit_rates(const sdk::Admission& point);
+
 inline bool has_rate_array(const sdk::Arguments& point) {
   return point.has("rates") || point.has("rate_max");
 }

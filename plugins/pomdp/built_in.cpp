@@ -1,5 +1,6 @@
 #include "built_in.hpp"
 
+#include <twinbench/plugin_common/detail/last_file.hpp>
 #include <twinbench/pomdp/read.hpp>
 #include <twinbench/pomdp/tables.hpp>
 
@@ -232,19 +233,12 @@ Facts facts_at(const Values& values) {
   return file_facts(values);
 }
 
-const pomdp::SparseModel& file_model(const sdk::Arguments& point) {
-  // One worker resolves all the points of a study, and most name the same file.
-  static std::string last_path;
-  static pomdp::SparseModel last;
-  if (const std::string path(point.text("file")); path != last_path) {
-    try {
-      last = pomdp::read_pomdp(path);
-      last_path = path;
-    } catch (const pomdp::ReadError& error) {
-      throw sdk::InvalidParameter("file", error.what());
-    }
-  }
-  return last;
+const pomdp::SparseModel& file_model(const sdk::Arguments& point) try {
+  thread_local plugins::detail::LastFile<pomdp::SparseModel> last;
+  const std::string path(point.text("file"));
+  return last.get(path, "", [&] { return pomdp::read_pomdp(path); });
+} catch (const pomdp::ReadError& error) {
+  throw sdk::InvalidParameter("file", error.what());
 }
 
 pomdp::detail::ModelSet built_in_models() {

@@ -19,7 +19,8 @@ using pomdp::detail::totals_output;
 
 /// Calls `set_up(make)`, where `make(values)` gives the point's model on the backend's device.
 template <class SetUp>
-Run with_model(const sdk::Setup& setup, [[maybe_unused]] Backend backend, const SetUp& set_up) {
+Run with_model(const plugins::detail::Start& setup, [[maybe_unused]] Backend backend,
+               const SetUp& set_up) {
   if (!setup.has("file")) {
     return setup.text("model") == "tiger"
                ? set_up([](const Values& values) { return pomdp::Tiger(*facts_at(values).tiger); })
@@ -44,7 +45,7 @@ Run with_model(const sdk::Setup& setup, [[maybe_unused]] Backend backend, const 
   return [run, owner](const sdk::Call& call) { run(call); };
 }
 
-Run qmdp_runner(const sdk::Setup& setup, Backend backend, const Facts& facts) {
+Run qmdp_runner(const plugins::detail::Start& setup, Backend backend, const Facts& facts) {
   const pomdp::Episodes episodes = pomdp::detail::episodes_of(setup);
   const auto policy = std::make_shared<const pomdp::Qmdp>(facts.tabulate(), episodes.horizon);
 #ifdef TWINBENCH_WITH_CUDA
@@ -66,7 +67,7 @@ Run qmdp_runner(const sdk::Setup& setup, Backend backend, const Facts& facts) {
   };
 }
 
-Run rollouts(const sdk::Setup& setup, Backend backend) {
+Run rollouts(const plugins::detail::Start& setup, Backend backend) {
   const Values values(setup);
   const Facts facts = facts_at(values);
   if (setup.text("policy") == "qmdp") {
@@ -77,7 +78,7 @@ Run rollouts(const sdk::Setup& setup, Backend backend) {
   });
 }
 
-Run pomcp(const sdk::Setup& setup, Backend backend) {
+Run pomcp(const plugins::detail::Start& setup, Backend backend) {
   return with_model(setup, backend, [&](const auto& make) {
     return pomdp::detail::pomcp_runner<decltype(make(Values(setup)))>(setup, backend, make,
                                                                       facts_at);

@@ -3,8 +3,8 @@
 import math
 from html import escape
 
-from reference.record import Run, speedup
 from reference.points import HEADLINES
+from reference.record import Run, speedup
 from reference.wording import digits
 
 WIDTH, LEFT, RIGHT, TOP = 760, 150, 630, 52

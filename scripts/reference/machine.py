@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from reference.record import Run, speedup
 from reference.points import ARITHMETIC
+from reference.record import Run, speedup
 from reference.wording import duration, factor, prefixed, table
 
 LIMIT_TITLES = {

@@ -1,7 +1,7 @@
 """The Markdown of the tables of speeds."""
 
-from reference.record import Case, Point, Run, speedup
 from reference.points import HEADLINES, STREAMING
+from reference.record import Case, Point, Run, speedup
 from reference.wording import (
     digits,
     factor,
@@ -10,7 +10,6 @@ from reference.wording import (
     percent,
     speed,
     table,
-    value_text,
 )
 
 PATH_NAMES = {

@@ -39,7 +39,7 @@ for script in run test; do
   grep -F 'environment.yml' said
   [[ ! -e asked ]]
 done
-grep 'needed by some tests: git make python3 numpy pytest$' said
+grep 'needed by some tests: git make python3 numpy pytest cloudpickle$' said
 
 # Libraries are seen in a conda environment and along CMAKE_PREFIX_PATH, and nowhere else here.
 # shellcheck source=scripts/needs.sh

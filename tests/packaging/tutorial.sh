@@ -6,10 +6,14 @@ source "$(dirname "$0")/prelude.sh"
 python=python3
 $python -c 'import numpy' 2>/dev/null || python=/usr/bin/python3
 PATH="$prefix/bin:$(dirname "$(command -v $python)"):$PATH"
-for page in plugins other-languages; do
+for page in plugins python; do
   awk '
     /^```sh$/ { target = "steps.sh"; next }
-    /^```(python|yaml)$/ { getline; target = $2; system("mkdir -p $(dirname " target ")"); next }
+    /^```(python|yaml)$/ {
+      getline
+      if ($1 == "#") { target = $2; system("mkdir -p $(dirname " target ")") }
+      next
+    }
     /^```/ { target = ""; next }
     target { print > target }
   ' "$prefix/share/doc/twinbench/docs/$page.md"

@@ -2,9 +2,10 @@
 # Python, and each file is one test of CTest. Those labelled `harness` also run under sanitizers.
 find_program(SYSTEM_PYTHON python3 HINTS /usr/bin REQUIRED)
 function(add_python_test name)
-  add_test(NAME "program:${name}"
-    COMMAND "${SYSTEM_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run_tests.py" test_${name}.py)
-  set_tests_properties("program:${name}" PROPERTIES LABELS "program;${ARGN}" SKIP_RETURN_CODE 77
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  add_test(NAME "${folder}:${name}" COMMAND "${SYSTEM_PYTHON}" -B
+    "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run_tests.py" "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+  set_tests_properties("${folder}:${name}" PROPERTIES LABELS "${folder};${ARGN}" SKIP_RETURN_CODE 77
     TIMEOUT 600 ENVIRONMENT "TWINBENCH_ROOT=${twinbench_BINARY_DIR}")
 endfunction()
 

@@ -32,9 +32,9 @@ def test_a_gpu_case_has_its_span_and_its_kernels(twinbench):
         }
     ]
     assert "5.00 us" in text
-    assert "copy<float>" in text
+    assert "copy" in text
     (page,) = twinbench.folder.rglob("*.html")
-    assert "copy&lt;float&gt;" in page.read_text()
+    assert "<td>copy</td>" in page.read_text()
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,10 @@ def test_tracing_can_be_turned_off(twinbench):
 def test_compare_and_check_can_judge_the_device_time(twinbench):
     for night in range(9):
         twinbench.environment["MOCK_SPAN"] = str(5000 + night if night < 6 else 9000 + night)
-        twinbench("run", "spec.yaml", "--only", "*/device/*", "--json", f"{night}.json")
+        run = twinbench.json("run", "spec.yaml", "--only", "*/device/*", "--store", "raw.db")
+        run["cases"][0]["flags"] = []  # other tests keep the machine busy
+        twinbench.write(f"{night}.json", json.dumps(run))
+        twinbench("import", f"{night}.json")
     twinbench("compare", "0.json", "1.json", "--time", "device")
     (change,) = twinbench.json("compare", "0.json", "8.json", "--time", "device", code=1)["cases"]
     assert change["ratio"]["median"] == pytest.approx(9008 / 5000)

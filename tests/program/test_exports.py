@@ -230,7 +230,7 @@ def test_a_run_without_cases_is_exported(twinbench, name):
         (["export"], "--format is missing"),
         (["export", "--format", "cvs"], "csv"),
         (["export", "--format", "junit", "--rows", "metrics"], "--rows is for csv"),
-        (["export", "--format", "bmf", "--time", "all"], "compute or total"),
+        (["export", "--format", "bmf", "--time", "all"], "compute, total or device"),
         (["export", "--format", "csv", "-o", "./run.json"], "would overwrite"),
         (["report", "-o", "run.json"], "would overwrite"),
     ],

@@ -14,8 +14,9 @@ SOURCE = """
 static int32_t prepare(const TwinbenchCall* call) { return TWINBENCH_ERROR; }
 static const TwinbenchItem output = {.size = sizeof output, .name = "y"};
 static const TwinbenchItem* const outputs[] = {&output, 0};
-static const TwinbenchProblem problem = {.size = sizeof problem, .revision = 1, .name = "mine",
-                                         .summary = VERSION, .outputs = outputs, .prepare = prepare};
+static const TwinbenchProblem problem = {
+    .size = sizeof problem, .revision = 1, .name = "mine",
+    .summary = VERSION, .outputs = outputs, .prepare = prepare};
 static const TwinbenchProblem* const problems[] = {&problem, 0};
 static const TwinbenchPlugin plugin = {
     .abi_version = 1, .size = sizeof plugin, .name = "mine", .problems = problems};

@@ -7,7 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
-FOLDERS = "cmake docs examples experiments harness packaging plugins problems scripts sdk tests"
+FOLDERS = (
+    "bindings cmake docs examples experiments harness packaging plugins problems scripts sdk tests"
+)
 FILES = [
     path
     for folder in FOLDERS.split()
@@ -81,7 +83,9 @@ def test_the_reference_has_the_headers_public_declarations_and_no_bodies():
     script = SOURCE / "scripts/library_reference.py"
     subprocess.run([sys.executable, "-B", script, "--check"], check=True)
     page = (SOURCE / "docs/reference/cubature.md").read_text()
-    assert "Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed);" in page
+    assert (
+        "Result integrate(const Integrand& integrand, const Box& box, std::uint64_t seed);" in page
+    )
     assert "solver_" not in page
 
 

@@ -29,7 +29,8 @@ np.savez('archive.npz', a)
     CHECK(sdk::read_npy(space.path(name)).as<std::int16_t>() == values);
     CHECK(sdk::read_npy(space.path(name)).shape == shape);
   }
-  CHECK_THROWS_WITH(sdk::read_npy(space.path("complex.npy")), mentions("'<c8'"));
+  CHECK_THROWS_WITH(sdk::read_npy(space.path("complex.npy")).as<double>(),
+                    mentions("complex numbers"));
   CHECK_THROWS_WITH(sdk::read_npy(space.path("archive.npz")), mentions(".npz archive"));
 }
 

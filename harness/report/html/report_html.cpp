@@ -134,7 +134,7 @@ std::string findings_html(const RunAnalysis& analysis, std::size_t charted_sweep
     }
     return html_around("article", html);
   };
-  return best_settings_html(analysis.run) + alarms_html(analysis.run) +
+  return alarms_html(analysis.run) + best_settings_html(analysis.run) +
          (findings.empty() ? html_text("p", why_no_findings(analysis.run))
                            : excerpt(findings.size(), "finding", "div", draw).html);
 }

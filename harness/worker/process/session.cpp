@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/digest.hpp"
+#include "worker/process/descriptors.hpp"
 #include "worker/process/device/profiler_range.hpp"
 #include "worker/process/poison.hpp"
 #include "worker/process/stopwatch.hpp"
@@ -91,7 +92,7 @@ Snapshot& Session::observe(bool hands_over) {
     return snapshot;
   }
   known_keys_.push_back(snapshot.key());
-  Pack pack(outputs_descriptor);
+  Pack pack(own_descriptor(outputs_descriptor));
   const std::vector<ArrayLayout>& copies = snapshot.arrays.emplace(pack.add_copies(outputs.arrays));
   if (std::ranges::any_of(outputs.arrays, holds_poison)) {
     snapshot.faults = confirm_unwritten(pack.map(copies));

@@ -3,11 +3,13 @@
 
 #include <functional>
 
+#include "worker/process/plugin/runner.hpp"
 #include "worker/protocol/messages.hpp"
 
 namespace twinbench::harness {
 
 Plugin perform(const DescribeTask& task);
+std::string perform(const ManifestTask& task);
 GpuProbe perform(const ProbeTask& task);
 std::vector<Resolution> perform(const ResolveTask& task);
 Prepared perform(const PrepareTask& task);
@@ -17,7 +19,7 @@ std::vector<Judgement> perform(const CheckTask& task);
 using Announce = std::function<void(const Stage&)>;
 
 /// A screening gives each candidate's result to `send_part`.
-Visit visit_case(VisitTask task, const Announce& announce,
+Visit visit_case(VisitTask task, const MakeRunner& make_runner, const Announce& announce,
                  const std::function<void(const Visit&)>& send_part = {});
 
 }  // namespace twinbench::harness

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <thread>
 
+#include "worker/process/descriptors.hpp"
 #include "worker/process/poison.hpp"
 #include "worker/process/stopwatch.hpp"
 
@@ -56,12 +57,12 @@ class TrialCaller {
   /// times are compared all follow such a copy.
   void switch_to(const TrialCall& call) {
     const bool new_inputs = !current_ || current_->other_inputs != call.other_inputs;
-    const bool unseen_upload = task_.implementation.command.empty() && !session_.runner.own_transfers();
     if (new_inputs || call.cold) {
-      Pack pack(call.other_inputs ? reference_descriptor : inputs_descriptor);
+      Pack pack(own_descriptor(call.other_inputs ? reference_descriptor : inputs_descriptor));
       session_.load(pack.map(call.other_inputs ? task_.trial.other_inputs : task_.prepared.inputs));
     }
-    if (new_inputs || current_->seed != call.seed || (call.cold && unseen_upload)) {
+    if (new_inputs || current_->seed != call.seed ||
+        (call.cold && !session_.runner.sees_transfers())) {
       session_.upload(call.seed);
     }
     current_ = call;
@@ -102,7 +103,7 @@ class TrialCaller {
   }
 
   void inspect(const TrialCall& call) {
-    if (task_.implementation.command.empty() && !session_.runner.own_transfers()) {
+    if (!session_.runner.sees_transfers()) {
       return;
     }
     switch_to(call);

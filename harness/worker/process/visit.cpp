@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "worker/process/descriptors.hpp"
 #include "worker/process/device_time.hpp"
 #include "worker/process/poison.hpp"
 #include "worker/process/session.hpp"
@@ -50,7 +51,7 @@ class Visitor {
   }
 
   void visit() {
-    Pack input_pack(inputs_descriptor);
+    Pack input_pack(own_descriptor(inputs_descriptor));
     const std::vector<ArrayView> inputs = input_pack.map(task_.prepared.inputs);
     session_.load(inputs);
     session_.upload(task_.point.seed);
@@ -169,7 +170,7 @@ class Visitor {
 /// `task` is the session's. It stops where a candidate may have spoilt the process for the next.
 void screen_candidates(Session& session, VisitTask& task,
                        const std::function<void(const Visit&)>& send_part) {
-  Pack input_pack(inputs_descriptor);
+  Pack input_pack(own_descriptor(inputs_descriptor));
   const std::vector<ArrayView> inputs = input_pack.map(task.prepared.inputs);
   const Visit blank = session.result;
   bool loaded = false;
@@ -204,7 +205,8 @@ void screen_candidates(Session& session, VisitTask& task,
     for (const Snapshot& snapshot : result.snapshots) {
       output_bytes += snapshot.arrays ? static_cast<double>(snapshot.bytes) : 0;
     }
-    if (!sound || seconds > task.screening.seconds || output_bytes > task.screening.output_bytes) {
+    if (!sound || !session.runner.sets_up_again() || seconds > task.screening.seconds ||
+        output_bytes > task.screening.output_bytes) {
       return;
     }
   }
@@ -212,12 +214,11 @@ void screen_candidates(Session& session, VisitTask& task,
 
 }  // namespace
 
-Visit visit_case(VisitTask task, const Announce& announce,
+Visit visit_case(VisitTask task, const MakeRunner& make_runner, const Announce& announce,
                  const std::function<void(const Visit&)>& send_part) {
   try {
     Instruments instruments(task);
-    const std::unique_ptr<Runner> runner =
-        task.implementation.command.empty() ? library_runner(task) : command_runner(task);
+    const std::unique_ptr<Runner> runner = make_runner(task);
     Session session(task, *runner, instruments, announce);
     if (task.mode == VisitMode::screening) {
       screen_candidates(session, task, send_part);

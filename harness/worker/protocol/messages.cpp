@@ -39,19 +39,23 @@ TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, 
                  minimum, maximum, choices)
 TWINBENCH_FIELDS(Item, name, help, optional, variable_length)
 TWINBENCH_FIELDS(Problem, name, summary, revision, parameters, inputs, outputs, checks, metrics,
-                 reference, rtol, atol, random, resolves)
+                 reference, rtol, atol, random, resolves, checks_itself, command)
 TWINBENCH_FIELDS(Implementation, problem, name, device, summary, settings, repeatable, other_work,
                  same_bits_as, unavailable, command)
 TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations)
 TWINBENCH_FIELDS(Stage, activity, timeout, grace)
 TWINBENCH_FIELDS(DescribeTask, plugin)
+TWINBENCH_FIELDS(ManifestTask, plugin, installation, command)
+TWINBENCH_FIELDS(ProblemSource, plugin, installation, declared)
+TWINBENCH_FIELDS(Inquiry, problem, implementation, plugin_paths, settings)
+TWINBENCH_FIELDS(Lookup, error, is_bad_input, problem, implementation, plugin, threads, help)
 TWINBENCH_FIELDS(GpuProbe, gpu, reason, state)
 TWINBENCH_FIELDS(ProbeTask, device, wants_state)
 TWINBENCH_FIELDS(Resolution, defaults, error, blamed)
-TWINBENCH_FIELDS(ResolveTask, plugin, problem, points)
+TWINBENCH_FIELDS(ResolveTask, problem, points)
 TWINBENCH_FIELDS(Point, problem, parameters, seed)
 TWINBENCH_FIELDS(Prepared, inputs, oracle, outputs, declared_outputs, work, cost, tolerance)
-TWINBENCH_FIELDS(PrepareTask, plugin, point)
+TWINBENCH_FIELDS(PrepareTask, problem, point)
 TWINBENCH_FIELDS(Pace, compute_calls, total_calls, warm_up, compute_seconds)
 TWINBENCH_FIELDS(Snapshot, digest, converged, message, arrays, faults, bytes, seconds)
 TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, setup_seconds,
@@ -59,11 +63,11 @@ TWINBENCH_FIELDS(Visit, declined, resolved_settings, library, start_seconds, set
                  joules, flags, device_seconds, kernels, no_device_time, error)
 TWINBENCH_FIELDS(TrialCall, seed, other_inputs, poisoned, cold, kept, runs)
 TWINBENCH_FIELDS(Trial, calls, other_inputs, inspection)
-TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, python_path, point, settings, prepared,
-                 mode, conditions, first_core, gpu, pace, trial, screening, device_time, min_time,
-                 timeout, housekeeping_timeout, known_keys, wants_arrays)
+TWINBENCH_FIELDS(VisitTask, plugin, implementation, scratch, installation, point, settings,
+                 prepared, mode, conditions, first_core, gpu, pace, trial, screening, device_time,
+                 min_time, timeout, housekeeping_timeout, known_keys, wants_arrays)
 TWINBENCH_FIELDS(Judgement, checks, metrics, work, cost, advice)
-TWINBENCH_FIELDS(CheckTask, plugin, point, prepared, answers, reference)
+TWINBENCH_FIELDS(CheckTask, problem, point, prepared, answers, reference)
 #undef TWINBENCH_FIELDS
 #undef TWINBENCH_FIELD
 
@@ -85,6 +89,10 @@ Message Codec<Message>::decode(std::string_view bytes) {
 template struct Codec<Stage>;
 template struct Codec<DescribeTask>;
 template struct Codec<Plugin>;
+template struct Codec<ManifestTask>;
+template struct Codec<std::string>;
+template struct Codec<Inquiry>;
+template struct Codec<Lookup>;
 template struct Codec<ProbeTask>;
 template struct Codec<GpuProbe>;
 template struct Codec<ResolveTask>;

@@ -62,6 +62,23 @@ struct DescribeTask {
   std::string plugin;
 };
 
+/// Asks a plugin that is a script for its manifest.
+struct ManifestTask {
+  static constexpr std::string_view name = "manifest";
+  using Reply = std::string;
+  std::string plugin;
+  std::string installation;
+  std::vector<std::string> command;
+};
+
+/// Where a problem's steps are: in the library `plugin`, or in a command that runs beside that
+/// file.
+struct ProblemSource {
+  std::string plugin;
+  std::string installation;
+  Problem declared;
+};
+
 /// What NVML says of a GPU at one moment. What it does not say is absent.
 struct GpuState {
   std::string throttling;  ///< why its clocks are held down; empty if they are not
@@ -100,8 +117,7 @@ struct Resolution {
 struct ResolveTask {
   static constexpr std::string_view name = "resolve";
   using Reply = std::vector<Resolution>;
-  std::string plugin;
-  std::string problem;
+  ProblemSource problem;
   std::vector<std::vector<Argument>> points;
 };
 
@@ -124,7 +140,7 @@ struct Prepared {
 struct PrepareTask {
   static constexpr std::string_view name = "prepare";
   using Reply = Prepared;
-  std::string plugin;
+  ProblemSource problem;
   Point point;
 };
 
@@ -213,7 +229,7 @@ struct VisitTask {
   std::string plugin;
   Implementation implementation;
   std::string scratch;  ///< a folder, for an implementation that is a command
-  std::string python_path;
+  std::string installation;
   Point point;
   std::vector<Argument> settings;
   Prepared prepared;
@@ -248,11 +264,29 @@ struct AnswerToCheck {
 struct CheckTask {
   static constexpr std::string_view name = "check";
   using Reply = std::vector<Judgement>;
-  std::string plugin;
+  ProblemSource problem;
   Point point;
   Prepared prepared;
   std::vector<AnswerToCheck> answers;
   std::optional<std::vector<ArrayLayout>> reference;
+};
+
+/// What a binding asks of the program, so that no plugin but the wanted one enters its process.
+struct Inquiry {
+  std::string problem;
+  std::string implementation;  ///< empty for the usual one
+  std::vector<std::string> plugin_paths;
+  std::vector<Argument> settings{};  ///< which choose the build of a one-file plugin
+};
+
+struct Lookup {
+  std::string error;
+  bool is_bad_input = false;
+  ProblemSource problem{};
+  Implementation implementation{};
+  std::string plugin{};  ///< what holds the implementation
+  std::int64_t threads = 1;
+  std::string help{};
 };
 
 /// A binary form, which unlike JSON carries NaNs and any bytes that a plugin may put in a string.

@@ -1,6 +1,7 @@
 #include <twinbench/plugin_common/detail/implementations.hpp>
 
 #include <memory>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
@@ -10,16 +11,32 @@ namespace {
 struct Context {
   SetUp set_up;
   Backend backend;
+  std::set<std::string, std::less<>> changeable{"values"};
 };
 
+const Context& context_of(const sdk::Setup& setup) {
+  return *static_cast<const Context*>(setup.abi().context);
+}
+
 struct Runner {
-  explicit Runner(const sdk::Setup& setup) try {
-    const auto& [set_up, backend] = *static_cast<const Context*>(setup.abi().context);
-    run = set_up(setup, backend);
+  explicit Runner(const sdk::Setup& setup) { start(setup); }
+
+  void take_parameters(const sdk::Setup& setup) {
+    for (const char* const* name = setup.abi().changed; *name != nullptr; ++name) {
+      if (!context_of(setup).changeable.contains(*name)) {
+        throw sdk::Declined(std::string(*name) + " needs a new setup");
+      }
+    }
+    start(setup);
+  }
+
+  void start(const sdk::Setup& setup) try {
+    run = context_of(setup).set_up({setup, kept}, context_of(setup).backend);
   } catch (const std::invalid_argument& refusal) {
     throw sdk::Declined(refusal.what());
   }
 
+  std::shared_ptr<void> kept;
   Run run;
 };
 
@@ -32,7 +49,16 @@ void add_backend(sdk::Plugin& plugin, const Implementations& own, Backend backen
   declared.device = on_gpu ? "cuda" : "cpu";
   declared.steps = on_gpu && !own.has_cuda ? sdk::unavailable("it was built without CUDA")
                                            : sdk::steps<Runner>();
-  declared.context = std::make_shared<Context>(Context{own.set_up, backend});
+  Context context{own.set_up, backend};
+  for (const sdk::Parameter& parameter : own.model_parameters) {
+    // A choice may name a model of another type.
+    if (parameter.kind != TWINBENCH_CHOICE && parameter.kind != TWINBENCH_TEXT &&
+        parameter.kind != TWINBENCH_FILE) {
+      context.changeable.insert(parameter.name);
+    }
+  }
+  declared.context = std::make_shared<Context>(std::move(context));
+  declared.any_alignment = true;
   plugin.add_implementation(std::move(declared));
 }
 

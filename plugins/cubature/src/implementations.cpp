@@ -7,6 +7,7 @@ namespace twinbench::cubature::detail {
 namespace {
 
 using plugins::detail::Backend;
+using plugins::detail::Start;
 
 std::shared_ptr<Solver> solver_for(const sdk::Setup& setup, Backend backend, const Source& source) {
   const Plan plan{box_of(setup).dimensions(), source.components, options_of(setup)};
@@ -21,8 +22,8 @@ std::shared_ptr<Solver> solver_for(const sdk::Setup& setup, Backend backend, con
   return source.cuda().make_solver(plan, source.cuda().launcher, setup.stream(), batch);
 }
 
-plugins::detail::Run make_run(const sdk::Setup& setup, Backend backend, const Source& source) {
-  return [=, solver = solver_for(setup, backend, source),
+plugins::detail::Run make_run(const Start& setup, Backend backend, const Source& source) {
+  return [=, solver = setup.keep([&] { return solver_for(setup, backend, source); }),
           box = box_of(setup)](const sdk::Call& call) {
     const auto write = [&]<class Element>(const char* name, const std::vector<Element>& values) {
       const std::span<Element> target = call.output<Element>(name);
@@ -46,18 +47,22 @@ plugins::detail::Run make_run(const sdk::Setup& setup, Backend backend, const So
 }  // namespace
 
 void add_implementations(sdk::Plugin& plugin, const std::string& problem, SourceFunction source,
-                         bool has_cuda) {
+                         bool has_cuda, std::vector<sdk::Parameter> own_parameters) {
+  for (const char* bound : {"lower", "upper"}) {
+    own_parameters.push_back(sdk::vector(bound, sdk::no_default, ""));
+  }
   const plugins::detail::Implementations own{
       .problem = problem,
       .set_up =
-          [source](const sdk::Setup& setup, Backend backend) {
+          [source](const Start& setup, Backend backend) {
             return make_run(setup, backend, source(setup, backend == Backend::cuda));
           },
       .has_cuda = has_cuda,
       .reference_summary = "a point at a time, on one thread",
       .cuda_summary = "the integrator on the GPU; no point crosses the bus",
       .cuda_settings = {},
-      .same_bits = false};
+      .same_bits = false,
+      .model_parameters = std::move(own_parameters)};
   plugins::detail::add_implementations(plugin, own);
   plugins::detail::add_backend(
       plugin, own, Backend::cuda,

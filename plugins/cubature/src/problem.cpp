@@ -129,7 +129,8 @@ sdk::Problem problem_of(ProblemDescription description, SourceFunction source,
       .prepare =
           [exact = description.exact, source](const sdk::Preparation& point) {
             prepare_oracle(point, source(point, false),
-                           exact ? exact(point, box_of(point)) : std::vector<double>());
+                           exact && point.needs_oracle() ? exact(point, box_of(point))
+                                                         : std::vector<double>());
           },
       .check = check_answer};
 }

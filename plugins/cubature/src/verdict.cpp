@@ -142,6 +142,9 @@ void prepare_oracle(const sdk::Preparation& point, const Source& source,
   point.add_output<double>("error", {source.components});
   point.add_output<std::int64_t>("evaluations", {1});
   point.set_work(1, "integrals");  // speed is the time to the tolerance, whatever points it takes
+  if (!point.needs_oracle()) {
+    return;
+  }
   if (point.has("exact")) {
     known.assign(point.vector("exact").begin(), point.vector("exact").end());
   }

@@ -51,10 +51,10 @@ void evolve(Engine<Real>& engine, const void* objective, const sdk::Call& call) 
 
 void declare(sdk::Plugin& plugin, Definition definition) {
   const auto shared = std::make_shared<const Definition>(std::move(definition));
-  const auto set_up = [shared](const sdk::Setup& setup, Backend backend) {
+  const auto set_up = [shared](const plugins::detail::Start& setup, Backend backend) {
     return with_precision(setup, [&]<class Real>(Real /*zero*/) -> Run {
       const auto& model = shared->objective.in<Real>();
-      return [engine = make_engine<Real>(setup, backend, model),
+      return [engine = setup.keep([&] { return make_engine<Real>(setup, backend, model); }),
               objective = model.make(plugins::Values(setup))](const sdk::Call& call) {
         evolve(*engine, objective.get(), call);
       };
@@ -65,7 +65,8 @@ void declare(sdk::Plugin& plugin, Definition definition) {
                                        {.problem = shared->name,
                                         .set_up = set_up,
                                         .has_cuda = shared->objective.has_cuda(),
-                                        .cuda_summary = "one fused kernel for all generations"});
+                                        .cuda_summary = "one fused kernel for all generations",
+                                        .model_parameters = shared->parameters});
 }
 
 }  // namespace twinbench::genetic::detail

@@ -13,14 +13,23 @@ using plugins::detail::output_if_any;
 using plugins::detail::Run;
 
 template <class Real>
-std::shared_ptr<Engine<Real>> make_engine(const sdk::Setup& setup, Backend backend,
-                                          const Family& family) {
+std::vector<std::byte> model_bytes(const sdk::Setup& setup, const Family& family) {
   const auto& model = family.model.in<Real>();
   std::vector<std::byte> bytes;
-  for (std::size_t filter = 0; filter < filter_count(setup); ++filter) {
-    const auto made = model.make(Values(setup, filter / setup.integer("filters")));
-    std::copy_n(static_cast<const std::byte*>(made.get()), model.bytes, std::back_inserter(bytes));
+  for (std::size_t value = 0; value < plugins::value_count(setup); ++value) {
+    const auto made = model.make(Values(setup, value));
+    const auto* first = static_cast<const std::byte*>(made.get());
+    for (std::int64_t left = setup.integer("filters"); left > 0; --left) {
+      bytes.insert(bytes.end(), first, first + model.bytes);
+    }
   }
+  return bytes;
+}
+
+template <class Real>
+std::shared_ptr<Engine<Real>> make_engine(const sdk::Setup& setup, Backend backend,
+                                          const Family& family, std::span<const std::byte> bytes) {
+  const auto& model = family.model.in<Real>();
   const ModelBytes models{bytes, filter_count(setup), family.variables.size()};
   if (backend == Backend::cuda) {
     return plugins::detail::set_up_device(setup, [&](const CudaOptions& options) {
@@ -47,19 +56,30 @@ void run_filters(Engine<Real>& engine, const Recording& recording, const sdk::Ca
 
 void declare(sdk::Plugin& plugin, Definition definition) {
   const auto shared = std::make_shared<const Definition>(std::move(definition));
-  const auto set_up = [shared](const sdk::Setup& setup, Backend backend) {
+  const auto set_up = [shared](const plugins::detail::Start& setup, Backend backend) {
     const Family& family = family_of(*shared, setup);
     return with_precision(setup, [&]<class Real>(Real /*zero*/) -> Run {
-      return [engine = make_engine<Real>(setup, backend, family),
-              recording = recording_of(family, setup, setup.integer("steps"))](
+      const std::vector<std::byte> models = model_bytes<Real>(setup, family);
+      const auto engine =
+          setup.keep([&] { return make_engine<Real>(setup, backend, family, models); },
+                     [&](Engine<Real>& kept) {
+                       kept.set_models(models);
+                       return true;
+                     });
+      return [engine, recording = recording_of(family, setup, setup.integer("steps"))](
                  const sdk::Call& call) { run_filters(*engine, recording, call); };
     });
   };
+  std::vector<sdk::Parameter> own;
+  for (const Family& family : shared->families) {
+    own.insert(own.end(), family.parameters.begin(), family.parameters.end());
+  }
   plugin.add_problem(make_problem(shared));
   plugins::detail::add_implementations(plugin, {.problem = shared->name,
                                                 .set_up = set_up,
                                                 .has_cuda = shared->families[0].model.has_cuda(),
-                                                .cuda_summary = "one kernel for all observations"});
+                                                .cuda_summary = "one kernel for all observations",
+                                                .model_parameters = own});
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -20,6 +20,8 @@ Settings settings_of(const sdk::Arguments& point);
 Recording recording_of(const Family& family, const sdk::Arguments& point, std::size_t steps);
 
 /// The column of `data`. Throws `sdk::InvalidParameter` with the file, the line and the cause.
-std::vector<double> read_observations(const Family& family, const sdk::Arguments& point);
+const std::vector<double>& read_observations(const Family& family, const sdk::Arguments& point);
+
+void admit_observations(const Family& family, const sdk::Admission& point);
 
 }  // namespace twinbench::particle_filter::detail

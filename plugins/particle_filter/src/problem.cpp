@@ -46,7 +46,7 @@ std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
            .range(1, 0x1p24)
            .size(),
        definition.families[0].model.parameter("float", "of states and log-weights"),
-       sdk::file("data", "a CSV file of observations; an empty cell or NA is missing"),
+       sdk::file("data", "a CSV or .npy file of observations; an empty cell, NA or NaN is missing"),
        sdk::text("column", sdk::no_default, "the column of `data`, if it has several"),
        sdk::integer("steps", sdk::no_default,
                     "observations: 100 simulated ones, or the rows of `data`")
@@ -119,9 +119,12 @@ void resolve(const Definition& definition, const sdk::Resolution& point) {
 void prepare(const Family& family, const sdk::Preparation& point) {
   constexpr std::uint32_t data_stream = 0xFFFFFFFF;  // which no filter has
   const std::int64_t steps = point.integer("steps");
-  std::vector<double> observations =
-      point.has("data") ? read_observations(family, point)
-                        : family.simulate(Values(point), steps, {point.seed(), data_stream});
+  std::vector<double> observations;
+  if (point.needs_input_values()) {
+    observations = point.has("data")
+                       ? read_observations(family, point)
+                       : family.simulate(Values(point), steps, {point.seed(), data_stream});
+  }
   observations.resize(steps);
 
   const auto filters = static_cast<std::int64_t>(filter_count(point));
@@ -155,7 +158,9 @@ void prepare(const Family& family, const sdk::Preparation& point) {
   point.set_work(
       static_cast<double>(filters) * static_cast<double>(particles) * static_cast<double>(steps),
       "particle-steps");
-  store_expectations(point, find_expectations(family, point, observations, point.seed()));
+  if (point.needs_oracle()) {
+    store_expectations(point, find_expectations(family, point, observations, point.seed()));
+  }
 }
 
 }  // namespace
@@ -192,8 +197,12 @@ sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
           [definition](const sdk::Preparation& point) {
             prepare(family_of(*definition, point), point);
           },
-      .check = [definition](
-                   const sdk::Checking& point) { check(family_of(*definition, point), point); }};
+      .check =
+          [definition](const sdk::Checking& point) { check(family_of(*definition, point), point); },
+      .admit =
+          [definition](const sdk::Admission& point) {
+            admit_observations(family_of(*definition, point), point);
+          }};
 }
 
 }  // namespace twinbench::particle_filter::detail

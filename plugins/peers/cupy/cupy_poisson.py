@@ -1,13 +1,12 @@
 """Poisson draws with CuPy."""
 
-from functools import cache
 from typing import Any
 
 import cupy
-import cupyx
 from twinbench import Arrays, Call
 
 LIBRARY = f"cupy {cupy.__version__}"
+ARRAYS = "cupy"
 
 
 def setup(call: Call) -> Any:
@@ -19,16 +18,3 @@ def run(call: Call) -> Arrays:
     rates = call.inputs.get("rates", one_rate)
     generator.seed(call.seed)
     return {"counts": generator.poisson(rates, call.shapes["counts"], dtype=cupy.int32)}
-
-
-def upload(array: Any) -> Any:
-    return cupy.asarray(array)
-
-
-@cache
-def pinned(shape: Any, element_type: Any) -> Any:
-    return cupyx.empty_pinned(shape, element_type)
-
-
-def download(array: Any) -> Any:
-    return array.get(out=pinned(array.shape, array.dtype))

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax_setup import LIBRARY, key_words, use_device
+from jax_setup import ARRAYS, LIBRARY, key_words, use_device
 from twinbench import Arrays, Call, Declined, Unconverged
 
-__all__ = ["LIBRARY", "run", "setup"]
+__all__ = ["ARRAYS", "LIBRARY", "run", "setup"]
 
 MOST_DRAWS = 64
 

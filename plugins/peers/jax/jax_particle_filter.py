@@ -8,10 +8,10 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax.scipy.special import gammaln, xlogy
-from jax_setup import LIBRARY, key_words, upload, use_device
+from jax_setup import ARRAYS, LIBRARY, key_words, use_device
 from twinbench import Arrays, Call, Declined
 
-__all__ = ["LIBRARY", "run", "setup", "upload"]
+__all__ = ["ARRAYS", "LIBRARY", "run", "setup"]
 
 LOG_ROOT_TWO_PI = 0.5 * float(np.log(2 * np.pi))
 State = tuple[Any, ...]

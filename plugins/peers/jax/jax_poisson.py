@@ -4,10 +4,10 @@ from typing import Any
 
 import jax
 import numpy as np
-from jax_setup import LIBRARY, key_words, upload, use_device
+from jax_setup import ARRAYS, LIBRARY, key_words, use_device
 from twinbench import Arrays, Call
 
-__all__ = ["LIBRARY", "run", "setup", "upload"]
+__all__ = ["ARRAYS", "LIBRARY", "run", "setup"]
 
 
 def setup(call: Call) -> Any:

@@ -7,6 +7,7 @@ import numpy as np
 from twinbench import Call, Declined
 
 LIBRARY = f"jax {jax.__version__}"
+ARRAYS = "jax"
 
 
 def use_device(call: Call, *, with_double: bool) -> None:
@@ -18,7 +19,3 @@ def use_device(call: Call, *, with_double: bool) -> None:
 def key_words(seed: int) -> Any:
     """Both halves of the seed, of which `jax.random.key` would keep only one."""
     return np.array([seed >> 32, seed & 0xFFFFFFFF], dtype=np.uint32)
-
-
-def upload(array: Any) -> Any:
-    return jax.device_put(array)

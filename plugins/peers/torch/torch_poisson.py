@@ -1,12 +1,12 @@
 """Poisson draws with PyTorch on the GPU."""
 
-from functools import cache
 from typing import Any
 
 import torch
 from twinbench import Arrays, Call, Declined
 
 LIBRARY = f"torch {torch.__version__}"
+ARRAYS = "torch"
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -23,16 +23,3 @@ def run(call: Call) -> Arrays:
     generator, one_rate = call.state
     rates = call.inputs.get("rates", one_rate)
     return {"counts": torch.poisson(rates, generator.manual_seed(call.seed))}
-
-
-def upload(array: Any) -> Any:
-    return torch.tensor(array, device=DEVICE)
-
-
-@cache
-def pinned(shape: Any, element_type: Any) -> Any:
-    return torch.empty(shape, dtype=element_type, pin_memory=DEVICE == "cuda")
-
-
-def download(array: Any) -> Any:
-    return pinned(array.shape, array.dtype).copy_(array).numpy()

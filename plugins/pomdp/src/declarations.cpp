@@ -62,6 +62,11 @@ std::vector<sdk::Item> model_inputs(const ModelSet& models) {
   return {{"tables", "with `file`: the model as alias tables, uint32[words]; see docs/pomdp.md"}};
 }
 
+void refuse_inputs(const sdk::Admission& point) {
+  throw std::invalid_argument(std::string(point.abi().inputs[0]->name) +
+                              " follows from the parameters, and cannot be given as an array");
+}
+
 void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSet& models,
                   const SetUp& set_up, const std::vector<sdk::Parameter>& cuda_settings) {
   plugins::detail::add_implementations(
@@ -70,7 +75,8 @@ void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSe
                .has_cuda = models.has_cuda,
                .cpu_summary = "an episode in each SIMD lane of each thread",
                .cuda_summary = "an episode in each thread of the GPU",
-               .cuda_settings = cuda_settings});
+               .cuda_settings = cuda_settings,
+               .model_parameters = models.parameters});
 }
 
 }  // namespace twinbench::pomdp::detail

@@ -22,6 +22,9 @@ Expectation read_expectation(const sdk::Checking& point, const std::string& name
 
 std::vector<sdk::Item> model_inputs(const ModelSet& models);
 
+/// The inputs are tables of indices, which a caller's own could send out of bounds.
+void refuse_inputs(const sdk::Admission& point);
+
 void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSet& models,
                   const SetUp& set_up, const std::vector<sdk::Parameter>& cuda_settings);
 

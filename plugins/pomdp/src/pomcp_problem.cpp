@@ -50,7 +50,7 @@ void prepare_pomcp(const sdk::Preparation& point, const ModelSet& models) {
   for (std::size_t job = 0; job < jobs; ++job) {
     const Facts facts = models.facts(Values(point, job));
     actions = std::max(actions, facts.outline.actions);
-    if (is_tested(job, jobs)) {
+    if (point.needs_oracle() && is_tested(job, jobs)) {
       add_expectation(point, oracle_name(job), expect_pomcp(facts, batch.horizon));
     }
   }
@@ -254,7 +254,8 @@ void add_pomcp(sdk::Plugin& plugin, const std::string& name, const ModelSet& mod
        .resolve = [models, parameters](
                       const sdk::Resolution& point) { resolve_pomcp(point, models, parameters); },
        .prepare = [models](const sdk::Preparation& point) { prepare_pomcp(point, models); },
-       .check = [models](const sdk::Checking& point) { check_pomcp(point, models); }});
+       .check = [models](const sdk::Checking& point) { check_pomcp(point, models); },
+       .admit = refuse_inputs});
   add_backends(plugin, name, models, set_up,
                {sdk::block_size(sdk::no_default),
                 sdk::integer("memory_mib", sdk::no_default,

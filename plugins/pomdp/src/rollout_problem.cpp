@@ -119,7 +119,9 @@ void prepare_rollouts(const sdk::Preparation& point, const ModelSet& models) {
   } else if (policy && policy->action >= 0) {
     point.add_input<std::uint32_t>("action", {})[0] = policy->action;
   }
-  add_expectation(point, "expected", expect_rollouts(facts, policy, episodes.horizon));
+  if (point.needs_oracle()) {
+    add_expectation(point, "expected", expect_rollouts(facts, policy, episodes.horizon));
+  }
 }
 
 void check_rollouts(const sdk::Checking& point) {
@@ -186,7 +188,8 @@ void add_rollouts(sdk::Plugin& plugin, const std::string& name, const ModelSet& 
       .random = true,
       .resolve = [models](const sdk::Resolution& point) { resolve_rollouts(point, models); },
       .prepare = [models](const sdk::Preparation& point) { prepare_rollouts(point, models); },
-      .check = check_rollouts};
+      .check = check_rollouts,
+      .admit = refuse_inputs};
   problem.inputs.push_back({"action", "with a fixed action: its number, uint32[]"});
   problem.inputs.push_back(
       {"controller", "each node's action and next nodes: uint32[nodes, 1 + observations]"});

@@ -9,8 +9,9 @@
  *  - What the plugin declares must live until the process ends. What the host passes to a step
  *    lives until that step returns. What the plugin passes to a host function is copied at once.
  *    Neither side frees the other's memory.
- *  - The host calls every step from one thread, and its functions may be called only from that
- *    thread, during a step. No exception may leave a step.
+ *  - The program calls every step from one thread. A binding's `load` may use several: the steps on
+ *    one state take turns, but others may overlap. The host's functions may be called only during a
+ *    step, from its thread. No exception may leave a step.
  */
 #ifndef TWINBENCH_PLUGIN_H
 #define TWINBENCH_PLUGIN_H
@@ -99,7 +100,15 @@ enum {
 /* Bits of TwinbenchImplementation.flags. */
 enum {
   TWINBENCH_REPEATABLE = 1, /* the same point and settings always give the same bits */
-  TWINBENCH_OTHER_WORK = 2  /* another algorithm, counted the same way: never a baseline */
+  TWINBENCH_OTHER_WORK = 2, /* another algorithm, counted the same way: never a baseline */
+  TWINBENCH_ANY_ALIGNMENT =
+      4 /* on the CPU, its arrays need be aligned only as their elements are */
+};
+
+/* Bits of TwinbenchCall.unused: what a host that only calls a problem will not read. */
+enum {
+  TWINBENCH_ORACLE = 1,
+  TWINBENCH_INPUT_VALUES = 2 /* the inputs must still be added, but need not be filled */
 };
 
 typedef struct TwinbenchValue {
@@ -163,6 +172,8 @@ typedef struct TwinbenchCall {
   const TwinbenchArray* const* host_outputs; /* download */
   const TwinbenchArray* const* oracle;       /* check */
   void* stream;                              /* for "cuda": a cudaStream_t of the primary context */
+  const char* const* changed; /* update: the names of the parameters that have changed */
+  uint32_t unused;            /* prepare. Read it only where `size` covers it. */
 } TwinbenchCall;
 
 /* Each function names the steps that may call it. A misuse fails the step with a message,
@@ -255,6 +266,10 @@ typedef struct TwinbenchProblem {
   const void* (*find_feature)(const char* name); /* optional */
 
   uint32_t flags;
+
+  /* Optional: refuses, with an error, `inputs` that a caller gives in place of those of `prepare`.
+   * They have the right types and shapes. The `data` of one that is on the GPU is NULL. */
+  int32_t (*admit)(const TwinbenchCall* call);
 } TwinbenchProblem;
 
 typedef struct TwinbenchImplementation {
@@ -291,6 +306,10 @@ typedef struct TwinbenchImplementation {
   int32_t (*download)(const TwinbenchCall* call, void* state);
 
   const void* (*find_feature)(const char* name); /* optional */
+
+  /* Optional: a quicker `setup`, for new values of some parameters, with the same settings and
+   * shapes. Unless it returns DONE, `teardown` and `setup` follow. */
+  int32_t (*update)(const TwinbenchCall* call, void* state);
 } TwinbenchImplementation;
 
 typedef struct TwinbenchPlugin {

@@ -42,7 +42,8 @@ struct WithCommands : Workspace {
 
 TEST_CASE("a Python implementation gets its inputs and settings, and is timed in batches") {
   WithCommands space;
-  space.add_python("plain", "return {'copy': values[::call.settings['step']] * call.state}",
+  space.add_python("plain",
+                   "print('hello'); return {'copy': values[::call.settings['step']] * call.state}",
                    "LIBRARY = 'mine 1'\ndef setup(call): return 1.0");
   space.add_python("modest", "return twinbench.Unconverged({'copy': values * 0}, 'tired')");
   const Outcome run = space.run_all({"--set", "measure.min_time=400ms"});
@@ -56,7 +57,7 @@ TEST_CASE("a Python implementation gets its inputs and settings, and is timed in
 TEST_CASE("a Python implementation that misbehaves fails with the cause and leaves nothing") {
   WithCommands space;
   space.add_python("raises", "raise ValueError('no luck')");
-  space.add_python("prints", "print('hello'); return {'copy': values}");
+  space.add_command("prints", "[echo, hello]");
   space.add_python("short", "return {'copy': values[1:]}");
   space.add_python("fraction", "return {'copy': values + 0.5}");
   space.add_python("empty", "return {}");

@@ -90,9 +90,9 @@ Gpu CudaDriver::describe() const {
 
 void CudaDriver::start() {
   constexpr std::string_view action = "starting the GPU";
-  void* context = nullptr;
-  invoke("cuDevicePrimaryCtxRetain", action, &context, device_);
-  invoke("cuCtxSetCurrent", action, context);
+  invoke("cuDevicePrimaryCtxRetain", action, &context_, device_);
+  set_context_ = library_.get<int(void*)>("cuCtxSetCurrent");
+  enter();
   // A blocking stream, so a plugin that uses the default stream still sees its inputs in order.
   invoke("cuStreamCreate", action, &stream_, 0U);
   synchronize_ = library_.get<int()>("cuCtxSynchronize");

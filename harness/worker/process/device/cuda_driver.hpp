@@ -27,6 +27,9 @@ class CudaDriver {
   /// stream. The functions below need it. Both last until the process ends.
   void start();
 
+  /// Makes that context current on another thread too.
+  void enter() const { check(set_context_(context_), "starting the GPU"); }
+
   [[nodiscard]] void* stream() const { return stream_; }
 
   [[nodiscard]] Mapping allocate(std::size_t bytes) const;
@@ -51,8 +54,10 @@ class CudaDriver {
 
   boost::dll::shared_library library_;
   int device_ = 0;
+  void* context_ = nullptr;
   void* stream_ = nullptr;
   // Looked up once, since they are called while the clock runs.
+  int (*set_context_)(void*) = nullptr;
   int (*synchronize_)() = nullptr;
   Copy* copy_to_device_ = nullptr;
   Copy* copy_to_host_ = nullptr;

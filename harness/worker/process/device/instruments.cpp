@@ -98,7 +98,7 @@ void Instruments::add_flags(std::vector<Flag>& flags) const {
 
 const Cupti* Instruments::cupti(std::string& why_not) {
   if (!task_.implementation.command.empty()) {
-    why_no_cupti_ = "a command's work on the GPU is in a process that is not traced";
+    why_no_cupti_ = "a command that speaks the protocol works in a process that is not traced";
   } else if (!cupti_ && why_no_cupti_.empty()) {
     try {
       cupti_.emplace(task_.gpu.value_or(Gpu{}).cuda);

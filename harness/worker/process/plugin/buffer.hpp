@@ -18,6 +18,8 @@ class Buffer {
   [[nodiscard]] ArrayView on_host() const { return {layout_, host_.get() + fence_}; }
   [[nodiscard]] ArrayView on_device() const { return {layout_, device_.get() + fence_}; }
 
+  [[nodiscard]] const Mapping& memory(bool on_device) const { return on_device ? device_ : host_; }
+
   // On the CPU the two sides are one, and the copies do nothing. On a GPU they are queued.
   void upload() const;
   void download(std::size_t bytes) const;

@@ -153,10 +153,10 @@ LoadedPlugin::LoadedPlugin(const std::string& path) {
   validate_declarations(declared_);
 }
 
-LoadedPlugin::FoundProblem LoadedPlugin::problem(const std::string& name) const {
+TwinbenchProblem LoadedPlugin::problem(const std::string& name) const {
   for (std::size_t index = 0; index < problems_.size(); ++index) {
     if (declared_.problems[index].name == name) {
-      return {declared_.problems[index], problems_[index]};
+      return problems_[index];
     }
   }
   throw std::runtime_error(fmt::format("{} no longer has the problem {}", declared_.path, name));

@@ -18,12 +18,7 @@ class LoadedPlugin {
 
   [[nodiscard]] const Plugin& declared() const { return declared_; }
 
-  struct FoundProblem {
-    const Problem& declared;
-    const TwinbenchProblem& table;
-  };
-
-  [[nodiscard]] FoundProblem problem(const std::string& name) const;
+  [[nodiscard]] TwinbenchProblem problem(const std::string& name) const;
 
   /// Throws `Declined` if one of `settings` is compiled in with another value.
   [[nodiscard]] TwinbenchImplementation steps_of(const Implementation& implementation,

@@ -42,6 +42,11 @@ class PluginCall {
   const TwinbenchValue* const* list(const std::vector<Argument>& arguments);
   const TwinbenchArray* const* list(const std::vector<ArrayView>& arrays);
 
+  /// Moves an array of such a list.
+  static void point(const TwinbenchArray* const* list, std::size_t index, void* data) {
+    const_cast<TwinbenchArray*>(list[index])->data = data;
+  }
+
   /// Takes what the plugin returned, and throws with the plugin's message unless it is DONE or
   /// `also_allowed`.
   void finish(std::int32_t status, std::int32_t also_allowed = TWINBENCH_DONE) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -46,8 +47,8 @@ class Runner {
   /// Returns the settings that it resolved. May throw `Declined`.
   virtual Values setup() = 0;
 
-  /// Makes the arrays. It follows `setup`, which may decline the point or omit an output. After
-  /// `teardown` a library may be set up again, with other settings, and then keeps its arrays.
+  /// Makes the arrays. It follows `setup`, which may decline the point or omit an output. One that
+  /// is set up again, with other settings, keeps its arrays.
   virtual void allocate() = 0;
 
   /// Takes copies of the inputs, on the host.
@@ -61,6 +62,12 @@ class Runner {
 
   /// Whether it is a library that has its own `upload` or `download`.
   [[nodiscard]] virtual bool own_transfers() const { return false; }
+
+  /// Whether any code of the implementation's runs in an upload or a download.
+  [[nodiscard]] virtual bool sees_transfers() const { return true; }
+
+  /// Whether `setup` may follow `teardown`.
+  [[nodiscard]] virtual bool sets_up_again() const { return true; }
 
   /// The seconds that a batch of calls costs however few they are.
   virtual double batch_overhead() { return 0; }
@@ -76,7 +83,7 @@ class Runner {
   /// A few bytes from all over the outputs, taken at once; none where they are out of sight.
   [[nodiscard]] virtual std::vector<std::byte> sample_outputs() const { return {}; }
 
-  /// Lets a command look for work that is done outside `run`. Says what it found, if anything.
+  /// Lets it look for work that is done outside `run`. Says what it found, if anything.
   virtual std::string inspect(std::uint64_t /*seed*/) { return {}; }
 
   /// A failed check for each input that was changed and each array whose bounds were crossed.
@@ -87,6 +94,9 @@ class Runner {
 
 // Each loads the implementation. `task` must outlive the result.
 std::unique_ptr<Runner> library_runner(const VisitTask& task);
-std::unique_ptr<Runner> command_runner(const VisitTask& task);
+/// With a `worker_task`, the command may take over this worker, and then this does not return.
+std::unique_ptr<Runner> command_runner(const VisitTask& task, const std::string& worker_task = {});
+
+using MakeRunner = std::function<std::unique_ptr<Runner>(VisitTask&)>;
 
 }  // namespace twinbench::harness

@@ -167,6 +167,11 @@ class Preparation : public Arguments {
 
   [[nodiscard]] std::uint64_t seed() const { return abi().seed; }
 
+  /// These are false where a binding's `load` will not read the arrays, so that their making can be
+  /// skipped. The inputs must be added in any case.
+  [[nodiscard]] bool needs_oracle() const { return needs(TWINBENCH_ORACLE); }
+  [[nodiscard]] bool needs_input_values() const { return needs(TWINBENCH_INPUT_VALUES); }
+
   /// Returns zeroed elements to fill.
   template <class Element>
   [[nodiscard]] std::span<Element> add_input(const std::string& name, const Shape& shape) const {
@@ -195,6 +200,10 @@ class Preparation : public Arguments {
   void set_cost(const Cost& cost) const { declare_cost(cost); }
 
  private:
+  [[nodiscard]] bool needs(std::uint32_t part) const {
+    return abi().size <= offsetof(TwinbenchCall, unused) || (abi().unused & part) == 0;
+  }
+
   template <class Element>
   [[nodiscard]] std::span<Element> add(decltype(TwinbenchHost::add_input) adder,
                                        const std::string& name, const Shape& shape) const {
@@ -204,6 +213,21 @@ class Preparation : public Arguments {
       throw std::runtime_error("the host refused the array '" + name + "'");
     }
     return {static_cast<Element*>(data), detail::element_count(shape)};
+  }
+};
+
+/// Given to a problem's `admit`, with the inputs that a caller of `load` gave.
+class Admission : public Shapes {
+ public:
+  using Shapes::Shapes;
+
+  /// Empty for one that was not given, or that is on the GPU.
+  template <class Element>
+  [[nodiscard]] std::span<const Element> input(std::string_view name) const {
+    const TwinbenchArray* array = detail::find_named(abi().inputs, name);
+    return array != nullptr && array->data != nullptr
+               ? detail::elements<const Element>(abi().inputs, name)
+               : std::span<const Element>();
   }
 };
 

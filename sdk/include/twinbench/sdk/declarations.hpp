@@ -144,6 +144,7 @@ struct Problem {
   std::function<void(const Resolution&)> resolve{};
   std::function<void(const Preparation&)> prepare{};
   std::function<void(const Checking&)> check{};
+  std::function<void(const Admission&)> admit{};  ///< throws for a caller's inputs that are unfit
 };
 
 struct Implementation {
@@ -157,6 +158,8 @@ struct Implementation {
   bool other_work = false;     ///< another algorithm, so never a baseline
   Steps steps{};
   std::shared_ptr<void> context{};  ///< your own data, which every step sees as `abi().context`
+  bool any_alignment =
+      false;  ///< on the CPU it needs no arrays aligned to 64 bytes, so `load` copies none
 };
 
 }  // namespace twinbench::sdk

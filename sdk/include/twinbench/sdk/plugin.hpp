@@ -49,6 +49,7 @@ class Plugin {
     abi.resolve = problem.resolve ? &forward<&Problem::resolve, Resolution> : nullptr;
     abi.prepare = problem.prepare ? &forward<&Problem::prepare, Preparation> : nullptr;
     abi.check = problem.check ? &forward<&Problem::check, Checking> : nullptr;
+    abi.admit = problem.admit ? &forward<&Problem::admit, Admission> : nullptr;
     problems_.insert(problems_.end() - 1, &abi);
   }
 
@@ -56,7 +57,8 @@ class Plugin {
     const Implementation& implementation = keep(std::move(declared));
     auto& abi = keep_sized<TwinbenchImplementation>();
     abi.flags = (implementation.repeatable ? TWINBENCH_REPEATABLE : 0) |
-                (implementation.other_work ? TWINBENCH_OTHER_WORK : 0);
+                (implementation.other_work ? TWINBENCH_OTHER_WORK : 0) |
+                (implementation.any_alignment ? TWINBENCH_ANY_ALIGNMENT : 0);
     abi.problem = implementation.problem.c_str();
     abi.name = implementation.name.c_str();
     abi.device = implementation.device.c_str();
@@ -70,6 +72,7 @@ class Plugin {
     abi.teardown = implementation.steps.teardown;
     abi.upload = implementation.steps.upload;
     abi.download = implementation.steps.download;
+    abi.update = implementation.steps.update;
     implementations_.insert(implementations_.end() - 1, &abi);
   }
 

@@ -21,6 +21,7 @@ struct Steps {
   decltype(TwinbenchImplementation::upload) upload = nullptr;
   decltype(TwinbenchImplementation::download) download = nullptr;
   std::string unavailable{};
+  decltype(TwinbenchImplementation::update) update = nullptr;
 };
 
 namespace detail {
@@ -57,7 +58,8 @@ std::int32_t guard_run(const TwinbenchCall* abi_call, const Run& run) noexcept {
 }  // namespace detail
 
 /// Steps from a class with a constructor from `const Setup&` and a member `run(const Call&)`.
-/// It may also have `upload(const Transfer&)` and `download(const Transfer&)`.
+/// It may also have `upload(const Transfer&)` and `download(const Transfer&)`, and
+/// `take_parameters(const Setup&)`, which adopts those in `abi().changed` or throws `Declined`.
 template <class State>
 Steps steps() {
   Steps result;
@@ -77,6 +79,12 @@ Steps steps() {
   if constexpr (requires(State state, Transfer transfer) { state.download(transfer); }) {
     result.download = [](const TwinbenchCall* call, void* state) {
       return detail::guard(call, [&] { static_cast<State*>(state)->download(Transfer(*call)); });
+    };
+  }
+  if constexpr (requires(State state, Setup setup) { state.take_parameters(setup); }) {
+    result.update = [](const TwinbenchCall* call, void* state) {
+      return detail::guard(call,
+                           [&] { static_cast<State*>(state)->take_parameters(Setup(*call)); });
     };
   }
   return result;

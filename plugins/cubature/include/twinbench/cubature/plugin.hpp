@@ -44,7 +44,8 @@ void add_problem(sdk::Plugin& plugin, const ProblemDescription& description) {
     return detail::source_of<Integrand>(make(point));
   };
   plugin.add_problem(detail::problem_of(description, source));
-  detail::add_implementations(plugin, description.name, source, plugins::detail::built_with_cuda);
+  detail::add_implementations(plugin, description.name, source, plugins::detail::built_with_cuda,
+                              description.parameters);
 }
 
 }  // namespace twinbench::cubature

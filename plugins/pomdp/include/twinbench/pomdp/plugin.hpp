@@ -79,11 +79,11 @@ void add_problem(sdk::Plugin& plugin, const Description<Model>& description) {
   const auto& make = description.make;
   const auto& facts = models.facts;
   detail::add_pomcp(plugin, description.name, models,
-                    [make, facts](const sdk::Setup& setup, detail::Backend backend) {
+                    [make, facts](const detail::Start& setup, detail::Backend backend) {
                       return detail::pomcp_runner<Model>(setup, backend, make, facts);
                     });
   detail::add_rollouts(plugin, description.name + "_rollout", models,
-                       [make, facts](const sdk::Setup& setup, detail::Backend backend) {
+                       [make, facts](const detail::Start& setup, detail::Backend backend) {
                          const Values values(setup);
                          return detail::rollout_runner(setup, backend, make(values), facts(values));
                        });

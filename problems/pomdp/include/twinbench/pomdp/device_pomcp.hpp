@@ -32,6 +32,17 @@ class DevicePomcp : public DeviceWork {
     places_.words = workspaces_.data();
   }
 
+  /// Takes other jobs and keeps the memory, if as many of them need the same workspaces.
+  [[nodiscard]] bool set_jobs(const std::vector<Job<Model>>& jobs) {
+    const bool fits = jobs.size() == jobs_.size() && detail::plan_for<Model>(jobs, batch_) == plan_;
+    if (fits) {
+      check_cuda(cudaMemcpyAsync(jobs_.data(), jobs.data(), jobs_.span().size_bytes(),
+                                 cudaMemcpyHostToDevice, cuda_stream()),
+                 "copying the jobs");
+    }
+    return fits;
+  }
+
   /// How many episodes are played at once.
   [[nodiscard]] std::size_t resident_episodes() const { return places_.count; }
 

@@ -19,7 +19,7 @@ class BatchThreads {
   BatchThreads(Plan plan, const Batch& batch, std::size_t jobs, const Kernels::Cpu& kernels,
                int threads);
 
-  [[nodiscard]] std::size_t actions() const { return plan_.layout.actions; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
 
   void run(const void* jobs, std::size_t job_bytes, RandomStream stream,
            const ResultPointers& results);
@@ -52,13 +52,23 @@ class Pomcp {
                  detail::cpu_kernels<detail::Kernels, Model>(options.instruction_set),
                  options.threads) {}
 
+  /// Takes other jobs and keeps the memory, if as many of them need the same workspaces.
+  [[nodiscard]] bool set_jobs(const std::vector<Job<Model>>& jobs) {
+    const bool fits =
+        jobs.size() == jobs_.size() && detail::plan_for<Model>(jobs, batch_) == threads_.plan();
+    if (fits) {
+      jobs_ = std::vector(jobs);
+    }
+    return fits;
+  }
+
   void run(RandomStream stream, const ResultPointers& results) {
     threads_.run(jobs_.data(), sizeof(Job<Model>), stream, results);
   }
 
   [[nodiscard]] Results run(RandomStream stream) {
-    Results results =
-        detail::allocate_results<detail::Vector>(jobs_.size(), batch_, threads_.actions());
+    Results results = detail::allocate_results<detail::Vector>(jobs_.size(), batch_,
+                                                               threads_.plan().layout.actions);
     run(stream, detail::pointers_to(results));
     return results;
   }

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,10 +16,36 @@ namespace twinbench::plugins::detail {
 
 enum class Backend : std::uint8_t { reference, cpu, cuda };
 
+/// A setup. It is done again when only parameters of the model change, and then what is costly to
+/// make can be kept.
+class Start : public sdk::Setup {
+ public:
+  Start(const sdk::Setup& setup, std::shared_ptr<void>& kept) : Setup(setup), kept_(kept) {}
+
+  /// Gives the shared pointer that `make()` gave the last time, if `refresh` of what it points to
+  /// returns true, and otherwise a new one.
+  template <class Make, class Refresh>
+  auto keep(const Make& make, const Refresh& refresh) const {
+    using Kept = typename decltype(make())::element_type;
+    if (!kept_ || !refresh(*static_cast<Kept*>(kept_.get()))) {
+      kept_ = make();
+    }
+    return std::static_pointer_cast<Kept>(kept_);
+  }
+
+  template <class Make>
+  auto keep(const Make& make) const {
+    return keep(make, [](const auto& /*kept*/) { return true; });
+  }
+
+ private:
+  std::shared_ptr<void>& kept_;
+};
+
 /// An implementation's `run`, and the setup that makes it. If a setup throws
 /// `std::invalid_argument`, as the libraries do for what cannot work, the case is declined.
 using Run = std::function<void(const sdk::Call&)>;
-using SetUp = std::function<Run(const sdk::Setup&, Backend)>;
+using SetUp = std::function<Run(const Start&, Backend)>;
 
 #ifdef TWINBENCH_WITH_CUDA
 constexpr bool built_with_cuda = true;
@@ -35,6 +62,7 @@ struct Implementations {
   std::string cuda_summary;
   std::vector<sdk::Parameter> cuda_settings{sdk::block_size(sdk::no_default)};
   bool same_bits = true;  ///< otherwise only `cpu` must give its own bits at any settings
+  std::vector<sdk::Parameter> model_parameters{};  ///< which may change while a `Start` keeps
 };
 
 void add_implementations(sdk::Plugin& plugin, const Implementations& own);

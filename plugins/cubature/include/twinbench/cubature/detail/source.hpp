@@ -32,6 +32,6 @@ Box box_of(const sdk::Arguments& point);
 Options options_of(const sdk::Arguments& point);
 
 void add_implementations(sdk::Plugin& plugin, const std::string& problem, SourceFunction source,
-                         bool has_cuda);
+                         bool has_cuda, std::vector<sdk::Parameter> own_parameters);
 
 }  // namespace twinbench::cubature::detail

@@ -48,6 +48,7 @@ struct ModelSet {
 using plugins::detail::Backend;
 using plugins::detail::Run;
 using plugins::detail::SetUp;
+using plugins::detail::Start;
 
 void add_rollouts(sdk::Plugin& plugin, const std::string& name, const ModelSet& models,
                   const SetUp& set_up);

@@ -31,14 +31,15 @@ inline Policy with_graph(Policy policy, const sdk::Call& call) {
 }
 
 template <class Model>
-Run rollout_runner(const sdk::Setup& setup, Backend backend, const Model& model,
-                   const Facts& facts) {
+Run rollout_runner(const Start& setup, Backend backend, const Model& model, const Facts& facts) {
   const Policy policy = policy_of(setup, facts);
   const Episodes episodes = episodes_of(setup);
 #ifdef TWINBENCH_WITH_CUDA
   if (backend == Backend::cuda) {
-    const auto device = set_up_device(setup, [&](const CudaOptions& options) {
-      return std::make_shared<DeviceRollout<Model>>(episodes, options);
+    const auto device = setup.keep([&] {
+      return set_up_device(setup, [&](const CudaOptions& options) {
+        return std::make_shared<DeviceRollout<Model>>(episodes, options);
+      });
     });
     return [=](const sdk::Call& call) {
       device->launch(model, with_graph(policy, call), {call.seed()}, totals_output(call),
@@ -57,7 +58,7 @@ Run rollout_runner(const sdk::Setup& setup, Backend backend, const Model& model,
 }
 
 template <class Model, class Make>
-Run pomcp_runner(const sdk::Setup& setup, Backend backend, const Make& make,
+Run pomcp_runner(const Start& setup, Backend backend, const Make& make,
                  const std::function<Facts(const Values&)>& facts) {
   std::vector<Job<Model>> jobs;
   for (std::size_t index = 0; index < plugins::value_count(setup); ++index) {
@@ -65,17 +66,24 @@ Run pomcp_runner(const sdk::Setup& setup, Backend backend, const Make& make,
     jobs.push_back({make(values), search_of(values, facts(values))});
   }
   const Batch batch = batch_of(setup);
+  const auto take_jobs = [&](auto& solver) { return solver.set_jobs(jobs); };
 #ifdef TWINBENCH_WITH_CUDA
   if (backend == Backend::cuda) {
     const std::size_t limit = setup.has("memory_mib") ? setup.integer("memory_mib") << 20 : 0;
-    const auto device = set_up_device(setup, [&](const CudaOptions& options) {
-      return std::make_shared<DevicePomcp<Model>>(jobs, batch, options, limit);
-    });
+    const auto device = setup.keep(
+        [&] {
+          return set_up_device(setup, [&](const CudaOptions& options) {
+            return std::make_shared<DevicePomcp<Model>>(jobs, batch, options, limit);
+          });
+        },
+        take_jobs);
     return [device](const sdk::Call& call) { device->launch({call.seed()}, outputs_of(call)); };
   }
 #endif
   if (backend == Backend::cpu) {
-    const auto solver = std::make_shared<Pomcp<Model>>(jobs, batch, plugins::cpu_options(setup));
+    const auto solver = setup.keep(
+        [&] { return std::make_shared<Pomcp<Model>>(jobs, batch, plugins::cpu_options(setup)); },
+        take_jobs);
     return [solver](const sdk::Call& call) { solver->run({call.seed()}, outputs_of(call)); };
   }
   return [jobs, batch](const sdk::Call& call) {

@@ -66,6 +66,8 @@ void validate(const Outline& model, const Policy& policy, const Episodes& episod
 struct Plan {
   Layout layout;
   std::vector<float> root_logs;
+
+  bool operator==(const Plan&) const = default;
 };
 
 /// Throws `std::invalid_argument`, with the cause, for a batch that cannot be done.

@@ -41,6 +41,8 @@ struct Layout {
   std::size_t belief;  // followed by a second, for the update
   std::size_t belief_words;
   std::size_t words;  // in all
+
+  bool operator==(const Layout&) const = default;
 };
 
 class Tree {

@@ -1,31 +1,36 @@
-"""Write a twinbench implementation in Python.
+"""What an implementation is given, what it may answer, and the errors of the whole module."""
 
-An implementation is a file, named by a manifest as ``python3 -m twinbench FILE``. It defines:
-
-``run(call)``
-    Does the whole job, and returns the outputs by name, or ``Unconverged``.
-``setup(call)``, optional
-    Compiles and allocates. What it returns is ``call.state`` in ``run``. It may raise ``Declined``.
-``upload(array)`` and ``download(array)``, optional
-    Copy a NumPy array to the device, and one of the device's arrays back.
-``LIBRARY``, optional
-    Text such as "numpy 2.1", recorded with each case.
-
-Print only to standard error: standard output carries the replies to the harness.
-"""
-
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
-
-__all__ = ["Arrays", "Call", "Declined", "Unconverged"]
 
 Arrays = Mapping[str, Any]
 """Arrays by name, of whichever library the implementation uses."""
 
 
+class Error(RuntimeError):
+    """twinbench could not do the job. The message is the command line's."""
+
+
+class InputError(Error, ValueError):
+    """A parameter, a spec or a file is at fault."""
+
+
+class InvalidParameter(InputError):  # noqa: N818 - the C++ SDK's name
+    """Raised by a problem's ``resolve``, so that the error points to the parameter's line."""
+
+    def __init__(self, parameter: str, message: str) -> None:
+        super().__init__(message)
+        self.parameter = parameter
+
+
 class Declined(Exception):  # noqa: N818 - it is an answer, not an error
     """Raised by ``setup``, or on import: the case is skipped, with this reason."""
+
+
+class UnconvergedWarning(UserWarning):
+    """A loaded problem's answer is short of the accuracy asked for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,10 +45,10 @@ class Call:
     types: Mapping[str, str]
     """Of every input and output, as NumPy names them."""
     device: str = "cpu"
-    """The one that the manifest gives."""
     inputs: Arrays = field(default_factory=dict)
     seed: int = 0
     state: Any = None
+    """What ``setup`` returned."""
 
 
 @dataclass(frozen=True)
@@ -52,3 +57,7 @@ class Unconverged:
 
     outputs: Arrays
     reason: str
+
+
+def missing_package(error: ModuleNotFoundError) -> str:
+    return f"the Python package '{error.name}' is not installed for {sys.executable}"

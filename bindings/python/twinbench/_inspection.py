@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from twinbench import Arrays
+from twinbench._call import Arrays
 
 HostArrays = Mapping[str, NDArray[Any]]
 NUMBERS = "biufc"
