@@ -19,6 +19,7 @@ NODES = 48
 RECIPROCAL_NODES = 12
 LOWEST_SCORE = -0.8
 CENTRAL_LIMIT = 6.25
+TAIL_PIVOT = 4.0
 
 
 @dataclass(frozen=True)
@@ -235,6 +236,31 @@ def write_trigonometry() -> None:
     )
 
 
+def write_special() -> None:
+    def scaled_tail(x: Real) -> Real:
+        z = TAIL_PIVOT * (1 + x) / (1 - x)
+        return mp.ncdf(-z) * mp.exp(z * z / 2) * (z + TAIL_PIVOT)
+
+    write_header(
+        "common/include/twinbench/common/detail/special_coefficients.hpp",
+        "twinbench::detail",
+        [
+            function(
+                "ln Gamma(2 + x) / x, for |x| <= 1 / 2.",
+                "log_gamma_series(Real x)",
+                partial(fit, lambda x: mp.loggamma(2 + x) / x, -0.5, 0.5, 0, slack=0.25),
+            ),
+            f"inline constexpr float tail_pivot = {TAIL_PIVOT}F;\n",
+            function(
+                "Phi(-z) exp(z^2 / 2) (z + p), for z from 0 to 40, with x = (z - p) / (z + p) and "
+                "p = tail_pivot.",
+                "normal_cdf_series(Real x)",
+                partial(fit, scaled_tail, -1, 0.82, 0),
+            ),
+        ],
+    )
+
+
 def write_inversion() -> None:
     def curve(precision: Precision) -> str:
         return fit(
@@ -279,4 +305,5 @@ if __name__ == "__main__":
     mp.dps = 40
     write_math()
     write_trigonometry()
+    write_special()
     write_inversion()

@@ -2,7 +2,6 @@
 // It is written once, for SIMD lanes and for the GPU.
 #include <twinbench/particle_filter/model.hpp>
 #include <twinbench/particle_filter/plugin.hpp>
-#include <twinbench/poisson/draw.hpp>
 
 namespace pf = twinbench::particle_filter;
 namespace sdk = twinbench::sdk;
@@ -10,6 +9,7 @@ namespace sdk = twinbench::sdk;
 struct Ricker {
   using Real = float;
   static constexpr std::array variables{"log_size"};
+  static constexpr std::array observations{"count"};  // the column of the data
 
   Real growth;  // the logarithm of the growth factor when the population is small
   Real noise;   // the environment's standard deviation
@@ -33,9 +33,8 @@ struct Ricker {
   }
 
   // This one is optional. With it, a spec that gives no data gets simulated counts.
-  Real observe(const pf::State<Real, 1>& state, pf::Random<Real>& random) const {
-    return static_cast<Real>(
-        twinbench::poisson::draw(effort * twinbench::math::exp(state[0]), random));
+  TWINBENCH_INLINE Real observe(const pf::State<Real, 1>& state, pf::Random<Real>& random) const {
+    return random.poisson(effort * twinbench::math::exp(state[0]));
   }
 };
 

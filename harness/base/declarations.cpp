@@ -146,6 +146,18 @@ Values constants_among(const std::vector<Argument>& settings,
   return constants;
 }
 
+std::string why_unknown_to(const Implementation& implementation, const Problem& problem,
+                           const std::vector<Argument>& parameters) {
+  for (const Parameter& declared : problem.parameters) {
+    const Argument* given = declared.is_opt_in ? find_by_name(parameters, declared.name) : nullptr;
+    if (given != nullptr && given->value != declared.default_value &&
+        std::ranges::count(implementation.knows, declared.name) == 0) {
+      return fmt::format("it does not list the parameter '{}' under `knows`", declared.name);
+    }
+  }
+  return {};
+}
+
 Values with_defaults(Values values, const Problem& problem) {
   for (const Parameter& parameter : problem.parameters) {
     if (parameter.required && !values.contains(parameter.name)) {

@@ -22,6 +22,7 @@ struct Parameter {
   bool required = false;
   bool is_size = false;
   bool is_compiled = false;
+  bool is_opt_in = false;
   double minimum = -std::numeric_limits<double>::infinity();
   double maximum = std::numeric_limits<double>::infinity();
   std::vector<std::string> choices{};
@@ -70,6 +71,7 @@ struct Implementation {
   std::string same_bits_as;
   std::string unavailable;
   std::vector<std::string> command{};  ///< empty for one in a shared library
+  std::vector<std::string> knows{};
   std::size_t plugin = 0;
 };
 
@@ -98,6 +100,11 @@ std::vector<Argument> settle_settings(const Implementation& implementation, cons
 
 /// Those of `settings` that are compiled in, and are off their defaults.
 Values constants_among(const std::vector<Argument>& settings, const Implementation& implementation);
+
+/// Why an implementation cannot be given a point; empty unless it has a parameter that it does not
+/// know.
+std::string why_unknown_to(const Implementation& implementation, const Problem& problem,
+                           const std::vector<Argument>& parameters);
 
 /// The values, with the problem's defaults for those that they lack. Throws `InputError` if one
 /// that is required is missing.

@@ -168,6 +168,10 @@ std::vector<Argument> LoadedProblem::resolve(const Values& given) const {
 void LoadedProblem::prepare(const GivenValues& given, std::uint64_t seed, bool fills_inputs) {
   planned_.reset();
   Point point{problem().name, resolve(given.values), seed};
+  if (const std::string reason = why_unknown_to(task_.implementation, problem(), point.parameters);
+      !reason.empty()) {
+    throw Declined(reason);
+  }
   std::vector<HeldArray> oracle;
   own_inputs_.clear();
   const auto placed_in = [](std::vector<HeldArray>& arrays) {

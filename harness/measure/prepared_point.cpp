@@ -86,6 +86,13 @@ VisitTask PreparedPoint::task_for(const PlannedCase& planned, VisitMode mode) co
 
 Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs,
                            const PackedArrays* other_inputs, const OnPart& on_part) const {
+  Visit visit;
+  if (std::string reason =
+          why_unknown_to(task.implementation, *point_.problem, task.point.parameters);
+      !reason.empty()) {
+    visit.declined = std::move(reason);
+    return visit;
+  }
   PackDescriptors packs{{inputs_descriptor, inputs_.file.get()},
                         {outputs_descriptor, outputs.get()}};
   if (other_inputs != nullptr) {
@@ -103,7 +110,6 @@ Visit PreparedPoint::visit(VisitTask task, const Descriptor& outputs,
     task.scratch = scratch.emplace().path();
   }
   constexpr double least_time_to_load = 60;  // a GPU's context, or a large Python package
-  Visit visit;
   const bool overlapped = bench_.lock().take([&] {
     const CpuWatch watch;
     visit = bench_.workers().perform(

@@ -71,6 +71,9 @@ void Catalog::add(Plugin plugin) {
   }
   for (Implementation& declared : plugin.implementations) {
     declared.plugin = plugins.size();
+    if (const Problem* own = find_by_name(plugin.problems, declared.problem)) {
+      declared.knows = names_of(own->parameters);
+    }
   }
   plugins.push_back(std::move(plugin));
 }

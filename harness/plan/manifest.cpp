@@ -131,8 +131,9 @@ Problem read_problem_entry(const Node& node) {
 }
 
 Implementation read_implementation_entry(const Node& node) {
-  node.allow_keys("an implementation", {"problem", "name", "device", "summary", "command",
-                                        "settings", "repeatable", "same_bits_as", "other_work"});
+  node.allow_keys("an implementation",
+                  {"problem", "name", "device", "summary", "command", "settings", "repeatable",
+                   "same_bits_as", "other_work", "knows"});
   return {.problem = required_key(node, "problem")->scalar("problem"),
           .name = required_key(node, "name")->scalar("name"),
           .device = text_or(node, "device", cpu_device),
@@ -142,7 +143,9 @@ Implementation read_implementation_entry(const Node& node) {
           .other_work = flag_or(node, "other_work", false),
           .same_bits_as = text_or(node, "same_bits_as"),
           .unavailable = "",
-          .command = read_command(node)};
+          .command = read_command(node),
+          .knows = node.find("knows") ? read_words(node.find("knows"), "a parameter")
+                                      : std::vector<std::string>{}};
 }
 
 Plugin read_plugin(const Node& root, const std::filesystem::path& path) {

@@ -1,4 +1,4 @@
-add_library(twinbench_particle_filter STATIC src/host_engine.cpp src/sizes.cpp)
+add_library(twinbench_particle_filter STATIC src/host_engine.cpp src/sizes.cpp src/timeline.cpp)
 twinbench_add_simd_sources(twinbench_particle_filter src/tile_simd.cpp)
 if(TWINBENCH_WITH_CUDA)
   target_sources(twinbench_particle_filter PRIVATE src/device_engine.cpp src/device_recorder.cu)

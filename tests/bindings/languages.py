@@ -11,6 +11,8 @@ np = pytest.importorskip("numpy")
 POINTS = [
     ("poisson", {"rate": 3, "rate_max": 300, "samples": 1000}),
     ("particle_filter", {"particles": 64, "steps": 5, "filters": 2, "times": [1, 3]}),
+    ("cholera", {"particles": 64, "steps": 3}),
+    ("measles", {"particles": 64, "steps": 3, "simulate": True}),
     ("cubature", {"dimensions": 3, "method": "vegas", "rtol": 0.01}),
     ("pomdp_rollout", {"episodes": 100, "returns": True, "policy": "listen"}),
     ("pomcp", {"episodes": 3, "horizon": 4, "simulations": 20}),

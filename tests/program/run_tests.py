@@ -1,6 +1,7 @@
 """Runs one file with pytest, and exits as a skipped test does if it lacks a package."""
 
 import sys
+from pathlib import Path
 
 SKIPPED = 77
 
@@ -10,5 +11,6 @@ except ImportError:
     print("python3-pytest is not installed")
     sys.exit(SKIPPED)
 
-code = pytest.main(["-q", "-rs", "-p", "no:cacheprovider", *sys.argv[1:]])
+tests = Path(__file__).resolve().parents[1]
+code = pytest.main(["-q", "-rs", "-p", "no:cacheprovider", f"--confcutdir={tests}", *sys.argv[1:]])
 sys.exit(SKIPPED if code == pytest.ExitCode.NO_TESTS_COLLECTED else code)

@@ -180,6 +180,7 @@ def implementation(
     repeatable: bool = True,
     same_bits_as: str = "",
     other_work: bool = False,
+    knows: Sequence[str] = (),
 ) -> Callable[[RunStep], RunStep]:
     """Declares an implementation of any problem by its ``run`` step, whose name it takes.
 
@@ -204,6 +205,7 @@ def implementation(
             "repeatable": repeatable,
             "same_bits_as": same_bits_as,
             "other_work": other_work,
+            "knows": knows,
         }
         collecting[-1].implementations[problem, name or run.__name__] = Implementation(
             run, setup, arrays, entry

@@ -36,12 +36,12 @@ TWINBENCH_FIELDS(GpuState, throttling, processes, clock_mhz, celsius, link_width
 TWINBENCH_FIELDS(Gpu, name, compute_capability, driver, cuda, multiprocessors, memory_bytes,
                  clock_mhz, memory_clock_mhz, uuid)
 TWINBENCH_FIELDS(Parameter, name, kind, help, default_value, required, is_size, is_compiled,
-                 minimum, maximum, choices)
+                 is_opt_in, minimum, maximum, choices)
 TWINBENCH_FIELDS(Item, name, help, optional, variable_length)
 TWINBENCH_FIELDS(Problem, name, summary, revision, parameters, inputs, outputs, checks, metrics,
                  reference, rtol, atol, random, resolves, checks_itself, command)
 TWINBENCH_FIELDS(Implementation, problem, name, device, summary, settings, repeatable, other_work,
-                 same_bits_as, unavailable, command)
+                 same_bits_as, unavailable, command, knows)
 TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations)
 TWINBENCH_FIELDS(Stage, activity, timeout, grace)
 TWINBENCH_FIELDS(DescribeTask, plugin)

@@ -11,7 +11,7 @@ namespace {
 struct Context {
   SetUp set_up;
   Backend backend;
-  std::set<std::string, std::less<>> changeable{"values"};
+  std::set<std::string, std::less<>> changeable{"values", "parameter_sets"};
 };
 
 const Context& context_of(const sdk::Setup& setup) {

@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "expectation.hpp"
 #include "plain_filter.hpp"
 #include "point.hpp"
+#include "simulation_check.hpp"
 
 namespace twinbench::particle_filter::detail {
 namespace {
@@ -33,15 +35,26 @@ class Judge {
         replicates_(point.integer("filters")),
         recording_(recording_of(family, point, steps_)),
         log_likelihoods_(point.output<double>("log_likelihood")),
-        means_(point.output<double>("means")),
-        sizes_(point.output<double>("effective_sizes")) {}
+        means_(if_given("means")),
+        sizes_(if_given("effective_sizes")),
+        running_(if_given("running_log_likelihood")) {}
 
   /// These hold for any filter, so passing them alone shows little.
   void check_form() {
     compare("valid", 0, 0, 0, [] { return ""; });
     for (std::size_t filter = 0; filter < log_likelihoods_.size(); ++filter) {
       const double estimate = log_likelihoods_[filter];
-      for (std::size_t step = 0; step < steps_; ++step) {
+      if (!running_.empty()) {
+        const double last = running_[(filter + 1) * steps_ - 1];
+        const bool agree =
+            last == estimate || std::abs(last - estimate) <= rounding_of(estimate, steps_);
+        compare("valid", agree && estimate < HUGE_VAL ? 0 : 1, 0, 0, [&] {
+          return fmt::format(
+              "filter {} has the log-likelihood {:.9g}, and its running one ends at {:.9g}", filter,
+              estimate, last);
+        });
+      }
+      for (std::size_t step = 0; !sizes_.empty() && step < steps_; ++step) {
         const double size = sizes_[filter * steps_ + step];
         const bool sound = size == 0
                                ? estimate == -HUGE_VAL
@@ -73,30 +86,38 @@ class Judge {
     const double scale = std::sqrt(expected.plain_particles / static_cast<double>(particles_));
     const double oracle_scale = expected.exact ? 0 : 1 / std::sqrt(plain_runs);
     const double spread = expected.spread * std::hypot(scale, oracle_scale);
-    // What rounding each log-weight can add up to.
-    const double rounding =
-        2e-6 * (static_cast<double>(steps_) + std::abs(expected.log_likelihood));
+    const double rounding = rounding_of(expected.log_likelihood, expected.steps);
+    const std::vector<double> held = estimates_after(expected);
     const auto all = static_cast<double>(log_likelihoods_.size());
     for (std::size_t filter = first; filter < first + replicates_; ++filter) {
-      compare("log_likelihood", log_likelihoods_[filter], expected.log_likelihood,
-              deviations_for(all) * spread + rounding, [&] {
-                return fmt::format(
-                    "filter {}{}", filter,
-                    expected.exact ? ", against the exact value" : ", against plain filters");
-              });
+      if (!held.empty()) {
+        compare("log_likelihood", held[filter - first], expected.log_likelihood,
+                deviations_for(all) * spread + rounding, [&] {
+                  return fmt::format(
+                      "filter {}{}", filter,
+                      expected.exact ? ", against the exact value" : ", against plain filters");
+                });
+      }
+      if (expected.steps < steps_ && std::isfinite(expected.lowest)) {
+        compare("whole_series", log_likelihoods_[filter],
+                std::midpoint(expected.lowest, expected.highest),
+                (expected.highest - expected.lowest) / 2,
+                [&] { return fmt::format("filter {}", filter); });
+      }
       check_means(expected, filter, std::hypot(scale, oracle_scale));
       check_sizes(expected, filter, std::hypot(scale, 1 / std::sqrt(plain_runs)));
       with_precision(point_,
                      [&]<class Real>(Real /*zero*/) { check_paths<Real>(expected, filter); });
     }
-    if (replicates_ > 1) {
+    if (replicates_ > 1 && !held.empty()) {
       const double pooled =
           expected.spread * std::hypot(scale / std::sqrt(replicates_), oracle_scale);
-      compare("pooled", log_mean(estimates), expected.log_likelihood,
+      compare("pooled", log_mean(held), expected.log_likelihood,
               deviations_for(all) * pooled + rounding,
               [&] { return fmt::format("the filters from {}", first); });
       const auto trace = [&](std::size_t filter) {
-        return means_.subspan(filter * steps_ * variables_, steps_ * variables_);
+        return means_.empty() ? running_.subspan(filter * steps_, steps_)
+                              : means_.subspan(filter * steps_ * variables_, steps_ * variables_);
       };
       // Two short traces of counts could agree by chance.
       constexpr std::size_t long_enough = 10;
@@ -112,8 +133,9 @@ class Judge {
   void report(bool with_oracle, const std::string& coverage) const {
     for (const auto& [name, worst] : worst_) {
       if (with_oracle || !(worst.error <= worst.tolerance)) {
-        point_.add_check(name, worst.error, worst.tolerance,
-                         worst.detail + (name == "log_likelihood" ? coverage : ""));
+        point_.add_check(
+            name, worst.error, worst.tolerance,
+            worst.detail + (name == "log_likelihood" || name == "means" ? coverage : ""));
       }
     }
   }
@@ -125,6 +147,28 @@ class Judge {
     double tolerance = 0;
     std::string detail;
   };
+
+  [[nodiscard]] std::span<const double> if_given(const char* name) const {
+    return point_.has_output(name) ? point_.output<double>(name) : std::span<const double>();
+  }
+
+  /// What rounding each log-weight can add up to.
+  static double rounding_of(double log_likelihood, std::size_t steps) {
+    return 2e-6 * (static_cast<double>(steps) + std::abs(log_likelihood));
+  }
+
+  /// Those of a value's filters, over the steps that the expectation describes; none if they are
+  /// not among the outputs.
+  [[nodiscard]] std::vector<double> estimates_after(const Expectation& expected) const {
+    std::vector<double> estimates;
+    while (estimates.size() < replicates_ && (expected.steps == steps_ || !running_.empty())) {
+      const std::size_t filter = expected.value * replicates_ + estimates.size();
+      estimates.push_back(expected.steps == steps_
+                              ? log_likelihoods_[filter]
+                              : running_[filter * steps_ + expected.steps - 1]);
+    }
+    return estimates;
+  }
 
   void compare(std::string_view name, double got, double wanted, double tolerance,
                const auto& where) {
@@ -143,7 +187,7 @@ class Judge {
 
   void check_means(const Expectation& expected, std::size_t filter, double scale) {
     const double allowed = deviations_for(static_cast<double>(means_.size())) * scale;
-    for (std::size_t index = 0; index < steps_ * variables_; ++index) {
+    for (std::size_t index = 0; !means_.empty() && index < expected.steps * variables_; ++index) {
       const std::size_t variable = index % variables_;
       // A variable that never moved in the plain filters may yet do so in a larger one.
       if (expected.mean_spreads[variable] > 0) {
@@ -160,8 +204,8 @@ class Judge {
   void check_sizes(const Expectation& expected, std::size_t filter, double scale) {
     // A small filter's effective size is biased, and below a threshold it depends on luck.
     constexpr double bias = 0.05;
-    if (point_.real("ess_threshold") >= 1) {
-      const double mean = moments_of(sizes_.subspan(filter * steps_, steps_)).mean;
+    if (point_.real("ess_threshold") >= 1 && !sizes_.empty()) {
+      const double mean = moments_of(sizes_.subspan(filter * steps_, expected.steps)).mean;
       compare("effective_sizes", mean / static_cast<double>(particles_), expected.effective_share,
               deviations_for(static_cast<double>(log_likelihoods_.size())) * scale *
                       expected.effective_share_spread +
@@ -175,7 +219,7 @@ class Judge {
     const std::size_t width = recording_.variables.size();
     const std::size_t filter = row % log_likelihoods_.size();
     const std::size_t step = recording_.times[row / log_likelihoods_.size()];
-    if (sizes_[filter * steps_ + step] == 0) {
+    if (means_.empty() || sizes_.empty() || sizes_[filter * steps_ + step] == 0) {
       return;
     }
     const auto states = point_.output<Real>("states").subspan(row * particles_ * width);
@@ -213,7 +257,7 @@ class Judge {
   void check_paths(const Expectation& expected, std::size_t filter) {
     const std::size_t width = recording_.variables.size();
     const std::size_t paths = recording_.trajectories;
-    for (std::size_t slot = 0; paths > 0 && slot < width; ++slot) {
+    for (std::size_t slot = 0; paths > 0 && !expected.path_means.empty() && slot < width; ++slot) {
       const auto values =
           point_.output<Real>("trajectories").subspan(filter * paths * steps_ * width);
       double features[path_features] = {};
@@ -252,12 +296,14 @@ class Judge {
   std::span<const double> log_likelihoods_;
   std::span<const double> means_;
   std::span<const double> sizes_;
+  std::span<const double> running_;
   std::map<std::string, Worst, std::less<>> worst_;
 };
 
 void add_metrics(const sdk::Checking& point, const std::vector<Expectation>& expectations) {
+  const bool is_batch = point.has("vary") || plugins::detail::parameter_sets_of(point);
   const auto add = [&](const std::string& name, const std::vector<double>& numbers) {
-    point.add_metric(name, point.has("vary") ? sdk::Value(numbers) : sdk::Value(numbers[0]));
+    point.add_metric(name, is_batch ? sdk::Value(numbers) : sdk::Value(numbers[0]));
   };
   const auto replicates = static_cast<std::size_t>(point.integer("filters"));
   std::vector<double> pooled;
@@ -302,16 +348,22 @@ void check(const Family& family, const sdk::Checking& point) {
   Judge judge(family, point);
   judge.check_form();
   std::size_t checked = 0;
+  auto held_steps = static_cast<std::size_t>(point.integer("steps"));
   for (const Expectation& expected : expectations) {
     if (expected.usable) {
       judge.check_against(expected);
       ++checked;
+      held_steps = std::min(held_steps, expected.steps);
     }
   }
   const std::size_t values = plugins::value_count(point);
-  judge.report(checked > 0, checked < values
-                                ? fmt::format("; {} of {} values were checked", checked, values)
-                                : "");
+  std::string coverage =
+      checked < values ? fmt::format("; {} of {} values were checked", checked, values) : "";
+  if (held_steps < static_cast<std::size_t>(point.integer("steps"))) {
+    coverage += fmt::format("; over the first {} steps", held_steps);
+  }
+  judge.report(checked > 0, coverage);
+  check_simulation(family, point);
   if (checked == 0) {
     point.explain_unchecked(advice(point, expectations.front()));
   }

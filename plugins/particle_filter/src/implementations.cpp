@@ -16,7 +16,7 @@ template <class Real>
 std::vector<std::byte> model_bytes(const sdk::Setup& setup, const Family& family) {
   const auto& model = family.model.in<Real>();
   std::vector<std::byte> bytes;
-  for (std::size_t value = 0; value < plugins::value_count(setup); ++value) {
+  for (std::size_t value = 0, count = plugins::value_count(setup); value < count; ++value) {
     const auto made = model.make(Values(setup, value));
     const auto* first = static_cast<const std::byte*>(made.get());
     for (std::int64_t left = setup.integer("filters"); left > 0; --left) {
@@ -30,7 +30,7 @@ template <class Real>
 std::shared_ptr<Engine<Real>> make_engine(const sdk::Setup& setup, Backend backend,
                                           const Family& family, std::span<const std::byte> bytes) {
   const auto& model = family.model.in<Real>();
-  const ModelBytes models{bytes, filter_count(setup), family.variables.size()};
+  const ModelBytes models{bytes, filter_count(setup), family.variables.size(), family.form};
   if (backend == Backend::cuda) {
     return plugins::detail::set_up_device(setup, [&](const CudaOptions& options) {
       return model.cuda().make_engine(model.cuda(), models, settings_of(setup), options);
@@ -48,8 +48,13 @@ void run_filters(Engine<Real>& engine, const Recording& recording, const sdk::Ca
       call.input<Real>("observations"),
       {call.output<double>("log_likelihood"), call.output<double>("means"),
        call.output<double>("effective_sizes"), output_if_any<Real>(call, "states"),
-       output_if_any<Real>(call, "log_weights"), output_if_any<Real>(call, "trajectories")},
-      recording);
+       output_if_any<Real>(call, "log_weights"), output_if_any<Real>(call, "trajectories"),
+       output_if_any<double>(call, "running_log_likelihood"),
+       output_if_any<Real>(call, "simulated")},
+      recording,
+      call.has_input("firsts")
+          ? Schedule{call.input<double>("instants"), call.input<std::uint32_t>("firsts")}
+          : Schedule{});
 }
 
 }  // namespace
@@ -75,11 +80,12 @@ void declare(sdk::Plugin& plugin, Definition definition) {
     own.insert(own.end(), family.parameters.begin(), family.parameters.end());
   }
   plugin.add_problem(make_problem(shared));
-  plugins::detail::add_implementations(plugin, {.problem = shared->name,
-                                                .set_up = set_up,
-                                                .has_cuda = shared->families[0].model.has_cuda(),
-                                                .cuda_summary = "one kernel for all observations",
-                                                .model_parameters = own});
+  plugins::detail::add_implementations(
+      plugin, {.problem = shared->name,
+               .set_up = set_up,
+               .has_cuda = shared->families[0].model.has_cuda(),
+               .cuda_summary = "resampling and moves together, with no wait for the host",
+               .model_parameters = own});
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -52,7 +52,7 @@ void append_means(const std::vector<double>& rows, const std::vector<double>& we
 }  // namespace
 
 PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
-                          std::span<const double> observations, const Settings& settings,
+                          const Series<double>& series, std::size_t steps, const Settings& settings,
                           bool with_paths) {
   const std::size_t count = settings.particles;
   const double share = 1 / static_cast<double>(count);
@@ -62,10 +62,9 @@ PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
   std::vector<double> weights(count, share);
   std::vector<double> added(count);
   PlainRun run;
-  run.least_effective_size = static_cast<double>(count);
-  for (std::uint32_t step = 0; step < observations.size(); ++step) {
+  for (std::uint32_t step = 0; step < steps; ++step) {
     const std::vector<double> before = with_paths ? states : std::vector<double>{};
-    model({settings.stream, step, observations[step]}, states, added);
+    model(series.step(settings.stream, step, step), states, added);
     for (std::size_t index = 0; index < before.size(); ++index) {
       paths[index * path_features] += states[index];
       paths[index * path_features + 1] += step > 0 ? std::pow(states[index] - before[index], 2) : 0;
@@ -76,7 +75,8 @@ PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
       top = weights[particle] > 0 && added[particle] > top ? added[particle] : top;
     }
     if (!std::isfinite(top)) {
-      return {-HUGE_VAL, {}, 0, 0, {}, {}};
+      run.log_likelihood = -HUGE_VAL;
+      return run;
     }
     double total = 0;
     for (std::size_t particle = 0; particle < count; ++particle) {
@@ -89,11 +89,11 @@ PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
       squares += weight * weight;
     }
     run.log_likelihood += top + std::log(total);
-    run.mean_effective_share += share / squares / static_cast<double>(observations.size());
-    run.least_effective_size = std::min(run.least_effective_size, 1 / squares);
+    run.running_log_likelihood.push_back(run.log_likelihood);
+    run.effective_sizes.push_back(1 / squares);
     append_means(states, weights, false, run.means);
 
-    if (step + 1 < observations.size() &&
+    if (step + 1 < steps &&
         (settings.ess_threshold >= 1 || share / squares < settings.ess_threshold)) {
       const auto chosen = systematic(weights, std::uniform_real_distribution()(engine));
       keep_rows(states, chosen);
@@ -109,8 +109,14 @@ PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
 PlainModel model_from_kernels(const Family& family, const Values& values) {
   return with_precision(values.point(), [&]<class Real>(Real /*zero*/) -> PlainModel {
     return [model = family.model.in<Real>().make(values), variables = family.variables.size(),
-            move = family.model.in<Real>().cpu(default_instruction_set()).vector](
+            width = family.form.observations,
+            kernels = family.model.in<Real>().cpu(default_instruction_set())](
                const Step<double>& step, std::span<double> states, std::span<double> log_weights) {
+      const std::vector<Real> seen(step.observations, step.observations + width);
+      const Step<Real> own_step{step.stream, step.number,   seen[0],
+                                seen.data(), step.instants, step.substeps};
+      std::vector<std::byte> shared((step.substeps + 1) * kernels.shared_bytes);
+      kernels.share(model.get(), own_step, shared.data());
       Layout layout{};
       layout.variables = variables;
       layout.padded = (log_weights.size() + tile_size - 1) / tile_size * tile_size;
@@ -129,8 +135,7 @@ PlainModel model_from_kernels(const Family& family, const Values& values) {
           }
         };
         each_element([](double plain, Real& own) { own = static_cast<Real>(plain); });
-        move(model.get(), cloud, {step.stream, step.number, static_cast<Real>(step.observation)},
-             tile);
+        kernels.vector(model.get(), cloud, own_step, shared.data(), tile);
         each_element([](double& plain, Real own) { plain = own; });
         std::copy_n(tile.log_weights, tile.count, log_weights.begin() + first);
       }

@@ -12,15 +12,16 @@ inline constexpr std::size_t path_features = 2;
 struct PlainRun {
   double log_likelihood = 0;
   std::vector<double> means;  ///< [steps][variables]
-  double mean_effective_share = 0;
-  double least_effective_size = 0;
+  std::vector<double> running_log_likelihood;
+  std::vector<double> effective_sizes;
   /// [variables][path_features]: the weighted mean over the last particles, and that of the square.
   std::vector<double> path_means;
   std::vector<double> path_squares;
 };
 
+/// Once every particle is ruled out, the arrays end.
 PlainRun run_plain_filter(const PlainModel& model, std::size_t variables,
-                          std::span<const double> observations, const Settings& settings,
+                          const Series<double>& series, std::size_t steps, const Settings& settings,
                           bool with_paths);
 
 /// A plain filter's model, from the kernel of the point's precision.

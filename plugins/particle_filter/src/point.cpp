@@ -1,85 +1,23 @@
 #include "point.hpp"
 
 #include <twinbench/plugin_common/batch.hpp>
-#include <twinbench/plugin_common/detail/last_file.hpp>
-#include <twinbench/sdk/csv.hpp>
-#include <twinbench/sdk/npy.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace twinbench::particle_filter::detail {
 
-namespace {
-
-struct ObservationRule {
-  std::string counter;  ///< the model's name, if it observes counts
-  bool single = false;
-
-  /// Empty if the value can be observed, or is missing.
-  [[nodiscard]] std::string objection(double value) const {
-    if (!counter.empty() && (value < 0 || value > std::floor(value))) {
-      return fmt::format("{} observes counts, and {} is not one", counter, value);
-    }
-    if (std::isinf(value)) {
-      return "the value is infinite";
-    }
-    return single && std::abs(value) > std::numeric_limits<float>::max()
-               ? "the value is too large for float; set precision to double"
-               : "";
-  }
-};
-
-template <class Real>
-void require_fit(std::span<const Real> values, const ObservationRule& rule,
-                 const std::string& source) {
-  for (std::size_t index = 0; index < values.size(); ++index) {
-    if (const std::string objection = rule.objection(values[index]); !objection.empty()) {
-      throw std::runtime_error(fmt::format("{}, at index {}: {}", source, index, objection));
-    }
-  }
-}
-
-bool all_missing(const std::vector<double>& values) {
-  return std::ranges::all_of(values, [](double value) { return std::isnan(value); });
-}
-
-std::vector<double> read_array(const std::string& path, const ObservationRule& rule) {
-  const sdk::NpyArray array = sdk::read_npy(path);
-  std::vector<double> observations = array.as<double>();
-  if (array.shape.empty() || array.shape[0] != std::ssize(observations) ||
-      all_missing(observations)) {
-    throw std::runtime_error(path + " must be one series, with at least one observation");
-  }
-  require_fit<double>(observations, rule, path);
-  return observations;
-}
-
-std::vector<double> read_column(const std::string& path, const std::string& column,
-                                const ObservationRule& rule) {
-  const sdk::CsvTable table(path,
-                            column.empty() ? std::vector<std::string>{} : std::vector{column});
-  const std::vector<double> values = table.numbers(column);
-  std::vector<double> observations;
-  for (const std::size_t row : table.rows_in_time_order(column)) {
-    if (const std::string objection = rule.objection(observations.emplace_back(values[row]));
-        !objection.empty()) {
-      throw table.error(row, objection);
-    }
-  }
-  if (all_missing(observations)) {
-    throw table.error(0, "every observation from here on is missing");
-  }
-  return observations;
-}
-
-}  // namespace
-
 const Family& family_of(const Definition& definition, const sdk::Arguments& point) {
   return *std::find_if(definition.families.begin(), definition.families.end() - 1,
                        [&](const Family& family) { return family.name == point.text("model"); });
+}
+
+bool has_ours(const Family& family, const sdk::Arguments& point, std::string_view name) {
+  return point.has(name) && std::ranges::count(family.parameters, name, &sdk::Parameter::name) == 0;
+}
+
+bool is_simulation(const Family& family, const sdk::Arguments& point) {
+  return has_ours(family, point, "simulate") && point.boolean("simulate");
 }
 
 std::size_t filter_count(const sdk::Arguments& point) {
@@ -126,28 +64,10 @@ Recording recording_of(const Family& family, const sdk::Arguments& point, std::s
     }
     recording.times.push_back(static_cast<std::size_t>(time));
   }
-  return recording;
-}
-
-const std::vector<double>& read_observations(const Family& family, const sdk::Arguments& point) {
-  thread_local plugins::detail::LastFile<std::vector<double>> last;
-  const std::string path(point.text("data"));
-  const std::string column(point.has("column") ? point.text("column") : "");
-  const ObservationRule rule{family.counts ? family.name : "", point.text("precision") == "float"};
-  try {
-    return last.get(path, column + ' ' + rule.counter + (rule.single ? "+" : "-"), [&] {
-      return path.ends_with(".npy") ? read_array(path, rule) : read_column(path, column, rule);
-    });
-  } catch (const std::runtime_error& error) {
-    throw sdk::InvalidParameter("data", error.what());
+  while (is_simulation(family, point) && !point.has("times") && recording.times.size() < steps) {
+    recording.times.push_back(recording.times.size());
   }
-}
-
-void admit_observations(const Family& family, const sdk::Admission& point) {
-  with_precision(point, [&]<class Real>(Real /*zero*/) {
-    require_fit(point.input<Real>("observations"), {family.counts ? family.name : ""},
-                "observations");
-  });
+  return recording;
 }
 
 }  // namespace twinbench::particle_filter::detail

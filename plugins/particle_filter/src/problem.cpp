@@ -7,8 +7,11 @@
 #include <fmt/format.h>
 
 #include "checks.hpp"
+#include "data_files.hpp"
 #include "expectation.hpp"
 #include "point.hpp"
+#include "series.hpp"
+#include "simulation_check.hpp"
 
 namespace twinbench::particle_filter::detail {
 namespace {
@@ -19,6 +22,29 @@ sdk::Parameter for_one_model(sdk::Parameter parameter, const std::string& model)
                                plugins::default_number(parameter));
   parameter.default_value = {};
   return parameter;
+}
+
+/// A model's own parameter hides one of these that has its name.
+std::vector<sdk::Parameter> hideable_parameters(const Family& family) {
+  const bool is_timed = family.form.is_timed;
+  const std::string only = is_timed ? "" : "for a timed model: ";
+  std::vector<sdk::Parameter> parameters{
+      plugins::detail::parameter_sets_parameter(),
+      sdk::boolean("simulate", false,
+                   "observe nothing, and output each particle's path and its drawn observations")
+          .opt_in(),
+      sdk::file("covariates", only + "a CSV file with a time and a column for each covariate"),
+      sdk::text("start", sdk::no_default,
+                only + "a number or a date; one interval before the first observation"),
+      sdk::real("dt", is_timed ? std::optional(family.timing.dt) : std::nullopt,
+                only + "the longest substep; 0 is one for each observation")
+          .range(0, 1e300)};
+  if (is_timed) {
+    parameters.push_back(sdk::real("interval", family.timing.interval,
+                                   "between observations, where no file gives their times")
+                             .range(1e-300, 1e300));
+  }
+  return parameters;
 }
 
 std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
@@ -41,7 +67,9 @@ std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
   }
   parameters.insert(
       parameters.end(),
-      {sdk::integer("particles", 16384, "in each filter").range(1, max_particles).size(),
+      {sdk::integer("particles", definition.particles, "in each filter")
+           .range(1, max_particles)
+           .size(),
        sdk::integer("filters", 1, "independent filters, for each of `values`")
            .range(1, 0x1p24)
            .size(),
@@ -64,6 +92,11 @@ std::vector<sdk::Parameter> parameters_of(const Definition& definition) {
   if (!variable.empty()) {
     plugins::add_batch_parameters(parameters, variable);
   }
+  for (const sdk::Parameter& ours : hideable_parameters(definition.families[0])) {
+    if (std::ranges::count(parameters, ours.name, &sdk::Parameter::name) == 0) {
+      parameters.push_back(ours);
+    }
+  }
   return parameters;
 }
 
@@ -83,7 +116,7 @@ void resolve_model(const Definition& definition, const Family& family,
   }
   plugins::check_batch(point, family.parameters);
   with_precision(point, [&]<class Real>(Real /*zero*/) {
-    for (std::size_t index = 0; index < plugins::value_count(point); ++index) {
+    for (std::size_t index = 0, count = plugins::value_count(point); index < count; ++index) {
       family.model.in<Real>().make(Values(point, index, family.parameters));
     }
   });
@@ -92,20 +125,9 @@ void resolve_model(const Definition& definition, const Family& family,
 void resolve(const Definition& definition, const sdk::Resolution& point) {
   const Family& family = family_of(definition, point);
   resolve_model(definition, family, point);
-  std::int64_t steps = 100;
-  if (point.has("data")) {
-    steps = std::ssize(read_observations(family, point));
-    if (point.has("steps") && point.integer("steps") > steps) {
-      throw sdk::InvalidParameter("steps", "data has only " + std::to_string(steps) + " rows");
-    }
-  } else if (point.has("column")) {
-    throw sdk::InvalidParameter("column", "column needs data, the file that holds it");
-  } else if (!family.simulate) {
-    throw sdk::InvalidParameter(
-        "data", family.name + " needs data, since it has no `observe` to simulate any");
-  }
   plugins::detail::Defaults defaults(point);
-  defaults.set("steps", steps);
+  defaults.set("steps", usual_steps(family, point));
+  timeline_of(family, defaults.arguments());
   const Recording recording = recording_of(family, point, defaults.arguments().integer("steps"));
   if (point.integer("trajectories") > point.integer("particles")) {
     throw sdk::InvalidParameter("trajectories", "there cannot be more trajectories than particles");
@@ -116,17 +138,21 @@ void resolve(const Definition& definition, const sdk::Resolution& point) {
   }
 }
 
-void prepare(const Family& family, const sdk::Preparation& point) {
-  constexpr std::uint32_t data_stream = 0xFFFFFFFF;  // which no filter has
-  const std::int64_t steps = point.integer("steps");
-  std::vector<double> observations;
-  if (point.needs_input_values()) {
-    observations = point.has("data")
-                       ? read_observations(family, point)
-                       : family.simulate(Values(point), steps, {point.seed(), data_stream});
-  }
-  observations.resize(steps);
+void add_timeline(const Timeline& timeline, const sdk::Preparation& point) {
+  const std::int64_t rows = timeline.firsts.back();
+  std::ranges::copy(
+      timeline.instants,
+      point.add_input<double>("instants", {rows, std::ssize(timeline.instants) / rows}).begin());
+  std::ranges::copy(
+      timeline.firsts,
+      point.add_input<std::uint32_t>("firsts", {std::ssize(timeline.firsts)}).begin());
+}
 
+void prepare(const Family& family, const sdk::Preparation& point) {
+  const OwnSeries series = series_of(family, point);
+  const std::vector<double>& observations = series.observations;
+  const std::int64_t steps = point.integer("steps");
+  const std::int64_t width = family.form.observations;
   const auto filters = static_cast<std::int64_t>(filter_count(point));
   const std::int64_t particles = point.integer("particles");
   const Recording recording = recording_of(family, point, steps);
@@ -135,12 +161,17 @@ void prepare(const Family& family, const sdk::Preparation& point) {
   point.add_output<double>("log_likelihood", {filters});
   point.add_output<double>("means", {filters, steps, std::ssize(family.variables)});
   point.add_output<double>("effective_sizes", {filters, steps});
+  if (family.form.is_timed) {
+    add_timeline(series.timeline, point);
+    point.add_output<double>("running_log_likelihood", {filters, steps});
+  }
   with_precision(point, [&]<class Real>(Real /*zero*/) {
-    const auto input = point.add_input<Real>("observations", {steps});
+    const auto input = point.add_input<Real>(
+        "observations", width > 1 ? sdk::Shape{steps, width} : sdk::Shape{steps});
     for (std::size_t step = 0; step < input.size(); ++step) {
       if (std::abs(observations[step]) > std::numeric_limits<Real>::max()) {
         throw std::range_error("the simulated data overflow at observation " +
-                               std::to_string(step));
+                               std::to_string(step / width));
       }
       input[step] = static_cast<Real>(observations[step]);
     }
@@ -151,6 +182,9 @@ void prepare(const Family& family, const sdk::Preparation& point) {
       point.add_output<Real>("states", {times, filters, particles, kept});
       point.add_output<Real>("log_weights", {times, filters, particles});
     }
+    if (is_simulation(family, point) && family.observes_anywhere) {
+      point.add_output<Real>("simulated", {times, filters, particles, width});
+    }
     if (recording.trajectories > 0) {
       point.add_output<Real>("trajectories", {filters, point.integer("trajectories"), steps, kept});
     }
@@ -159,25 +193,30 @@ void prepare(const Family& family, const sdk::Preparation& point) {
       static_cast<double>(filters) * static_cast<double>(particles) * static_cast<double>(steps),
       "particle-steps");
   if (point.needs_oracle()) {
-    store_expectations(point, find_expectations(family, point, observations, point.seed()));
+    store_expectations(point, find_expectations(family, point, series, point.seed()));
+    add_simulation_oracle(family, series, point);
   }
 }
 
 }  // namespace
 
 sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
-  return {
+  const bool is_timed = definition->families[0].form.is_timed;
+  sdk::Problem problem{
       .name = definition->name,
       .summary = definition->summary,
       .revision = definition->revision,
       .parameters = parameters_of(*definition),
-      .inputs = {{"observations", "NaN where one is missing: float32 or float64[steps]"}},
+      .inputs = {{"observations",
+                  "NaN where one is missing: float32 or float64[steps], or [steps][observations]"}},
       .outputs = {{"log_likelihood", "float64[all filters], those of the first value first"},
-                  {"means", "filtered: float64[all filters][steps][the model's variables]"},
-                  {"effective_sizes", "before resampling: float64[all filters][steps]"},
+                  {"means", "filtered: float64[all filters][steps][the model's variables]",
+                   is_timed},
+                  {"effective_sizes", "before resampling: float64[all filters][steps]", is_timed},
                   {"states", "with `times`: [times][all filters][particles][variables]"},
                   {"log_weights", "of those states: [times][all filters][particles]"},
-                  {"trajectories", "[all filters][trajectories][steps][variables]"}},
+                  {"trajectories", "[all filters][trajectories][steps][variables]"},
+                  {"simulated", "with `simulate`: [times][all filters][particles][observations]"}},
       .checks = {{"valid",
                   "no NaN, and effective sizes from 1 to `particles`, unless all is ruled out"},
                  {"log_likelihood", "each filter's, within 10 standard deviations of the oracle's"},
@@ -186,7 +225,10 @@ sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
                  {"means", "the filtered means at every step"},
                  {"effective_sizes", "their average, against that of plain filters"},
                  {"states", "weighed by `log_weights`, they give the filtered means"},
-                 {"trajectories", "their level and roughness, against those of plain filters"}},
+                 {"trajectories", "their level and roughness, against those of plain filters"},
+                 {"whole_series",
+                  "where only a prefix is held to plain filters: loose bounds on the total"},
+                 {"simulated", "their law at several times, against that of plain paths"}},
       .metrics = {{"log_likelihood",
                    "the logarithm of the filters' mean likelihood, for each value"},
                   {"log_likelihood_sd", "with several `filters`: one filter's standard deviation"},
@@ -201,8 +243,18 @@ sdk::Problem make_problem(const std::shared_ptr<const Definition>& definition) {
           [definition](const sdk::Checking& point) { check(family_of(*definition, point), point); },
       .admit =
           [definition](const sdk::Admission& point) {
-            admit_observations(family_of(*definition, point), point);
+            admit_inputs(family_of(*definition, point), point);
           }};
+  if (is_timed) {
+    problem.inputs.push_back({"instants",
+                              "each substep's and observation's time, length and covariates: "
+                              "float64[rows][2 + covariates]"});
+    problem.inputs.push_back(
+        {"firsts", "the row at which each step's substeps begin: uint32[steps + 1]"});
+    problem.outputs.push_back(
+        {"running_log_likelihood", "up to each observation: float64[all filters][steps]"});
+  }
+  return problem;
 }
 
 }  // namespace twinbench::particle_filter::detail

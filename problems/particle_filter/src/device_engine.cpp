@@ -20,15 +20,24 @@ KernelLaunch choose_geometry(const Kernels& code, const Layout& layout, std::siz
     throw std::invalid_argument("block_size " + std::to_string(block_size) +
                                 " cannot work: a warp takes a tile, so it is a multiple of 32");
   }
+  if (code.by_particle != nullptr) {
+    constexpr int largest_block = 1024;
+    if (block_size < 0 || block_size > largest_block) {
+      throw std::invalid_argument("block_size " + std::to_string(block_size) +
+                                  " cannot work: the kernel takes 32 to 1024 threads");
+    }
+    // A tile has no work for more threads than it has particles.
+    return {code.by_particle, filters * layout.tiles,
+            block_size == 0 ? int{tile_size} : std::min<int>(block_size, tile_size)};
+  }
   const auto processors =
       static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
   const auto shared =
       static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
   // One processor finishes this much sooner than a grid could wait for itself.
   constexpr std::size_t little_work = 32;
-  const bool within_block =
-      layout.log_weights <= shared && layout.groups == 1 &&
-      (2 * filters >= processors || std::size_t{layout.tiles} * layout.variables <= little_work);
+  const bool within_block = layout.log_weights <= shared && layout.groups == 1 &&
+                            (2 * filters >= processors || layout.tiles <= little_work);
   KernelLaunch geometry{within_block ? code.within_block : code.across_grid, filters, block_size,
                         layout.log_weights, !within_block};
   constexpr std::size_t staging = std::size_t{staged_tiles} * tile_size * sizeof(std::uint32_t);
@@ -67,7 +76,9 @@ class DeviceEngine final : public Engine<Real> {
  public:
   DeviceEngine(const typename Kernels<Real>::Cuda& code, const ModelBytes& models,
                const Settings& settings, const CudaOptions& options)
-      : filters_(models.count),
+      : code_(code),
+        form_(models.form),
+        filters_(models.count),
         layout_(lay_out(settings, filters_, models.variables, sizeof(Real))),
         geometry_(choose_geometry(code, layout_, filters_, options.block_size)),
         queue_(options.stream),
@@ -79,24 +90,28 @@ class DeviceEngine final : public Engine<Real> {
   }
 
   void advance(std::span<const Real> observations, const Outputs<Real>& outputs,
-               const Recording& recording) override {
-    const Selection selection =
-        check_call(layout_, filters_, steps_, observations.size(), outputs, recording);
-    Launch<Real> job{.layout = layout_,
-                     .clouds = clouds_.data(),
-                     .models = models_.data(),
-                     .observations = observations.data(),
-                     .stream = stream_,
-                     .filters = static_cast<std::uint32_t>(filters_),
-                     .earlier = steps_,
-                     .count = static_cast<std::uint32_t>(observations.size()),
-                     .begin = 0,
-                     .end = 0,
-                     .log_likelihood = at(outputs.log_likelihood),
-                     .means = at(outputs.means),
-                     .effective_sizes = at(outputs.effective_sizes),
-                     .history = {},
-                     .selection = selection};
+               const Recording& recording, const Schedule& schedule) override {
+    const std::size_t count = count_steps(form_, observations.size(), schedule);
+    const Selection selection = check_call(layout_, filters_, steps_, count, outputs, recording);
+    check_simulated(outputs.simulated.size(), recording.times.size() * filters_ * layout_.particles,
+                    form_, code_.observe != nullptr);
+    Launch<Real> job{
+        .layout = layout_,
+        .clouds = clouds_.data(),
+        .models = models_.data(),
+        .series = {observations.data(), schedule.instants.data(), schedule.firsts.data(), form_},
+        .stream = stream_,
+        .filters = static_cast<std::uint32_t>(filters_),
+        .earlier = steps_,
+        .count = static_cast<std::uint32_t>(count),
+        .begin = 0,
+        .end = 0,
+        .log_likelihood = at(outputs.log_likelihood),
+        .running_log_likelihood = at(outputs.running_log_likelihood),
+        .means = at(outputs.means),
+        .effective_sizes = at(outputs.effective_sizes),
+        .history = {},
+        .selection = selection};
     if (!outputs.trajectories.empty()) {
       job.history = recorder_.reserve_history(job);
     }
@@ -105,6 +120,10 @@ class DeviceEngine final : public Engine<Real> {
       run_until(job, time + 1);
       recorder_.snapshot(job, at(outputs.states, recorded * selection.count),
                          at(outputs.log_weights, recorded));
+      if (Real* target = at(outputs.simulated, recorded * form_.observations)) {
+        KernelLaunch{code_.observe, filters_ * layout_.tiles, tile_size}.queue(queue_,
+                                                                               {&job, &target});
+      }
       recorded += filters_ * layout_.particles;
     }
     run_until(job, job.count);
@@ -147,10 +166,16 @@ class DeviceEngine final : public Engine<Real> {
 
  private:
   void run_until(Launch<Real>& job, std::size_t end) const {
-    job.begin = job.end;
-    job.end = static_cast<std::uint32_t>(end);
-    if (job.begin < job.end) {
+    while (job.end < end) {
+      job.begin = job.end;
+      job.end = code_.by_particle != nullptr ? job.begin + 1 : static_cast<std::uint32_t>(end);
       geometry_.queue(queue_, {&job});
+      if (code_.by_particle != nullptr && layout_.groups > 1) {
+        for (const bool is_second_pass : {false, true}) {
+          KernelLaunch{code_.sum_groups, filters_ * layout_.groups, warp_size}.queue(
+              queue_, {&job, &is_second_pass});
+        }
+      }
     }
   }
 
@@ -161,6 +186,8 @@ class DeviceEngine final : public Engine<Real> {
 
   void wait() const { check_cuda(cudaStreamSynchronize(queue_), "waiting for the filter"); }
 
+  typename Kernels<Real>::Cuda code_;
+  Form form_;
   std::size_t filters_;
   Layout layout_;
   KernelLaunch geometry_;

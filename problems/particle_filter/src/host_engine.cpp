@@ -12,28 +12,37 @@ namespace {
 template <class Real>
 class HostEngine final : public Engine<Real> {
  public:
-  HostEngine(MoveTile<Real>* move, const ModelBytes& models, const Settings& settings,
-             const CpuOptions& options, Loops loops)
+  HostEngine(const typename Kernels<Real>::Cpu& own, const ModelBytes& models,
+             const Settings& settings, const CpuOptions& options, Loops loops)
       : models_(models.bytes.begin(), models.bytes.end()),
         stream_(settings.stream),
         filters_(models.count),
         layout_(lay_out(settings, filters_, models.variables, sizeof(Real))),
         threads_(options.threads > 0 ? options.threads : omp_get_max_threads()),
         kernels_(kernels_for<Real>(options.instruction_set, loops)),
-        move_(move),
+        own_(own),
+        move_(loops == Loops::plain ? own.plain : own.vector),
+        form_(models.form),
         clouds_(layout_, filters_) {}
 
   void advance(std::span<const Real> observations, const Outputs<Real>& outputs,
-               const Recording& recording) override {
-    const Call call{observations, outputs, recording,
-                    check_call(layout_, filters_, steps_, observations.size(), outputs, recording)};
+               const Recording& recording, const Schedule& schedule) override {
+    const std::size_t count = count_steps(form_, observations.size(), schedule);
+    const Call call{{observations.data(), schedule.instants.data(), schedule.firsts.data(), form_},
+                    count,
+                    outputs,
+                    recording,
+                    check_call(layout_, filters_, steps_, count, outputs, recording)};
+    check_simulated(outputs.simulated.size(), recording.times.size() * filters_ * layout_.particles,
+                    form_, own_.observe != nullptr);
     if (!outputs.trajectories.empty()) {
-      ancestors_.resize(filters_ * observations.size() * layout_.padded);
+      ancestors_.resize(filters_ * count * layout_.padded);
       past_states_.resize(ancestors_.size() * call.selection.count);
     }
     // A thread with whole filters never waits, and keeps each in its cache.
     const auto threads = static_cast<std::size_t>(threads_);
-    const std::size_t useful = std::min<std::size_t>(threads, layout_.tiles / tiles_worth_a_thread);
+    const std::size_t useful =
+        std::min<std::size_t>(threads, layout_.tiles / tiles_worth_a_thread());
     const bool whole_filters = (filters_ + threads - 1) / threads * useful <= filters_ * 3 / 2;
     const auto run_filters = [&](std::size_t begin, std::size_t end) {
       for (std::size_t filter = begin; filter < end; ++filter) {
@@ -41,7 +50,7 @@ class HostEngine final : public Engine<Real> {
       }
     };
     twinbench::detail::balanced_ranges(filters_, 1, whole_filters ? threads_ : 1, run_filters);
-    steps_ += observations.size();
+    steps_ += count;
   }
 
   void restart(RandomStream stream) override {
@@ -65,10 +74,11 @@ class HostEngine final : public Engine<Real> {
   }
 
  private:
-  static constexpr std::size_t tiles_worth_a_thread = 4;
+  [[nodiscard]] std::size_t tiles_worth_a_thread() const { return form_.is_timed ? 1 : 4; }
 
   struct Call {
-    std::span<const Real> observations;
+    Series<Real> series;
+    std::size_t count;
     const Outputs<Real>& outputs;
     const Recording& recording;
     Selection selection;
@@ -81,23 +91,25 @@ class HostEngine final : public Engine<Real> {
 
   void run_filter(const Call& call, std::size_t filter, int threads) {
     const Cloud<Real> cloud = clouds_[filter];
-    const std::size_t count = call.observations.size();
+    const std::size_t count = call.count;
     const std::byte* model = models_.data() + filter * (models_.size() / filters_);
     const std::vector<std::size_t>& times = call.recording.times;
+    std::vector<std::byte> shared;
     Step<Real> step{};
     for (std::size_t time = 0, snapshot = 0; time < count; ++time) {
-      step = {stream_of(stream_, filter), static_cast<std::uint32_t>(steps_ + time),
-              call.observations[time]};
+      step = call.series.step(stream_of(stream_, filter), time, steps_ + time);
+      shared.resize((step.substeps + 1) * own_.shared_bytes);
+      own_.share(model, step, shared.data());
       const bool recorded = snapshot < times.size() && times[snapshot] == time;
       const bool weights_needed = recorded || layout_.ess_threshold < 1 || time + 1 == count;
       const std::size_t row = filter * count + time;
       parallel_ranges(
-          layout_.tiles, tiles_worth_a_thread, threads, [&](std::size_t begin, std::size_t end) {
+          layout_.tiles, tiles_worth_a_thread(), threads, [&](std::size_t begin, std::size_t end) {
             Tile<Real> tile{};
             for (std::size_t number = begin; number < end; ++number) {
               place_tile(layout_, number, tile);
               kernels_.inherit(cloud, step.number, tile);
-              move_(model, cloud, step, tile);
+              move_(model, cloud, step, shared.data(), tile);
               kernels_.weigh(cloud, step.number, tile);
               if (weights_needed) {
                 std::copy_n(tile.log_weights, tile.count, cloud.log_weights + tile.first);
@@ -106,7 +118,7 @@ class HostEngine final : public Engine<Real> {
                 remember(call, cloud, step.number, tile, row);
               }
               if (recorded) {
-                record(call, cloud, step.number, tile, snapshot * filters_ + filter);
+                record(call, model, cloud, step, tile, snapshot * filters_ + filter);
               }
             }
           });
@@ -114,6 +126,9 @@ class HostEngine final : public Engine<Real> {
       conclude(cloud, step, step.number == 0 ? 0 : next_log_scale(cloud.summary()), threads,
                at(call.outputs.means, row * layout_.variables),
                at(call.outputs.effective_sizes, row));
+      if (double* running = at(call.outputs.running_log_likelihood, row)) {
+        *running = cloud.summary().log_likelihood;
+      }
     }
     if (!call.outputs.log_likelihood.empty()) {
       call.outputs.log_likelihood[filter] = cloud.summary().log_likelihood;
@@ -137,8 +152,11 @@ class HostEngine final : public Engine<Real> {
     }
   }
 
-  void record(const Call& call, const Cloud<Real>& cloud, std::uint32_t step,
+  void record(const Call& call, const void* model, const Cloud<Real>& cloud, const Step<Real>& step,
               const Tile<Real>& tile, std::size_t row) const {
+    if (Real* target = at(call.outputs.simulated, row * layout_.particles * form_.observations)) {
+      own_.observe(model, cloud, step, tile, target);
+    }
     const std::size_t first = row * layout_.particles + tile.first;
     if (Real* target = at(call.outputs.log_weights, first)) {
       std::copy_n(tile.log_weights, tile.count, target);
@@ -146,7 +164,7 @@ class HostEngine final : public Engine<Real> {
     const std::size_t width = call.selection.count;
     Real* target = at(call.outputs.states, first * width);
     for (std::size_t slot = 0; target != nullptr && slot < width; ++slot) {
-      const Real* source = cloud.states(step, call.selection.variables[slot]) + tile.first;
+      const Real* source = cloud.states(step.number, call.selection.variables[slot]) + tile.first;
       for (std::size_t place = 0; place < tile.count; ++place) {
         target[place * width + slot] = source[place];
       }
@@ -155,7 +173,7 @@ class HostEngine final : public Engine<Real> {
 
   void trace(const Call& call, std::size_t filter, const Step<Real>& last, int threads) {
     constexpr std::size_t paths_worth_a_thread = 64;
-    const std::size_t count = call.observations.size();
+    const std::size_t count = call.count;
     const std::size_t paths = call.recording.trajectories;
     parallel_ranges(paths, paths_worth_a_thread, threads, [&](std::size_t begin, std::size_t end) {
       for (std::size_t path = begin; path < end; ++path) {
@@ -174,7 +192,9 @@ class HostEngine final : public Engine<Real> {
   Layout layout_;
   int threads_;
   TileKernels<Real> kernels_;
+  typename Kernels<Real>::Cpu own_;  // the model's
   MoveTile<Real>* move_;
+  Form form_;
   HostClouds<Real> clouds_;
   std::vector<std::uint32_t> ancestors_;
   std::vector<Real> past_states_;
@@ -186,8 +206,7 @@ template <class Real>
 std::unique_ptr<Engine<Real>> host_engine(const typename Kernels<Real>::Cpu& kernels,
                                           const ModelBytes& models, const Settings& settings,
                                           const CpuOptions& options, Loops loops) {
-  return std::make_unique<HostEngine<Real>>(loops == Loops::plain ? kernels.plain : kernels.vector,
-                                            models, settings, options, loops);
+  return std::make_unique<HostEngine<Real>>(kernels, models, settings, options, loops);
 }
 
 template std::unique_ptr<Engine<float>> host_engine<float>(const Kernels<float>::Cpu&,

@@ -1,11 +1,11 @@
 #include "sizes.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <functional>
 #include <limits>
 #include <stdexcept>
 #include <string>
-#include <algorithm>
 
 namespace twinbench::particle_filter::detail {
 namespace {
@@ -100,6 +100,7 @@ Selection check_call(const Layout& layout, std::size_t filters, std::size_t earl
   check_size("log_likelihood", outputs.log_likelihood.size(), filters);
   check_size("means", outputs.means.size(), filters * steps * layout.variables);
   check_size("effective_sizes", outputs.effective_sizes.size(), filters * steps);
+  check_size("running_log_likelihood", outputs.running_log_likelihood.size(), filters * steps);
   check_size("states", outputs.states.size(), recorded * selection.count);
   check_size("log_weights", outputs.log_weights.size(), recorded);
   check_size("trajectories", outputs.trajectories.size(),
@@ -111,6 +112,26 @@ template Selection check_call(const Layout&, std::size_t, std::size_t, std::size
                               const Outputs<float>&, const Recording&);
 template Selection check_call(const Layout&, std::size_t, std::size_t, std::size_t,
                               const Outputs<double>&, const Recording&);
+
+std::size_t count_steps(const Form& form, std::size_t observations, const Schedule& schedule) {
+  require(observations % form.observations == 0,
+          "each step has a value for each of the model's observations", observations);
+  const std::size_t steps = observations / form.observations;
+  require(!form.is_timed || schedule.firsts.size() == steps + 1,
+          "a timed model's schedule has one more of `firsts` than there are steps",
+          schedule.firsts.size());
+  require(schedule.instants.size() % (instant_header + form.covariates) == 0,
+          "a schedule has whole rows of the model's covariates", schedule.instants.size());
+  return steps;
+}
+
+void check_simulated(std::size_t given, std::size_t recorded, const Form& form, bool can_observe) {
+  if (given > 0 && !can_observe) {
+    throw std::invalid_argument(
+        "outputs.simulated needs a model with `observe` and named observations");
+  }
+  check_size("simulated", given, recorded * form.observations);
+}
 
 void check_model_bytes(std::size_t given, std::size_t held) {
   if (given != held) {

@@ -74,7 +74,9 @@ enum {
   TWINBENCH_REQUIRED = 1, /* a spec must give it */
   TWINBENCH_BOUNDED = 2,  /* `minimum` and `maximum` apply */
   TWINBENCH_SIZE = 4,     /* a call's time grows at least in proportion to it */
-  TWINBENCH_COMPILED = 8  /* a setting whose default is a TWINBENCH_CONSTANT */
+  TWINBENCH_COMPILED = 8, /* a setting whose default is a TWINBENCH_CONSTANT */
+  TWINBENCH_OPT_IN =
+      16 /* off its default, it skips other plugins' implementations unless they know it */
 };
 
 /* A setting as a constant of a one-file plugin, which is built once for each value. It is a number,
@@ -310,6 +312,8 @@ typedef struct TwinbenchImplementation {
   /* Optional: a quicker `setup`, for new values of some parameters, with the same settings and
    * shapes. Unless it returns DONE, `teardown` and `setup` follow. */
   int32_t (*update)(const TwinbenchCall* call, void* state);
+
+  const char* const* knows; /* the parameters with TWINBENCH_OPT_IN that it takes into account */
 } TwinbenchImplementation;
 
 typedef struct TwinbenchPlugin {

@@ -3,3 +3,6 @@ add_dependencies(particle_filter_plugin_tests twinbench particle_filter_plugin r
 foreach(file filter_digests.yaml filter_gpu_digests.txt flawed_filter.py)
   ship_test_file(${file})
 endforeach()
+foreach(name timed_models epidemics fitting)
+  add_python_test(${name})
+endforeach()

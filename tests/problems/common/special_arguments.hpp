@@ -52,7 +52,7 @@ std::vector<Real> special_arguments() {
 template <class Real, class Form>
 void check_against_scalar(const Form& form) {
   const std::vector<Real> arguments = special_arguments<Real>();
-  for (int number = 0; number <= static_cast<int>(MathFunction::magnitude); ++number) {
+  for (int number = 0; number <= static_cast<int>(MathFunction::power_of_two); ++number) {
     const auto function = static_cast<MathFunction>(number);
     const std::vector<Real> results = form(function, arguments);
     for (std::size_t index = 0; index < arguments.size(); ++index) {

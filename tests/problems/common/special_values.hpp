@@ -1,6 +1,7 @@
 // The public math functions, on the arguments at which a quick formula goes wrong.
 #pragma once
 
+#include <twinbench/common/special.hpp>
 #include <twinbench/common/trigonometry.hpp>
 #include <twinbench/common/uniform.hpp>
 
@@ -15,7 +16,12 @@ enum class MathFunction : std::uint8_t {
   cos,
   quantile,
   exponential,
-  magnitude
+  magnitude,
+  lgamma,
+  normal_cdf,
+  root,
+  cube,
+  power_of_two
 };
 
 template <class Real>
@@ -37,6 +43,16 @@ TWINBENCH_INLINE Real apply(MathFunction function, Real x) {
       return math::normal_quantile(x);
     case MathFunction::exponential:
       return exponential_of(x);
+    case MathFunction::lgamma:
+      return math::lgamma(x);
+    case MathFunction::normal_cdf:
+      return math::normal_cdf(x);
+    case MathFunction::root:
+      return math::pow(x, 0.5F);
+    case MathFunction::cube:
+      return math::pow(x, 3);
+    case MathFunction::power_of_two:
+      return math::pow(splat<Real>(2), x);
     default:
       return magnitude(x);
   }

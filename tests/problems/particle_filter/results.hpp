@@ -7,6 +7,7 @@
 #include <cstring>
 #include <vector>
 
+#include "drawing_model.hpp"
 #include "scalar_model.hpp"
 
 namespace twinbench::tests {
@@ -61,8 +62,33 @@ Results<Real> on_cpu(const std::vector<Model>& models, const pf::Settings& setti
   pf::detail::host_engine<Real>(
       pf::detail::cpu_kernels<pf::detail::Kernels<Real>, Model>(options.instruction_set),
       pf::detail::bytes_of(std::span(models)), settings, options, loops)
-      ->advance(data, results.outputs(), recording);
+      ->advance(data, results.outputs(), recording, {});
   return results;
+}
+
+/// Each law on both sides of every change of method.
+template <class Real>
+std::vector<Drawing<Real>> every_drawing() {
+  return {{Law::binomial, 90, 0.3F},
+          {Law::binomial, 61, 0.5F},
+          {Law::binomial, 1e7F, 0.01F},
+          {Law::poisson, 1e-3F},
+          {Law::poisson, 3},
+          {Law::poisson, 19.9F},
+          {Law::poisson, 20},
+          {Law::poisson, 150},
+          {Law::poisson, 4e6F},
+          {Law::gamma, 0.1F, 3},
+          {Law::gamma, 0.355F, 1},
+          {Law::gamma, 1, 0.5F},
+          {Law::gamma, 40, 2},
+          {Law::gamma, 1e5F, 1},
+          {Law::beta, 0.3F, 0.6F},
+          {Law::beta, 2, 500},
+          {Law::negative_binomial, 0.4F, 30},
+          {Law::negative_binomial, 50, 2},
+          {Law::euler_multinomial, 40, 3},
+          {Law::euler_multinomial, 1e5F, 0.2F}};
 }
 
 /// Calls `visit(models, data)` for batches that between them take every path through the kernels:
@@ -84,6 +110,7 @@ void each_batch(const auto& visit) {
                                   .waning = 0.7,
                                   .substeps = 1})},
         std::vector<Real>{3, 2, NAN, 0, 40, 4});
+  visit(every_drawing<Real>(), levels);
   if constexpr (is_single<Real>) {
     visit(std::vector{Queue{1}}, std::vector<Real>{0, 2, 1, NAN, 0, 5});
   }

@@ -2,9 +2,6 @@ add_test_program(poisson OPTIMISED USES twinbench::poisson poisson_checks)
 add_test(NAME "poisson:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_poisson>)
 
-add_subdirectory("${twinbench_SOURCE_DIR}/examples/tau_leaping" tau_leaping)
-twinbench_place(tau_leaping ${test_dir} ${test_placement})
-add_test(NAME "poisson:tau-leaping has the exact mean" COMMAND tau_leaping)
 
 if(TWINBENCH_WITH_CUDA)
   add_library(float_draws OBJECT float_draws.cu)

@@ -53,6 +53,14 @@ const TwinbenchPlugin& enter_library(const std::string& path) {
   return *table;
 }
 
+std::vector<std::string> read_texts(const char* const* list) {
+  std::vector<std::string> texts;
+  for (; list != nullptr && *list != nullptr; ++list) {
+    texts.emplace_back(*list);
+  }
+  return texts;
+}
+
 std::vector<Parameter> read_parameters(const TwinbenchParameter* const* list) {
   std::vector<Parameter> parameters;
   for (const TwinbenchParameter& given : read_list(list)) {
@@ -61,7 +69,9 @@ std::vector<Parameter> read_parameters(const TwinbenchParameter* const* list) {
                         .help = read_text(given.help),
                         .required = (given.flags & TWINBENCH_REQUIRED) != 0,
                         .is_size = (given.flags & TWINBENCH_SIZE) != 0,
-                        .is_compiled = (given.flags & TWINBENCH_COMPILED) != 0};
+                        .is_compiled = (given.flags & TWINBENCH_COMPILED) != 0,
+                        .is_opt_in = (given.flags & TWINBENCH_OPT_IN) != 0,
+                        .choices = read_texts(given.choices)};
     if (given.default_value != nullptr) {
       parameter.default_value =
           read_abi_value(read_sized(given.default_value), given.kind, parameter.name);
@@ -69,9 +79,6 @@ std::vector<Parameter> read_parameters(const TwinbenchParameter* const* list) {
     if ((given.flags & TWINBENCH_BOUNDED) != 0) {
       parameter.minimum = given.minimum;
       parameter.maximum = given.maximum;
-    }
-    for (const auto* choice = given.choices; choice != nullptr && *choice != nullptr; ++choice) {
-      parameter.choices.emplace_back(*choice);
     }
     parameters.push_back(std::move(parameter));
   }
@@ -121,7 +128,8 @@ Implementation read_implementation(const TwinbenchImplementation& given) {
           .repeatable = (given.flags & TWINBENCH_REPEATABLE) != 0,
           .other_work = (given.flags & TWINBENCH_OTHER_WORK) != 0,
           .same_bits_as = read_text(given.same_bits_as),
-          .unavailable = read_text(given.unavailable)};
+          .unavailable = read_text(given.unavailable),
+          .knows = read_texts(given.knows)};
 }
 
 /// A build declares the value of each of its constants as that setting's default.

@@ -4,6 +4,7 @@
 // has two readings is guessed at, and a row that may be a total is refused.
 #pragma once
 
+#include <twinbench/sdk/detail/csv_dates.hpp>
 #include <twinbench/sdk/detail/csv_order.hpp>
 #include <twinbench/sdk/detail/csv_totals.hpp>
 
@@ -37,7 +38,7 @@ class CsvTable {
                     const std::vector<std::string>& optional = {})
       : path_(std::move(path)) {
     try {
-      const std::string text = detail::without_byte_order_mark(read_bytes());
+      const std::string text = detail::without_byte_order_mark(read_bytes(path_));
       if (text.find('\0') != std::string::npos) {
         throw detail::CsvFault(0, "it is not text; save it as CSV in UTF-8");
       }
@@ -59,6 +60,22 @@ class CsvTable {
     }
   }
 
+  /// The names in a file's header, without any that are empty, as above R's row names.
+  static std::vector<std::string> headings(const std::string& path) {
+    try {
+      const std::string text = detail::without_byte_order_mark(read_bytes(path));
+      const auto header = detail::header_above_values(detail::header_candidates(text));
+      if (!header) {
+        throw detail::CsvFault(0, "it needs a header that names its columns");
+      }
+      std::vector<std::string> names = header->records.cells();
+      std::erase(names, "");
+      return names;
+    } catch (const detail::CsvFault& fault) {
+      throw CsvError(path, fault.line, fault.what());
+    }
+  }
+
   [[nodiscard]] std::size_t rows() const { return lines_.size(); }
 
   /// The line, from 1, on which a row begins.
@@ -67,32 +84,13 @@ class CsvTable {
   [[nodiscard]] bool has(std::string_view name) const { return find(name) != nullptr; }
 
   [[nodiscard]] std::string_view text(std::string_view name, std::size_t row) const {
-    const detail::CsvColumn* column = find(name);
-    if (column == nullptr) {
-      throw CsvError(path_, 0, "the column " + detail::quoted_cell(name) + " was not read");
-    }
-    return (*column)[row];
+    return column_named(name)[row];
   }
 
   /// An empty cell, or a word such as NA or null, is missing, and gives NaN. All else is a finite
   /// number, with either a point or a comma as the decimal mark throughout.
   [[nodiscard]] std::vector<double> numbers(std::string_view name) const {
-    const char mark = decimal_mark(name);
-    std::vector<double> result(rows(), std::numeric_limits<double>::quiet_NaN());
-    for (std::size_t row = 0; row < rows(); ++row) {
-      const std::string_view cell = text(name, row);
-      if (const std::optional<double> number = detail::read_number(cell, mark)) {
-        result[row] = *number;
-      } else if (detail::read_number(cell, mark == '.' ? ',' : '.')) {
-        throw error(row,
-                    detail::quoted_cell(cell) + " has another decimal mark than the rows above it");
-      } else if (!detail::is_missing(cell)) {
-        throw error(row, detail::quoted_cell(cell) +
-                             " is not a finite number; leave out units and thousands separators, "
-                             "and write a missing value as NA");
-      }
-    }
-    return result;
+    return numbers_of(column_named(name));
   }
 
   /// For a column that is a series in time: its rows, from the earliest to the latest. Other
@@ -127,12 +125,76 @@ class CsvTable {
     return order;
   }
 
+  struct Times {
+    std::vector<double> values;  ///< of each row, in the file's order
+    bool are_dates = false;      ///< they are then days since 1970
+  };
+
+  /// The time of each row, from a column that was not asked for. That is the one headed "time" or
+  /// "t", or else the first with whole dates, or else the only one with a heading such as "day".
+  /// There are none if the table has no other columns than those asked for.
+  [[nodiscard]] std::optional<Times> times() const {
+    std::vector<const detail::CsvColumn*> others;
+    for (const detail::CsvColumn& column : columns_) {
+      if (column.names.empty() && !column.heading.empty()) {
+        others.push_back(&column);
+      }
+    }
+    if (others.empty()) {
+      return std::nullopt;
+    }
+    try {
+      const detail::TimeSource source = detail::time_source(others);
+      return source.are_dates ? Times{detail::read_dates(source, lines_), true}
+                              : Times{time_numbers(*source.column)};
+    } catch (const detail::CsvFault& fault) {
+      throw CsvError(path_, fault.line, fault.what());
+    }
+  }
+
   /// For the caller's own objections to a row.
   [[nodiscard]] CsvError error(std::size_t row, const std::string& cause) const {
     return {path_, line(row), cause};
   }
 
  private:
+  [[nodiscard]] std::vector<double> time_numbers(const detail::CsvColumn& column) const {
+    std::vector<double> values = numbers_of(column);
+    const auto missing =
+        std::find_if(values.begin(), values.end(), [](double time) { return std::isnan(time); });
+    if (missing != values.end()) {
+      throw error(missing - values.begin(), "this row has no time");
+    }
+    return values;
+  }
+
+  [[nodiscard]] const detail::CsvColumn& column_named(std::string_view name) const {
+    const detail::CsvColumn* column = find(name);
+    if (column == nullptr) {
+      throw CsvError(path_, 0, "the column " + detail::quoted_cell(name) + " was not read");
+    }
+    return *column;
+  }
+
+  [[nodiscard]] std::vector<double> numbers_of(const detail::CsvColumn& column) const {
+    const char mark = decimal_mark(column);
+    std::vector<double> result(rows(), std::numeric_limits<double>::quiet_NaN());
+    for (std::size_t row = 0; row < rows(); ++row) {
+      const std::string_view cell = column[row];
+      if (const std::optional<double> number = detail::read_number(cell, mark)) {
+        result[row] = *number;
+      } else if (detail::read_number(cell, mark == '.' ? ',' : '.')) {
+        throw error(row,
+                    detail::quoted_cell(cell) + " has another decimal mark than the rows above it");
+      } else if (!detail::is_missing(cell)) {
+        throw error(row, detail::quoted_cell(cell) +
+                             " is not a finite number; leave out units and thousands separators, "
+                             "and write a missing value as NA");
+      }
+    }
+    return result;
+  }
+
   [[nodiscard]] const detail::CsvColumn* find(std::string_view name) const {
     const auto found = std::find_if(columns_.begin(), columns_.end(), [&](const auto& column) {
       return std::find(column.names.begin(), column.names.end(), name) != column.names.end();
@@ -140,14 +202,14 @@ class CsvTable {
     return found == columns_.end() ? nullptr : &*found;
   }
 
-  [[nodiscard]] std::string read_bytes() const {
+  static std::string read_bytes(const std::string& path) {
     std::error_code failure;
-    const std::uintmax_t size = std::filesystem::file_size(path_, failure);
+    const std::uintmax_t size = std::filesystem::file_size(path, failure);
     if (failure || size > max_bytes) {
       throw detail::CsvFault(0, failure ? failure.message() : "it is over the limit of 256 MB");
     }
     std::string bytes(size, '\0');
-    if (!std::ifstream(path_, std::ios::binary)
+    if (!std::ifstream(path, std::ios::binary)
              .read(bytes.data(), static_cast<std::streamsize>(size))) {
       throw detail::CsvFault(0, "it cannot be read");
     }
@@ -210,11 +272,11 @@ class CsvTable {
 
   /// The first mark in the column. Where the delimiter does not vouch for it, one cell must show
   /// that it does not group thousands.
-  [[nodiscard]] char decimal_mark(std::string_view name) const {
+  [[nodiscard]] char decimal_mark(const detail::CsvColumn& column) const {
     std::optional<std::size_t> first;
     char mark = '.';
     for (std::size_t row = 0; row < rows(); ++row) {
-      const std::string_view cell = text(name, row);
+      const std::string_view cell = column[row];
       const std::size_t at = cell.find_first_of(".,");
       if (at == std::string_view::npos || !detail::read_number(cell, cell[at])) {
         continue;
@@ -227,7 +289,7 @@ class CsvTable {
       }
     }
     if (first) {
-      throw error(*first, "in " + detail::quoted_cell(text(name, *first)) + " the '" + mark +
+      throw error(*first, "in " + detail::quoted_cell(column[*first]) + " the '" + mark +
                               "' may mark decimals or thousands; save the file with commas between "
                               "cells, decimal points, and no thousands separators");
     }

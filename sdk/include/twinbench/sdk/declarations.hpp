@@ -46,6 +46,10 @@ struct Parameter {
   /// value that a spec gives it is then a build of its own.
   [[nodiscard]] Parameter compiled() const { return with(TWINBENCH_COMPILED); }
 
+  /// For a parameter that a problem gains later. Where it is off its default, an implementation in
+  /// another plugin is skipped, unless it lists the parameter in `knows`.
+  [[nodiscard]] Parameter opt_in() const { return with(TWINBENCH_OPT_IN); }
+
  private:
   [[nodiscard]] Parameter with(std::uint32_t flag) const {
     Parameter result = *this;
@@ -160,6 +164,8 @@ struct Implementation {
   std::shared_ptr<void> context{};  ///< your own data, which every step sees as `abi().context`
   bool any_alignment =
       false;  ///< on the CPU it needs no arrays aligned to 64 bytes, so `load` copies none
+  std::vector<std::string>
+      knows{};  ///< the problem's `opt_in` parameters that it takes into account
 };
 
 }  // namespace twinbench::sdk

@@ -72,6 +72,7 @@ class Plugin {
     abi.teardown = implementation.steps.teardown;
     abi.upload = implementation.steps.upload;
     abi.download = implementation.steps.download;
+    abi.knows = list(implementation.knows);
     abi.update = implementation.steps.update;
     implementations_.insert(implementations_.end() - 1, &abi);
   }
@@ -183,6 +184,7 @@ constexpr const char* build_record = "C++ " __VERSION__;
   static void twinbench_declare(::twinbench::sdk::Plugin& plugin)
 #else
 // A file with a model is compiled again for each set of kernels, and has its entry point only once.
+#pragma GCC diagnostic ignored "-Wunused-function"
 #define TWINBENCH_PLUGIN(plugin, name, version) \
   template <class Never>                        \
   void twinbench_declare(::twinbench::sdk::Plugin& plugin)

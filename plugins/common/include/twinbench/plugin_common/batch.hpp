@@ -2,6 +2,7 @@
 // with an entry for each value, the harness shows it beside the values.
 #pragma once
 
+#include <twinbench/plugin_common/detail/parameter_sets.hpp>
 #include <twinbench/sdk.hpp>
 
 #include <span>
@@ -23,8 +24,11 @@ inline void add_batch_parameters(std::vector<sdk::Parameter>& parameters,
 /// parameter could not take.
 void check_batch(const sdk::Arguments& point, std::span<const sdk::Parameter> parameters);
 
-/// The number of values, or 1 where nothing is varied.
+/// The number of values or of `parameter_sets`, or 1 where nothing is varied.
 inline std::size_t value_count(const sdk::Arguments& point) {
+  if (const auto sets = detail::parameter_sets_of(point)) {
+    return sets->lines.size();
+  }
   return point.has("vary") ? point.vector("values").size() : 1;
 }
 

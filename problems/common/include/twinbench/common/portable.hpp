@@ -18,6 +18,13 @@
 #define TWINBENCH_OUT_OF_LINE [[gnu::noinline]] static
 #endif
 
+// On the GPU a call costs more, and the code of one thread is small.
+#ifdef __CUDACC__
+#define TWINBENCH_DETAIL_INLINE_ON_GPU TWINBENCH_INLINE
+#else
+#define TWINBENCH_DETAIL_INLINE_ON_GPU TWINBENCH_OUT_OF_LINE
+#endif
+
 // Unrolls the loop that follows by `count` on the GPU, and leaves it to the compiler elsewhere.
 #ifdef __CUDA_ARCH__
 #define TWINBENCH_DETAIL_PRAGMA(text) _Pragma(#text)

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <twinbench/common/binomial.hpp>
+#include <twinbench/common/detail/samplers.hpp>
 #include <twinbench/common/philox.hpp>
 #include <twinbench/common/uniform.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -125,15 +127,85 @@ class BasicRandom : private Source {
   /// An exponential with mean 1.
   TWINBENCH_INLINE Real exponential() { return detail::unchecked_exponential_of(signed_uniform()); }
 
-  /// The successes in `trials`, as `draw_binomial` gives them. `probability` is lanes, or one
-  /// number for all. Only a filter's model has it.
+  // Only a filter's model has the draws below. They are exact. Each of their parameters is lanes,
+  // or one number for all; a negative one counts as 0, and NaN gives NaN. In float, counts go up to
+  // 2^24.
+
+  /// The successes in `trials`, as `draw_binomial` gives them.
   template <class Probability>
   TWINBENCH_INLINE Real binomial(Real trials, Probability probability) {
     const Real first = uniform();
     return detail::binomial(trials, splat<Real>(probability), first, this->retries());
   }
 
+  template <class Mean>
+  TWINBENCH_INLINE Real poisson(Mean mean) {
+    const Real first = uniform();
+    return detail::poisson(splat<Real>(mean), first, this->retries());
+  }
+
+  /// Its mean is `shape` times `scale`.
+  template <class Shape, class Scale = ScalarOf<Real>>
+  TWINBENCH_INLINE Real gamma(Shape shape, Scale scale = 1) {
+    const detail::GammaDraw<Real> draw = gamma_parts(splat<Real>(shape));
+    return draw.factor * math::exp(draw.log_rest) * maximum(Real{}, splat<Real>(scale));
+  }
+
+  /// Its mean is `first` / (`first` + `second`).
+  template <class First, class Second>
+  TWINBENCH_INLINE Real beta(First first, Second second) {
+    const detail::GammaDraw<Real> own = gamma_parts(splat<Real>(first));
+    const detail::GammaDraw<Real> other = gamma_parts(splat<Real>(second));
+    const Real larger = maximum(own.log_rest, other.log_rest);
+    const Real part = own.factor * math::exp(own.log_rest - larger);
+    return part / (part + other.factor * math::exp(other.log_rest - larger));
+  }
+
+  /// A count with the variance `mean` + `mean`^2 / `size`, as R's rnbinom(size, mu = mean) draws
+  /// it.
+  template <class Size, class Mean>
+  TWINBENCH_INLINE Real negative_binomial(Size size, Mean mean) {
+    const Real shape = splat<Real>(size);
+    const Real relative = gamma(shape);
+    const auto is_poisson = shape == math::detail::infinity<Real>;
+    return poisson(splat<Real>(mean) * select(is_poisson, splat<Real>(1),
+                                              select(shape <= 0, Real{}, relative / shape)));
+  }
+
+  /// How many of `size` leave by each exit within `duration`, if each leaves by each at its own
+  /// rate.
+  template <class... Rates>
+  TWINBENCH_INLINE std::array<Real, sizeof...(Rates)> euler_multinomial(Real size,
+                                                                        ScalarOf<Real> duration,
+                                                                        Rates... rates) {
+    constexpr std::size_t exits = sizeof...(Rates);
+    const std::array<Real, exits> own{maximum(Real{}, splat<Real>(rates))...};
+    std::array<Real, exits + 1> from_here{};
+    TWINBENCH_UNROLL
+    for (std::size_t done = 0; done < exits; ++done) {
+      from_here[exits - 1 - done] = own[exits - 1 - done] + from_here[exits - done];
+    }
+    std::array<Real, exits> counts;
+    Real leaving = binomial(size, -math::expm1(-from_here[0] * duration));
+    TWINBENCH_UNROLL
+    for (std::size_t exit = 0; exit + 1 < exits; ++exit) {
+      // The less likely side is drawn, since its probability keeps its precision.
+      const auto is_likely = own[exit] > from_here[exit + 1];
+      const Real less = minimum(own[exit], from_here[exit + 1]);
+      const Real drawn = binomial(leaving, select(less > 0, less / from_here[exit], Real{}));
+      counts[exit] = select(is_likely, leaving - drawn, drawn);
+      leaving -= counts[exit];
+    }
+    counts[exits - 1] = leaving;
+    return counts;
+  }
+
  private:
+  TWINBENCH_INLINE detail::GammaDraw<Real> gamma_parts(Real shape) {
+    const Real first = exponential();
+    return detail::gamma(shape, first, this->retries());
+  }
+
   TWINBENCH_INLINE Real signed_uniform() {
     reserve(detail::words_per_draw<Real>);
     const Word first = this->take();

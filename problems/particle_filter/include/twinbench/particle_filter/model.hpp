@@ -20,9 +20,40 @@
 // `move` leads to the observation numbered `step`, from 0. The first observation sees the initial
 // state, unless the model has `static constexpr bool moves_first = true`. A log-weight of minus
 // infinity or NaN rules a particle out.
+//
+// A model may also have any of these:
+//
+//     static constexpr std::array observations{"cases", "deaths"};
+//
+// names what is observed. With several, `log_weight` takes `const Observed<Real, 2>&`, in which NaN
+// is missing. It is not called where all are missing.
+//
+//     static constexpr std::array counters{"infections"};
+//
+// names variables that return to 0 after each observation, missing or not.
+//
+//     TWINBENCH_INLINE Observed<Real, 2> observe(const State<Real, 1>& state, Random<Real>& random)
+//     const;
+//
+// draws observations, or one `Real`, for simulations. It needs TWINBENCH_INLINE only if the
+// observations are named or the model is timed, and only then can the GPU draw them.
+//
+// A *timed* model lives in continuous time. It is initialised at the start, and moves to each
+// observation in substeps. Its `move` takes `const Instant&` in place of `step`, and so may its
+// other members, before `random`. It may also have these:
+//
+//     static constexpr std::array covariates{"population"};
+//
+// names the values that an `Instant` gives.
+//
+//     TWINBENCH_INLINE Rates share(const Instant& now) const;
+//
+// works out what all particles have in common in a substep, as any small struct. `move` then takes
+// `const Rates&` in place of the instant. Use `twinbench::math` in it, so that both devices agree.
 #pragma once
 
 #include <twinbench/common/binomial.hpp>
+#include <twinbench/common/densities.hpp>
 #include <twinbench/common/math.hpp>
 #include <twinbench/particle_filter/random.hpp>
 
@@ -35,8 +66,30 @@ namespace twinbench::particle_filter {
 template <class Lanes, std::size_t variables>
 using State = std::array<Lanes, variables>;
 
-/// ln(2 pi) / 2.
-inline constexpr double log_root_two_pi = 0.91893853320467274;
+template <class Real, std::size_t count>
+using Observed = std::array<Real, count>;
+
+/// The start of a substep, or the moment of an observation.
+struct Instant {
+  double time;
+  double length;             ///< of the substep, and 0 at an observation
+  int step;                  ///< the number of the observation that it leads to, from 0
+  const double* covariates;  ///< at `time`, in the order of their names
+};
+
+/// False for NaN, which is a missing observation.
+template <class Real>
+TWINBENCH_INLINE bool is_observed(Real observation) {
+  return observation == observation;  // NOLINT(misc-redundant-expression)
+}
+
+using math::log_root_two_pi;
+using twinbench::log_beta_density;
+using twinbench::log_binomial_mass;
+using twinbench::log_euler_multinomial_mass;
+using twinbench::log_gamma_density;
+using twinbench::log_negative_binomial_mass;
+using twinbench::log_normal_density;
 
 /// The logarithm of the Poisson mass at `count`, a whole number. It keeps its precision at large
 /// counts, where the usual three terms cancel. A negative mean or count gives minus infinity, and
@@ -78,51 +131,4 @@ TWINBENCH_INLINE Lanes log_poisson_mass(ScalarOf<Lanes> count, Lanes mean) {
   return count * deviance + peak;
 }
 
-namespace detail {
-
-template <class Model>
-inline constexpr std::size_t variables_of = Model::variables.size();
-
-template <class Model, class Lanes = typename Model::Real>
-using StateOf = State<Lanes, variables_of<Model>>;
-
-template <class Model>
-concept MovesFirst = Model::moves_first;
-
-template <class Model, class Lanes>
-concept WrittenOver = requires(const Model model, StateOf<Model, Lanes> state,
-                               typename Model::Real observation, Random<Lanes> random) {
-  model.initialise(state, random);
-  model.move(state, 0, random);
-  model.log_weight(state, observation, random);
-};
-
-/// Takes `state` from the last observation to this one.
-template <class Model, class Lanes>
-TWINBENCH_INLINE void move_state(const Model& model, StateOf<Model, Lanes>& state,
-                                 std::uint32_t step, Random<Lanes>& random) {
-  if (step == 0) {
-    model.initialise(state, random);
-  }
-  if (step > 0 || MovesFirst<Model>) {
-    model.move(state, static_cast<int>(step), random);
-  }
-}
-
-template <class Real>
-TWINBENCH_INLINE bool is_observed(Real observation) {
-  // NOLINTNEXTLINE(misc-redundant-expression): false for NaN, a missing observation
-  return observation == observation;
-}
-
-/// Moves `state`, and returns its log-weight.
-template <class Model, class Lanes>
-TWINBENCH_INLINE Lanes propagate(const Model& model, StateOf<Model, Lanes>& state,
-                                 std::uint32_t step, typename Model::Real observation,
-                                 Random<Lanes>& random) {
-  move_state(model, state, step, random);
-  return is_observed(observation) ? model.log_weight(state, observation, random) : Lanes{};
-}
-
-}  // namespace detail
 }  // namespace twinbench::particle_filter

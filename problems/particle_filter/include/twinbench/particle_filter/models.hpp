@@ -21,6 +21,7 @@ class LinearGaussian {
  public:
   using Real = Number;
   static constexpr std::array variables{"level"};
+  static constexpr std::array observations{"y"};
 
   explicit LinearGaussian(const LinearGaussianParameters& given)
       : initial_mean_(given.initial_mean),
@@ -49,8 +50,8 @@ class LinearGaussian {
     return polynomial(error * error, log_peak_, curvature_);
   }
 
-  Real observe(const State<Real, 1>& state, Random<Real>& random) const {
-    return state[0] + random.normal() / std::sqrt(-2 * curvature_);
+  TWINBENCH_INLINE Real observe(const State<Real, 1>& state, Random<Real>& random) const {
+    return state[0] + random.normal() / square_root(-2 * curvature_);
   }
 
  private:
@@ -74,6 +75,7 @@ class StochasticVolatility {
  public:
   using Real = Number;
   static constexpr std::array variables{"log_variance"};
+  static constexpr std::array observations{"y"};
 
   explicit StochasticVolatility(const StochasticVolatilityParameters& given)
       : mu_(given.mu),
@@ -100,7 +102,7 @@ class StochasticVolatility {
     return polynomial(twice, -log_root_two_pi, -0.5);
   }
 
-  Real observe(const State<Real, 1>& state, Random<Real>& random) const {
+  TWINBENCH_INLINE Real observe(const State<Real, 1>& state, Random<Real>& random) const {
     return math::exp(state[0] / 2) * random.normal();
   }
 
@@ -127,6 +129,7 @@ class Sir {
  public:
   using Real = Number;
   static constexpr std::array variables{"susceptible", "infected", "recovered", "infections"};
+  static constexpr std::array observations{"cases"};
   static constexpr bool moves_first = true;
 
   /// The mean of the exponential noise that keeps a day without infections from being impossible.
@@ -166,6 +169,10 @@ class Sir {
   TWINBENCH_INLINE Lanes log_weight(const State<Lanes, 4>& state, Real observation,
                                     Random<Lanes>& random) const {
     return log_poisson_mass(observation, polynomial(random.exponential(), state[3], background));
+  }
+
+  TWINBENCH_INLINE Real observe(const State<Real, 4>& state, Random<Real>& random) const {
+    return random.poisson(polynomial(random.exponential(), state[3], background));
   }
 
  private:

@@ -45,6 +45,19 @@ struct Outputs {
   std::span<Real> log_weights{};
   /// [filters][trajectories][steps][recorded variables], drawn by the last step's weights.
   std::span<Real> trajectories{};
+  /// [filters][steps], of the observations up to each.
+  std::span<double> running_log_likelihood{};
+  /// [times][filters][particles][observations], drawn from each particle by the model's `observe`.
+  std::span<Real> simulated{};
+};
+
+/// When a timed model moves, as `Timeline` gives it. For a part of a series, take that part of
+/// `firsts` and one entry more, and all of `instants`.
+struct Schedule {
+  /// A row for each substep and for each observation: the time, the length, and the covariates.
+  std::span<const double> instants{};
+  /// [steps + 1]: where the rows of each observation's substeps begin. Its own row follows them.
+  std::span<const std::uint32_t> firsts{};
 };
 
 /// All that a batch needs to go on with the same bits, on either device.

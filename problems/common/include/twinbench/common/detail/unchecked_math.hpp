@@ -73,18 +73,30 @@ TWINBENCH_INLINE Real unchecked_expm1(Real x) {
   return result;
 }
 
-/// For a positive number that is finite and not subnormal.
+/// ln x as `twos` times ln 2, plus `near_zero`, for a positive number that is finite and not
+/// subnormal.
+template <class Real>
+struct SplitLog {
+  TWINBENCH_INLINE explicit SplitLog(Real x) {
+    using Bits = BitsOf<Real>;
+    constexpr auto root_half = static_cast<ScalarOf<Real>>(0.70710678118654752);
+    const Bits bits = cast_bits<Bits>(x);
+    const Bits exponent = (bits - cast_bits<Bits>(splat<Real>(root_half))) >> mantissa_bits<Real>;
+    const Real rest = cast_bits<Real>(bits - (exponent << mantissa_bits<Real>)) - 1;
+    twos = convert<Real>(exponent);
+    near_zero = multiply_add(rest * rest, twinbench::detail::log_series(rest), rest);
+  }
+
+  Real twos;
+  Real near_zero;
+};
+
+/// For such a number.
 template <class Real>
 TWINBENCH_INLINE Real unchecked_log(Real x) {
-  using Bits = BitsOf<Real>;
-  constexpr auto root_half = static_cast<ScalarOf<Real>>(0.70710678118654752);
-  const Bits bits = cast_bits<Bits>(x);
-  const Bits exponent = (bits - cast_bits<Bits>(splat<Real>(root_half))) >> mantissa_bits<Real>;
-  const Real rest = cast_bits<Real>(bits - (exponent << mantissa_bits<Real>)) - 1;
-  const Real twos = convert<Real>(exponent);
-  const Real near_zero = multiply_add(rest * rest, twinbench::detail::log_series(rest), rest);
-  return multiply_add(twos, splat<Real>(ln2_high<Real>),
-                      multiply_add(twos, splat<Real>(ln2_low<Real>), near_zero));
+  const SplitLog<Real> split(x);
+  return multiply_add(split.twos, splat<Real>(ln2_high<Real>),
+                      multiply_add(split.twos, splat<Real>(ln2_low<Real>), split.near_zero));
 }
 
 /// Where the series of `log1p_minus_x` does not serve.

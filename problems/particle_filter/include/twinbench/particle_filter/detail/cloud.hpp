@@ -107,6 +107,12 @@ struct Cloud {
     return at<std::uint32_t>(layout.shifts);
   }
 
+  /// How many tiles of a filter with one group have been weighed in this step. Such a filter has no
+  /// other use for the place.
+  [[nodiscard]] TWINBENCH_INLINE unsigned* finished_tiles() const {
+    return at<unsigned>(layout.top_exponent);
+  }
+
   /// [groups]
   [[nodiscard]] TWINBENCH_INLINE std::uint64_t* group_totals() const {
     return at<std::uint64_t>(layout.group_totals);
@@ -131,7 +137,41 @@ template <class Real>
 struct Step {
   RandomStream stream;
   std::uint32_t number;
-  Real observation;
+  Real observation;  ///< the first
+  const Real* observations = nullptr;
+  const double* instants = nullptr;  ///< the rows of its substeps, and then its own
+  std::uint32_t substeps = 0;
+};
+
+/// What a model needs of a series, apart from its type.
+struct Form {
+  std::uint32_t observations = 1;
+  std::uint32_t covariates = 0;
+  bool is_timed = false;
+};
+
+/// An instant's row has its time and length before its covariates.
+inline constexpr std::size_t instant_header = 2;
+
+/// The arrays of a call of `advance`.
+template <class Real>
+struct Series {
+  const Real* observations;
+  const double* instants;
+  const std::uint32_t* firsts;
+  Form form;
+
+  /// `time` counts from the call's first observation, and `number` from the filter's.
+  [[nodiscard]] TWINBENCH_INLINE Step<Real> step(RandomStream stream, std::uint32_t time,
+                                                 std::uint32_t number) const {
+    const Real* row = observations + std::size_t{time} * form.observations;
+    Step<Real> result{stream, number, *row, row};
+    if (form.is_timed) {
+      result.instants = instants + std::size_t{firsts[time]} * (instant_header + form.covariates);
+      result.substeps = firsts[time + 1] - firsts[time] - 1;
+    }
+    return result;
+  }
 };
 
 /// The variables that snapshots and trajectories hold, in their order there.

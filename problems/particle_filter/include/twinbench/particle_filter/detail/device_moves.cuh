@@ -1,8 +1,9 @@
-// A model's work on a tile in one warp: gathering the ancestors' states, and moving them.
+// A one-variable model's work on a tile in one warp: gathering the ancestors' states, and moving
+// them.
 #pragma once
 
 #include <twinbench/particle_filter/detail/device_ancestors.cuh>
-#include <twinbench/particle_filter/model.hpp>
+#include <twinbench/particle_filter/detail/stepping.hpp>
 
 #include <utility>
 
@@ -52,32 +53,7 @@ class FirstWords {
   std::uint32_t words_[slots * per_draw];
 };
 
-/// One copy of the model's code serves every slot.
-template <class Model, class Real, unsigned variables>
-__device__ __forceinline__ void move_in_turn(const Model& model, const Step<Real>& step,
-                                             std::uint32_t first, std::uint32_t particles,
-                                             Real (&states)[variables][slots],
-                                             Real (&log_weights)[slots]) {
-  const FirstWords<Real> words(step, first);
-#pragma unroll 1
-  for (unsigned slot = 0; slot < slots; ++slot) {
-    StateOf<Model> state;
-    TWINBENCH_UNROLL
-    for (unsigned variable = 0; variable < variables; ++variable) {
-      state[variable] = states[variable][slot];
-    }
-    Random<Real> random = words.random(slot);
-    if (first + place_of(slot) < particles) {
-      log_weights[slot] += propagate(model, state, step.number, step.observation, random);
-    }
-    TWINBENCH_UNROLL
-    for (unsigned variable = 0; variable < variables; ++variable) {
-      states[variable][slot] = state[variable];
-    }
-  }
-}
-
-/// `propagate` for all slots of a model with one variable. They share one test of the observation,
+/// `propagate` for all slots, after the first step. They share one test of the observation,
 /// and so the constants of their weights.
 template <class Model, class Real, std::size_t... slot>
 __device__ __forceinline__ void move_together(const Model& model, const Step<Real>& step,
@@ -88,7 +64,7 @@ __device__ __forceinline__ void move_together(const Model& model, const Step<Rea
   Random<Real> randoms[]{words.random(slot)...};
   StateOf<Model> states[slots];
   ((states[slot][0] = values[slot]), ...);
-  (move_state(model, states[slot], step.number, randoms[slot]), ...);
+  (model.move(states[slot], static_cast<int>(step.number), randoms[slot]), ...);
   if (is_observed(step.observation)) {
     ((log_weights[slot] += model.log_weight(states[slot], step.observation, randoms[slot])), ...);
   } else {
@@ -97,8 +73,8 @@ __device__ __forceinline__ void move_together(const Model& model, const Step<Rea
   ((values[slot] = states[slot][0]), ...);
 }
 
-/// A model with one variable gets a copy for each slot, and keeps them all in registers. The first
-/// step, and a model too large for eight copies to stay in the instruction cache, get a loop.
+/// Each slot gets a copy of the model's code, and all stay in registers. The first step gets a
+/// loop.
 template <class Model, class Real, unsigned variables>
 __device__ __forceinline__ void move_tile(const Model& model, const Cloud<Real>& cloud,
                                           const Step<Real>& step, std::uint32_t first,
@@ -106,12 +82,7 @@ __device__ __forceinline__ void move_tile(const Model& model, const Cloud<Real>&
                                           Real (&states)[variables][slots],
                                           Real (&log_weights)[slots]) {
   const std::uint32_t particles = cloud.layout.particles;
-  if constexpr (variables > 1) {
-    if (step.number > 0) {
-      gather(cloud, step.number, ancestors, states);
-    }
-    move_in_turn(model, step, first, particles, states, log_weights);
-  } else if (step.number > 0) {
+  if (step.number > 0) {
     gather(cloud, step.number, ancestors, states);  // here, so that Philox hides the wait
     move_together(model, step, first, states[0], log_weights, std::make_index_sequence<slots>());
   } else {
@@ -125,7 +96,8 @@ __device__ __forceinline__ void move_tile(const Model& model, const Cloud<Real>&
       }
       StateOf<Model> state{};
       Random<Real> random(step.stream, 0, first + place_of(turn));
-      log_weights[slots - 1] = Real{0} + propagate(model, state, 0, step.observation, random);
+      log_weights[slots - 1] =
+          Real{0} + propagate(model, state, Step<Real>{step.stream, 0, step.observation}, random);
       states[0][slots - 1] = state[0];
     }
   }

@@ -107,10 +107,11 @@ __device__ __forceinline__ Sums<variables> total_group(const Cloud<Real>& cloud,
   return sums;
 }
 
+/// Its observation is right only for a model that has just one.
 template <class Real>
 __device__ __forceinline__ Step<Real> step_of(const Launch<Real>& job, std::uint32_t filter,
                                               std::uint32_t time) {
-  return {stream_of(job.stream, filter), job.earlier + time, job.observations[time]};
+  return {stream_of(job.stream, filter), job.earlier + time, job.series.observations[time]};
 }
 
 /// For one thread.
@@ -126,6 +127,9 @@ __device__ __forceinline__ void publish(const Launch<Real>& job, const Cloud<Rea
   const std::size_t row = std::size_t{filter} * job.count + time;
   if (job.log_likelihood != nullptr && time + 1 == job.count) {
     job.log_likelihood[filter] = summary.log_likelihood;
+  }
+  if (job.running_log_likelihood != nullptr) {
+    job.running_log_likelihood[row] = summary.log_likelihood;
   }
   if (job.effective_sizes != nullptr) {
     job.effective_sizes[row] = size;

@@ -34,10 +34,10 @@ __device__ __forceinline__ Real moment_of(const Real (&weights)[slots],
   return warp_sum((pairs[0] + pairs[1]) + (pairs[2] + pairs[3]));
 }
 
-/// As `weigh_plainly`.
-template <class Real, unsigned variables>
+/// As `weigh_plainly`. `state_of(variable, slot)` gives the particles.
+template <unsigned variables, class Real>
 __device__ __forceinline__ void weigh(const Cloud<Real>& cloud, std::uint32_t step,
-                                      std::uint32_t tile, const Real (&states)[variables][slots],
+                                      std::uint32_t tile, const auto& state_of,
                                       const Real (&log_weights)[slots]) {
   Real weights[slots];
   Real largest = impossible<Real>;
@@ -68,7 +68,7 @@ __device__ __forceinline__ void weigh(const Cloud<Real>& cloud, std::uint32_t st
     Real values[slots];
     TWINBENCH_UNROLL
     for (unsigned slot = 0; slot < slots; ++slot) {
-      values[slot] = if_weighed(weights[slot], states[variable][slot]);
+      values[slot] = if_weighed(weights[slot], state_of(variable, slot));
     }
     moments[variable] = moment_of(weights, values);
   }
@@ -143,7 +143,9 @@ __device__ __forceinline__ void advance_tile(const Launch<Real>& job, const Clou
   if (job.layout.ess_threshold < 1 || time + 1 == job.end) {
     store_slots(cloud.log_weights + first, log_weights);
   }
-  weigh(cloud, step.number, tile, states, log_weights);
+  weigh<variables>(
+      cloud, step.number, tile,
+      [&](unsigned variable, unsigned slot) { return states[variable][slot]; }, log_weights);
 #pragma unroll 1
   for (std::size_t chosen = 0; job.history.states != nullptr && chosen < job.selection.count;
        ++chosen) {

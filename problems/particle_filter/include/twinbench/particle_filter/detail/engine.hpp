@@ -18,7 +18,7 @@ class Engine {
  public:
   virtual ~Engine() = default;
   virtual void advance(std::span<const Real> observations, const Outputs<Real>& outputs,
-                       const Recording& recording) = 0;
+                       const Recording& recording, const Schedule& schedule) = 0;
   virtual void restart(RandomStream stream) = 0;
   [[nodiscard]] virtual Checkpoint<Real> state() const = 0;
   virtual void set_state(const Checkpoint<Real>& checkpoint) = 0;
@@ -43,11 +43,12 @@ std::unique_ptr<Engine<Real>> device_engine(const typename Kernels<Real>::Cuda& 
 template <class Real>
 class BasicFilter {
  public:
-  /// Takes every filter through these observations, of which a NaN is missing. A series gives the
-  /// same bits however it is split between calls.
+  /// Takes every filter through these observations, a row for each step, in which a NaN is
+  /// missing. A timed model needs a `schedule`. A series gives the same bits however it is split
+  /// between calls.
   void advance(std::span<const Real> observations, const Outputs<Real>& outputs,
-               const Recording& recording = {}) {
-    engine_->advance(observations, outputs, recording);
+               const Recording& recording = {}, const Schedule& schedule = {}) {
+    engine_->advance(observations, outputs, recording, schedule);
   }
 
   /// Goes back to before the first observation, with other random numbers.

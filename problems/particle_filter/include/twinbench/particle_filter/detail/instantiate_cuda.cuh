@@ -1,5 +1,6 @@
-// A model's GPU kernels. Each stays resident for a whole run of observations, so the host takes no
-// part between them. Only twinbench_add_model's sources include this.
+// A model's GPU kernels. Only twinbench_add_model's sources include this. Those here are for a
+// model with one plain variable, and device_particles.cuh has those for any other. Each stays
+// resident for a whole run of observations, so the host takes no part between them.
 //
 //   a filter  | summary | sums of tiles and groups | cumulative weights | states | log-weights |
 //   an array  | tile 0 | tile 1 | ... |  256 particles in a tile, and 256 tiles in a group
@@ -14,7 +15,7 @@
 #pragma once
 
 #include <twinbench/common/detail/compile_model.hpp>
-#include <twinbench/particle_filter/detail/device_tile.cuh>
+#include <twinbench/particle_filter/detail/device_particles.cuh>
 #include <twinbench/particle_filter/detail/engine.hpp>
 
 #include <cooperative_groups.h>
@@ -102,9 +103,20 @@ __global__ void __launch_bounds__(largest_block<Real>)
 
 template <class Model>
 static typename KernelsOf<Model>::Cuda make_kernels() {
-  return {reinterpret_cast<const void*>(filter_across_grid<Model>),
-          reinterpret_cast<const void*>(filter_within_block<Model>),
-          device_engine<typename Model::Real>};
+  typename KernelsOf<Model>::Cuda kernels{};
+  if constexpr (variables_of<Model> == 1 && observations_of<Model> == 1 && !Timed<Model> &&
+                !HasCounters<Model>) {
+    kernels.across_grid = reinterpret_cast<const void*>(filter_across_grid<Model>);
+    kernels.within_block = reinterpret_cast<const void*>(filter_within_block<Model>);
+  } else {
+    kernels.by_particle = reinterpret_cast<const void*>(step_by_particle<Model>);
+    kernels.sum_groups = reinterpret_cast<const void*>(sum_groups<Model>);
+  }
+  if constexpr (ObservesAnywhere<Model>) {
+    kernels.observe = reinterpret_cast<const void*>(observe_particles<Model>);
+  }
+  kernels.make_engine = device_engine<typename Model::Real>;
+  return kernels;
 }
 
 }  // namespace twinbench::particle_filter::detail

@@ -14,7 +14,7 @@ struct Launch {
   Layout layout;
   std::byte* clouds;
   const void* models;
-  const Real* observations;
+  Series<Real> series;
   RandomStream stream;
   std::uint32_t filters;
   std::uint32_t earlier;  ///< steps before the call
@@ -22,6 +22,7 @@ struct Launch {
   std::uint32_t begin;
   std::uint32_t end;
   double* log_likelihood;
+  double* running_log_likelihood;
   double* means;
   double* effective_sizes;
   History<Real> history;
