@@ -1,12 +1,12 @@
 // Text from users and plugins, made safe to show, and suggestions for misspelt names.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <charconv>
 
 namespace twinbench::harness {
 

@@ -1,9 +1,9 @@
 #include <twinbench/cubature/detail/solver.hpp>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <stdexcept>
-#include <charconv>
 
 namespace twinbench::cubature {
 namespace {

@@ -1,10 +1,10 @@
 // Checks of arguments, whose errors name the argument and its range.
 #pragma once
 
+#include <locale>
+#include <sstream>
 #include <stdexcept>
 #include <string>
-#include <sstream>
-#include <locale>
 
 namespace twinbench::pomdp::detail {
 

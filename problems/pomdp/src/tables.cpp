@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <stdexcept>
 #include <cmath>
+#include <stdexcept>
 
 namespace twinbench::pomdp {
 namespace {

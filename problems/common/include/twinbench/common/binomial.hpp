@@ -17,17 +17,17 @@ struct BinomialRatio {
   Real trials;
   Real damped_odds;
 
-  TWINBENCH_INLINE Real operator()(ScalarOf<Real> done, int more) const {
-    return ((trials - done) - static_cast<ScalarOf<Real>>(more)) * damped_odds;
+  TWINBENCH_INLINE Real operator()(ScalarOf<Real> count) const {
+    return (trials - count) * damped_odds;
   }
 };
 
 /// Lanes with no trials give 0.
 template <class Real, class Retries>
 TWINBENCH_INLINE Real binomial_by_inversion(Real trials, Real chance, Real uniform,
-                                            const Retries& retries) {
+                                            Retries& retries) {
   const Real log_none = trials * (math::detail::unchecked_log1p_minus_x(-chance) - chance);
-  const Real odds = chance / (1 - chance);
+  const Real odds = divide_in_range(chance, 1 - chance);
   return by_inversion(log_none, trials * odds, BinomialRatio<Real>{trials, odds * damping}, uniform,
                       retries);
 }
@@ -56,10 +56,10 @@ struct BinomialLaw {
 
 /// Hörmann's BTRS, with its constants.
 template <class Real, class Condition, class Retries>
-TWINBENCH_OUT_OF_LINE Real binomial_by_rejection(Real trials, Real chance, Condition wanted,
-                                                 Retries retries) {
+TWINBENCH_DETAIL_INLINE_ON_GPU Real binomial_by_rejection(Real trials, Real chance,
+                                                          Condition wanted, Retries retries) {
   using Scalar = ScalarOf<Real>;
-  const Real deviation = square_root(trials * chance * (1 - chance));
+  const Real deviation = root_in_range(trials * chance * (1 - chance));
   const Real slope = polynomial(deviation, 1.15, 2.53);
   const Real whole = round_down(trials * chance);
   const Real fraction = multiply_add(trials, chance, -whole);
@@ -67,8 +67,8 @@ TWINBENCH_OUT_OF_LINE Real binomial_by_rejection(Real trials, Real chance, Condi
                       fraction + Scalar(0.5),
                       slope,
                       polynomial(slope, -0.0873, 0.0248) + chance * Scalar(0.01),
-                      (Scalar(2.83) + Scalar(5.1) / slope) * deviation,
-                      Scalar(0.92) - Scalar(4.2) / slope,
+                      (Scalar(2.83) + divide_in_range(splat<Real>(5.1), slope)) * deviation,
+                      Scalar(0.92) - divide_in_range(splat<Real>(4.2), slope),
                       trials};
   return by_transformed_rejection(
       hat, BinomialLaw<Real>{trials, chance, whole + round_down(fraction + chance)}, wanted,

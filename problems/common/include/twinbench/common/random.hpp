@@ -141,7 +141,7 @@ class BasicRandom : private Source {
   template <class Mean>
   TWINBENCH_INLINE Real poisson(Mean mean) {
     const Real first = uniform();
-    return detail::poisson(splat<Real>(mean), first, this->retries());
+    return detail::poisson(splat<Real>(mean), first, this->paired_retries());
   }
 
   /// Its mean is `shape` times `scale`.
@@ -186,13 +186,13 @@ class BasicRandom : private Source {
       from_here[exits - 1 - done] = own[exits - 1 - done] + from_here[exits - done];
     }
     std::array<Real, exits> counts;
-    Real leaving = binomial(size, -math::expm1(-from_here[0] * duration));
+    Real leaving = quick_binomial(size, -math::expm1(-from_here[0] * duration));
     TWINBENCH_UNROLL
     for (std::size_t exit = 0; exit + 1 < exits; ++exit) {
       // The less likely side is drawn, since its probability keeps its precision.
       const auto is_likely = own[exit] > from_here[exit + 1];
       const Real less = minimum(own[exit], from_here[exit + 1]);
-      const Real drawn = binomial(leaving, select(less > 0, less / from_here[exit], Real{}));
+      const Real drawn = quick_binomial(leaving, select(less > 0, less / from_here[exit], Real{}));
       counts[exit] = select(is_likely, leaving - drawn, drawn);
       leaving -= counts[exit];
     }
@@ -201,9 +201,15 @@ class BasicRandom : private Source {
   }
 
  private:
+  /// It has the law of `binomial`, whose bits are those of recorded runs and cannot change.
+  TWINBENCH_INLINE Real quick_binomial(Real trials, Real probability) {
+    const Real first = uniform();
+    return detail::binomial(trials, probability, first, this->paired_retries());
+  }
+
   TWINBENCH_INLINE detail::GammaDraw<Real> gamma_parts(Real shape) {
     const Real first = exponential();
-    return detail::gamma(shape, first, this->retries());
+    return detail::gamma(shape, first, this->paired_retries());
   }
 
   TWINBENCH_INLINE Real signed_uniform() {

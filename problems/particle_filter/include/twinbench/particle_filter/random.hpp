@@ -34,10 +34,30 @@ struct OwnBlocks {
     return philox<Word>({particle, Word{} + step, Word{} + id, Word{} + (layer + later)}, seed);
   }
 
-  /// For the binomial sampler's retries.
+  /// For a sampler's retries.
   TWINBENCH_INLINE twinbench::detail::UniformPair<Lanes> operator()(unsigned number) const {
     const PhiloxBlock<Word> words = block(number);
     return {uniform_of<Lanes>(words.x, words.y), uniform_of<Lanes>(words.z, words.w)};
+  }
+};
+
+/// The same with half the blocks in float, where a block has the words for two attempts at
+/// rejection. Those must come in order.
+template <class Lanes>
+struct PairedBlocks {
+  OwnBlocks<Lanes> own;
+  twinbench::detail::UniformPair<Lanes> spare{};
+
+  TWINBENCH_INLINE twinbench::detail::UniformPair<Lanes> operator()(unsigned number) {
+    if (!is_single<Lanes> || number >= twinbench::detail::rejection_attempts) {
+      return own(number);
+    }
+    if (number % 2 == 1) {
+      return spare;
+    }
+    const auto words = own.block(number);
+    spare = {uniform_of<Lanes>(words.y, words.y), uniform_of<Lanes>(words.w, words.w)};
+    return {uniform_of<Lanes>(words.x, words.x), uniform_of<Lanes>(words.z, words.z)};
   }
 };
 
@@ -74,6 +94,8 @@ class ParticleWords : public twinbench::detail::WordQueue<Lanes> {
     blocks.layer = upper_layers + (4 * own_.layer + 4 - this->left) * layers_each;
     return blocks;
   }
+
+  [[nodiscard]] TWINBENCH_INLINE PairedBlocks<Lanes> paired_retries() const { return {retries()}; }
 
  private:
   OwnBlocks<Lanes> own_;

@@ -7,8 +7,8 @@
 #include <array>
 #include <optional>
 #include <string_view>
-#include <vector>
 #include <utility>
+#include <vector>
 
 namespace twinbench::sdk::detail {
 

@@ -88,68 +88,74 @@ struct Hat {
 /// Whether a proposal lies under a law, which has `log_mass<Terms>(count)` and
 /// `log_scale<Terms>()`.
 template <class Real, class Law>
-class Acceptance {
- public:
-#ifdef __CUDA_ARCH__
-  __device__ __forceinline__ explicit Acceptance(const Law& law) : law_(law) {
-    if constexpr (is_single<Real>) {
-      log_scale_ = law.template log_scale<RoughTerms>();
-    } else {
-      log_scale_ = law.template log_scale<ExactTerms>();
-    }
-  }
+TWINBENCH_INLINE auto is_under(const Law& law, Real log_scale, Real count, Real height, Real pole,
+                               Real slope, Real margin) {
+  return ExactTerms::log(height / (pole / (margin * margin) + slope)) <=
+         law.template log_mass<ExactTerms>(count) - log_scale;
+}
 
-  __device__ __forceinline__ bool operator()(const Hat<Real>& hat, Real count, Real level,
-                                             Real margin) const {
-    if constexpr (is_single<Real>) {
-      const float square = margin * margin;
-      const float wanted =
-          RoughTerms::log(level * hat.height * square *
-                          RoughTerms::reciprocal(multiply_add(hat.slope, square, hat.pole)));
-      const float found = law_.template log_mass<RoughTerms>(count) - log_scale_;
-      if (magnitude(found - wanted) > RoughTerms::error * (1 + magnitude(found))) {
-        return wanted < found;
-      }
-      return exactly(hat, count, level, margin, law_.template log_scale<ExactTerms>());
-    } else {
-      return exactly(hat, count, level, margin, log_scale_);
-    }
-  }
-#else
-  TWINBENCH_INLINE explicit Acceptance(const Law& law)
-      : law_(law), log_scale_(law.template log_scale<ExactTerms>()) {}
+/// That test, with what it can work out once for all proposals.
+template <class Real, class Law>
+struct Acceptance {
+  TWINBENCH_INLINE explicit Acceptance(const Law& given)
+      : law(given), log_scale(given.template log_scale<ExactTerms>()) {}
 
   TWINBENCH_INLINE auto operator()(const Hat<Real>& hat, Real count, Real level,
                                    Real margin) const {
-    return exactly(hat, count, level, margin, log_scale_);
-  }
-#endif
-
- private:
-  [[nodiscard]] TWINBENCH_INLINE auto exactly(const Hat<Real>& hat, Real count, Real level,
-                                              Real margin, Real log_scale) const {
-    return ExactTerms::log(level * hat.height / (hat.pole / (margin * margin) + hat.slope)) <=
-           law_.template log_mass<ExactTerms>(count) - log_scale;
+    return is_under(law, log_scale, count, level * hat.height, hat.pole, hat.slope, margin);
   }
 
-  Law law_;
-  Real log_scale_;
+  Law law;
+  Real log_scale;
 };
+
+#ifdef __CUDA_ARCH__
+/// It is seldom needed. Inlined, its first half would be hoisted out of the loop and always run.
+template <class Law>
+__device__ __noinline__ bool is_exactly_under(Law law, float count, float height, float pole,
+                                              float slope, float margin) {
+  return is_under(law, law.template log_scale<ExactTerms>(), count, height, pole, slope, margin);
+}
+
+template <class Law>
+struct Acceptance<float, Law> {
+  __device__ __forceinline__ explicit Acceptance(const Law& given)
+      : law(given), log_scale(given.template log_scale<RoughTerms>()) {}
+
+  __device__ __forceinline__ bool operator()(const Hat<float>& hat, float count, float level,
+                                             float margin) const {
+    const float square = margin * margin;
+    const float height = level * hat.height;
+    const float wanted = RoughTerms::log(
+        height * square * RoughTerms::reciprocal(multiply_add(hat.slope, square, hat.pole)));
+    const float found = law.template log_mass<RoughTerms>(count) - log_scale;
+    if (magnitude(found - wanted) > RoughTerms::error * (1 + magnitude(found))) {
+      return wanted < found;
+    }
+    return is_exactly_under(law, count, height, hat.pole, hat.slope, margin);
+  }
+
+  Law law;
+  float log_scale;
+};
+#endif
 
 /// `retries(number)` gives a `UniformPair`. Only the lanes that are `wanted` are waited for.
 template <class Real, class Law, class Condition, class Retries>
 TWINBENCH_INLINE Real by_transformed_rejection(const Hat<Real>& hat, const Law& law,
-                                               Condition wanted, const Retries& retries) {
+                                               Condition wanted, Retries& retries) {
   using Scalar = ScalarOf<Real>;
   const Acceptance<Real, Law> is_under_law(law);
   Real count = select(wanted, splat<Real>(-1), Real{});
+  TWINBENCH_DETAIL_GPU_UNROLL(1)
   for (unsigned attempt = 0; attempt < rejection_attempts && any(count < 0); ++attempt) {
     const UniformPair<Real> uniforms = retries(attempt);
     const Real centred = uniforms.first;
     const Real level = unit_uniform(uniforms.second);
     const Real margin = maximum(Scalar(0.5) - magnitude(centred), splat<Real>(1e-9));
-    const Real proposal = hat.whole + round_down(multiply_add(2 * hat.pole / margin + hat.slope,
-                                                              centred, hat.offset));
+    const Real proposal =
+        hat.whole + round_down(multiply_add(divide_in_range(2 * hat.pole, margin) + hat.slope,
+                                            centred, hat.offset));
     const Real bounded = minimum(maximum(proposal, Real{}), hat.most);
     auto accepted = margin >= Scalar(0.07) && level <= hat.squeeze;
     if (any(count < 0 && !accepted && proposal == bounded)) {

@@ -14,9 +14,7 @@ template <class Real>
 struct PoissonRatio {
   Real damped_mean;
 
-  TWINBENCH_INLINE Real operator()(ScalarOf<Real> /*done*/, int /*more*/) const {
-    return damped_mean;
-  }
+  TWINBENCH_INLINE Real operator()(ScalarOf<Real> /*count*/) const { return damped_mean; }
 };
 
 template <class Real>
@@ -39,9 +37,10 @@ struct PoissonLaw {
 
 /// Hörmann's PTRS, with its constants.
 template <class Real, class Condition, class Retries>
-TWINBENCH_OUT_OF_LINE Real poisson_by_rejection(Real mean, Condition wanted, Retries retries) {
+TWINBENCH_DETAIL_INLINE_ON_GPU Real poisson_by_rejection(Real mean, Condition wanted,
+                                                         Retries retries) {
   using Scalar = ScalarOf<Real>;
-  const Real slope = polynomial(square_root(mean), 0.931, 2.53);
+  const Real slope = polynomial(root_in_range(mean), 0.931, 2.53);
   const Real whole = round_down(mean);
   // A count this far up has no mass, and the terms of a larger one would leave their range.
   const Real most = 64 * mean;
@@ -49,8 +48,8 @@ TWINBENCH_OUT_OF_LINE Real poisson_by_rejection(Real mean, Condition wanted, Ret
                       (mean - whole) + Scalar(0.43),
                       slope,
                       polynomial(slope, -0.059, 0.02483),
-                      Scalar(1.1239) + Scalar(1.1328) / (slope - Scalar(3.4)),
-                      Scalar(0.9277) - Scalar(3.6224) / (slope - 2),
+                      Scalar(1.1239) + divide_in_range(splat<Real>(1.1328), slope - Scalar(3.4)),
+                      Scalar(0.9277) - divide_in_range(splat<Real>(3.6224), slope - 2),
                       most};
   return by_transformed_rejection(hat, PoissonLaw<Real>{mean}, wanted, retries);
 }
@@ -85,7 +84,8 @@ struct GammaDraw {
 /// raised by 1, and the draw is then scaled by a power of a uniform, here given as its
 /// `exponential`.
 template <class Real, class Retries>
-TWINBENCH_OUT_OF_LINE GammaDraw<Real> gamma(Real shape, Real exponential, Retries retries) {
+TWINBENCH_DETAIL_INLINE_ON_GPU GammaDraw<Real> gamma(Real shape, Real exponential,
+                                                     Retries retries) {
   using Scalar = ScalarOf<Real>;
   const auto usual = shape > 0 && shape < math::detail::infinity<Real>;
   const Real safe = select(usual, shape, splat<Real>(1));

@@ -7,6 +7,45 @@
 
 #include <limits>
 
+namespace twinbench::detail {
+
+// These two are rounded exactly, as the plain operations are, for moderate numbers. On the GPU they
+// leave out the test and the branch that serve the ends of a float's range, which halves their
+// cost.
+
+template <class Real>
+TWINBENCH_INLINE Real divide_in_range(Real numerator, Real denominator) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_single<Real>) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(denominator));
+    inverse = fmaf(inverse, fmaf(-denominator, inverse, 1), inverse);
+    const float quotient = numerator * inverse;
+    return fmaf(inverse, fmaf(-denominator, quotient, numerator), quotient);
+  } else
+#endif
+  {
+    return numerator / denominator;
+  }
+}
+
+template <class Real>
+TWINBENCH_INLINE Real root_in_range(Real x) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_single<Real>) {
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(x));
+    const float root = x * inverse;
+    return fmaf(fmaf(-root, root, x), inverse * 0.5F, root);
+  } else
+#endif
+  {
+    return square_root(x);
+  }
+}
+
+}  // namespace twinbench::detail
+
 namespace twinbench::math::detail {
 
 template <class Real>

@@ -43,6 +43,8 @@ __device__ __forceinline__ void take_moves(const Model& model, StateOf<Model>& s
     static_assert(sizeof(Shared) <= 1024, "what `share` returns must be at most 1,024 bytes");
     __shared__ alignas(16) std::byte room[warp_size * sizeof(Shared)];
     Shared* const shared = reinterpret_cast<Shared*>(room);
+    // A small model's parameters stay in registers, and are not loaded again in each substep.
+    const std::conditional_t<sizeof(Model) <= 256, Model, const Model&> mover = model;
     for (std::uint32_t done = 0; done < step.substeps; done += warp_size) {
       const std::uint32_t count = min(warp_size, step.substeps - done);
       __syncthreads();
@@ -52,7 +54,7 @@ __device__ __forceinline__ void take_moves(const Model& model, StateOf<Model>& s
       __syncthreads();
 #pragma unroll 1
       for (std::uint32_t substep = 0; is_active && substep < count; ++substep) {
-        model.move(state, static_cast<const Shared&>(shared[substep]), random);
+        mover.move(state, static_cast<const Shared&>(shared[substep]), random);
       }
     }
   } else if (is_active && moves_in<Model>(step) > 0) {
@@ -139,12 +141,10 @@ __device__ __noinline__ void finish_tile(const Launch<Real>& job, std::uint32_t 
   }
 }
 
-/// So many blocks on a multiprocessor leave a thread 48 registers for a small state, 64 or 128.
+/// So many blocks on a multiprocessor leave a thread 64 registers for a small state, and else 128.
 template <class Model>
 inline constexpr int resident_tiles =
-    sizeof(StateOf<Model>) <= 16
-        ? 5
-        : (sizeof(StateOf<Model>) <= 48 && is_single<typename Model::Real> ? 4 : 2);
+    sizeof(StateOf<Model>) <= 48 && is_single<typename Model::Real> ? 4 : 2;
 
 template <class Model, class Real = typename Model::Real>
 __global__ void __launch_bounds__(tile_size, resident_tiles<Model>)
