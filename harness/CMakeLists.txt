@@ -33,7 +33,7 @@ target_compile_definitions(harness_base PRIVATE
   TWINBENCH_HAS_CUDA=$<BOOL:${TWINBENCH_WITH_CUDA}>
   TWINBENCH_VERSION="${twinbench_VERSION}"
   TWINBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
-add_stage(record USES harness_base nlohmann_json::nlohmann_json)
+add_stage(record HOT USES harness_base nlohmann_json::nlohmann_json)
 add_stage(analysis USES harness_record)
 add_stage(store USES harness_analysis
   $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
@@ -48,7 +48,8 @@ add_stage(machine USES harness_plan)
 add_stage(measure USES harness_machine harness_analysis)
 add_stage(study USES harness_measure harness_tracking)
 add_stage(slurm USES harness_study)
-add_stage(report USES harness_study)
+add_stage(commits USES harness_study)
+add_stage(report USES harness_commits)
 add_stage(cli USES harness_slurm harness_report Boost::program_options)
 add_stage(worker_process HOT
   USES harness_worker_protocol Boost::filesystem benchmark::benchmark ${CMAKE_DL_LIBS})

@@ -64,11 +64,11 @@ install_python_tools() {
   fi
 }
 
-# Debian has no Julia. Without micromamba or a Julia of your own, that package's tests are skipped.
-install_julia() {
-  if ! command -v julia >/dev/null && command -v micromamba >/dev/null &&
-    [[ ! -e $root/build/julia/bin/julia ]]; then
-    micromamba create --yes --quiet --prefix "$root/build/julia" --channel conda-forge julia >&2
+# install_from_conda PROGRAM: for one that Debian lacks. Without it or micromamba, its tests are skipped.
+install_from_conda() {
+  if ! command -v "$1" >/dev/null && command -v micromamba >/dev/null &&
+    [[ ! -e $root/build/$1/bin/$1 ]]; then
+    micromamba create --yes --quiet --prefix "$root/build/$1" --channel conda-forge "$1" >&2
   fi
 }
 

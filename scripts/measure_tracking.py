@@ -7,15 +7,12 @@ Usage: python3 scripts/measure_tracking.py BUILD [detection|false_alarms|creep|s
 import random
 import shutil
 import statistics
-import sys
-import tempfile
 import time
-from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
 
-from measuring import ask, program_argument
+from measuring import ask, program_argument, take_measures
 
 BUILD = program_argument(__doc__, "bin/twinbench").parents[1]
 QUIET_NIGHTS = 25
@@ -112,10 +109,4 @@ def against(folder: Path) -> str:
 
 
 if __name__ == "__main__":
-    measures: list[Callable[[Path], str]] = [detection, false_alarms, creep, speed, against]
-    by_name = {measure.__name__: measure for measure in measures}
-    if unknown := [name for name in sys.argv[2:] if name not in by_name]:
-        sys.exit(f"There is no measure {unknown[0]!r}.\n\n{__doc__}")
-    for name in sys.argv[2:] or by_name:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(f"{name}: {by_name[name](Path(scratch))}", flush=True)
+    take_measures(__doc__, [detection, false_alarms, creep, speed, against])

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -32,3 +34,13 @@ def ask(program: Path, folder: str | Path, *words: str | Path, **variables: str)
     if not result.stdout:
         sys.exit(result.stderr)
     return json.loads(result.stdout)
+
+
+def take_measures(usage: str | None, measures: list[Callable[[Path], str]]) -> None:
+    """Prints those that the arguments after the first name, or all. Each gets an empty folder."""
+    by_name = {measure.__name__: measure for measure in measures}
+    if unknown := [name for name in sys.argv[2:] if name not in by_name]:
+        sys.exit(f"There is no measure {unknown[0]!r}.\n\n{usage}")
+    for name in sys.argv[2:] or by_name:
+        with tempfile.TemporaryDirectory() as scratch:
+            print(f"{name}: {by_name[name](Path(scratch))}", flush=True)

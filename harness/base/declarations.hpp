@@ -86,6 +86,7 @@ struct Plugin {
   std::string library{};  ///< what a worker is given: `path`, or what was built from that source
   /// For a source: the hash of it, and of each file of the user's own that it includes, by path.
   std::map<std::string, std::string> sources{};
+  std::vector<std::string> loads{};  ///< the shared libraries that it brings, but for the system's
 };
 
 /// "0 to 1000000", "at least 1", "float, double"; empty if anything goes.

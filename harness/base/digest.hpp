@@ -6,11 +6,16 @@
 #include <span>
 #include <string>
 
+#include <string_view>
 #include "base/arrays.hpp"
 
 namespace twinbench::harness {
 
 std::string digest_bytes(std::span<const std::byte> bytes);
+
+inline std::string digest_text(std::string_view text) {
+  return digest_bytes(std::as_bytes(std::span(text)));
+}
 
 std::string digest_file(const std::filesystem::path& path);
 

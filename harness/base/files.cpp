@@ -11,6 +11,7 @@
 #include <random>
 #include <system_error>
 
+#include <sys/file.h>
 #include "base/errors.hpp"
 
 namespace twinbench::harness {
@@ -190,6 +191,37 @@ void write_file(const fs::path& path, std::string_view text) {
     }
     throw std::system_error(error.code(), "cannot write " + path.string());
   }
+}
+
+std::optional<Descriptor> lock_file(const std::filesystem::path& path, bool waits) {
+  require_writable(path);
+  for (;;) {
+    Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+    if (file.get() < 0) {
+      throw_system_error("cannot write " + path.string());
+    }
+    if (flock(file.get(), LOCK_EX | (waits ? 0 : LOCK_NB)) != 0 && errno == EWOULDBLOCK) {
+      return std::nullopt;
+    }
+    struct stat held{};
+    struct stat named{};
+    if (fstat(file.get(), &held) == 0 && stat(path.c_str(), &named) == 0 &&
+        held.st_ino == named.st_ino) {
+      return file;
+    }
+  }
+}
+
+std::filesystem::path user_cache() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  const char* home = std::getenv("HOME");
+  if (cache != nullptr && *cache == '/') {
+    return std::filesystem::path(cache) / "twinbench";
+  }
+  if (home == nullptr || *home != '/') {
+    throw std::runtime_error("builds need a cache; set HOME or XDG_CACHE_HOME");
+  }
+  return std::filesystem::path(home) / ".cache/twinbench";
 }
 
 }  // namespace twinbench::harness

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +49,14 @@ class TemporaryFolder {
  private:
   std::filesystem::path path_;
 };
+
+/// Waits until no other process holds the file, which is made if need be, and holds it for as long
+/// as the result lives. The file may be replaced meanwhile. Unless it `waits`, it gives nothing in
+/// place of waiting. On a file system without locks, every process gets its turn at once.
+std::optional<Descriptor> lock_file(const std::filesystem::path& path, bool waits = true);
+
+/// twinbench's folder in the user's cache.
+std::filesystem::path user_cache();
 
 /// A file that lives in memory and vanishes with its last descriptor.
 Descriptor memory_file();

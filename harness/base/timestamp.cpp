@@ -52,42 +52,79 @@ std::optional<microseconds> read_time_of_day(std::string text) {
   return local.time_since_epoch() - east;
 }
 
-std::optional<Moment> read_calendar_time(std::string text) {
-  date::sys_days day;
-  const bool day_first = text.find('.') <= 2;
-  if (!(day_first ? take(text, {"%d.%m.%Y"}, day)
-                  : take(text, {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%4Y%2m%2d"}, day))) {
-    return std::nullopt;
+std::optional<date::sys_days> take_date(std::string& text, DateOrder order) {
+  date::year_month_day day{};
+  if (text.find_first_not_of("0123456789") >= 4) {
+    return take(text, {"%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%4Y%2m%2d"}, day)
+               ? std::optional<date::sys_days>(day)
+               : std::nullopt;
   }
-  if (text.empty()) {
-    return day;
+  // The library checks a day against its year, and 00 to 99 have the leap years of this century.
+  const bool is_read =
+      take(text, {"%d.%m.%Y", "%d-%b-%Y", "%d %b %Y", "%b %d. %Y", "%b %d %Y", "%a. %d %b %Y"},
+           day) ||
+      (order == DateOrder::day_first && take(text, {"%d/%m/%Y", "%d-%m-%4Y"}, day)) ||
+      (order == DateOrder::month_first && take(text, {"%m/%d/%Y", "%m-%d-%4Y"}, day));
+  if (is_read && day.year() < date::year(100)) {
+    day += date::years(2000);
   }
-  const std::optional<microseconds> time =
-      text.find_first_of("t -") == 0 ? read_time_of_day(text.substr(1)) : std::nullopt;
-  return time ? std::optional(day + *time) : std::nullopt;
+  return is_read ? std::optional<date::sys_days>(day) : std::nullopt;
 }
 
-/// Unix seconds have 9 or 10 digits in the years that matter here, and milliseconds 12 or 13.
-std::optional<Moment> read_unix_time(std::string text, std::size_t digits) {
-  const auto whole = leading_number<std::int64_t>(text);
-  microseconds fraction{};
-  text.replace(0, digits, "00:00:00");
-  if (!take(text, {"%H:%M:%20S"}, fraction) || !text.empty()) {
-    return std::nullopt;
+std::optional<Moment> read_calendar_time(std::string text, DateOrder order) {
+  const std::optional<date::sys_days> day = take_date(text, order);
+  if (!day || text.empty()) {
+    return day;
   }
-  return digits <= 10 ? Moment(std::chrono::seconds(whole) + fraction)
-                      : Moment(std::chrono::milliseconds(whole));
+  const std::size_t gap = text.starts_with(". ") ? 2 : 1;
+  const std::optional<microseconds> time = gap == 2 || text.find_first_of("t -_") == 0
+                                               ? read_time_of_day(text.substr(gap))
+                                               : std::nullopt;
+  return time ? std::optional(*day + *time) : std::nullopt;
+}
+
+/// Unix seconds have 9 or 10 digits in the years that matter here. Each three more are a fraction.
+std::optional<Moment> read_unix_time(std::string text, std::size_t digits) {
+  const std::size_t whole_digits = digits % 3 == 0 ? 9 : 10;
+  const std::chrono::seconds whole(leading_number<std::int64_t>(text.substr(0, whole_digits)));
+  if (digits > whole_digits && text.find_first_not_of("0123456789.") == std::string::npos) {
+    text = text.substr(0, digits).insert(whole_digits, ".");
+  }
+  microseconds fraction{};
+  text.replace(0, whole_digits, "00:00:00");
+  return take(text, {"%H:%M:%20S"}, fraction) && text.empty()
+             ? std::optional(Moment(whole + fraction))
+             : std::nullopt;
+}
+
+/// 202603010200 is also a Unix time in 1976, and 2026030102 one in 2034. The calendar's reading
+/// wins unless the other has passed lately.
+std::optional<Moment> read_digits(const std::string& text, std::size_t digits) {
+  constexpr std::size_t date_digits = 8;
+  const std::optional<Moment> unix_time =
+      digits % 3 != 2 ? read_unix_time(text, digits) : std::nullopt;
+  const auto now = std::chrono::system_clock::now();
+  if (text.starts_with("20") &&
+      (digits == 12 || digits == 14 || (digits == 10 && unix_time > now))) {
+    const std::string spaced = text.substr(0, date_digits) + 't' +
+                               text.substr(date_digits, digits - date_digits) +
+                               (digits == 10 ? "00" : "") + text.substr(digits);
+    if (const auto moment = read_calendar_time(spaced, DateOrder::unknown); moment || digits > 10) {
+      return moment;
+    }
+  }
+  // So far ahead, it is more likely a date with a short year, such as 2603010200.
+  return unix_time < now + date::years(10) && digits != 12 ? unix_time : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Timestamp> parse_timestamp(std::string_view given) {
+std::optional<Timestamp> parse_timestamp(std::string_view given, DateOrder order) {
   std::string text = lower_case(trim(given));
   std::ranges::replace(text, ',', '.');
   const std::size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
-  const bool is_unix = digits == 9 || digits == 10 || digits == 12 || digits == 13;
   const std::optional<Moment> moment =
-      is_unix ? read_unix_time(text, digits) : read_calendar_time(text);
+      digits > 8 && digits < 20 ? read_digits(text, digits) : read_calendar_time(text, order);
   // Only these years are written and read back.
   if (!moment || *moment < Moment() || *moment >= date::sys_days(date::year(10'000) / 1 / 1)) {
     return std::nullopt;

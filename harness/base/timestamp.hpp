@@ -15,9 +15,13 @@ using Timestamp = std::int64_t;
 inline constexpr std::string_view timestamp_advice =
     "write it as 2026-01-31, as 2026-01-31T02:00:00Z, or in Unix seconds";
 
-/// A date with the year first, or as 31.01.2026, with or without a time of day and a zone, which is
-/// otherwise UTC; or Unix seconds or milliseconds. 01/02/2026 has two readings, and gets neither.
-std::optional<Timestamp> parse_timestamp(std::string_view given);
+/// How to read a date such as 01/02/2026.
+enum class DateOrder : std::uint8_t { unknown, day_first, month_first };
+
+/// A date with the year first, as 31.01.2026 or with the month's name, with or without a time of
+/// day and a zone, which is otherwise UTC; or only digits, as 202601310200 or in Unix time.
+std::optional<Timestamp> parse_timestamp(std::string_view given,
+                                         DateOrder order = DateOrder::unknown);
 
 /// "2026-01-31T02:00:00Z", with a fraction of a second if there is one.
 std::string format_timestamp(Timestamp time);

@@ -206,6 +206,7 @@ class CopyingCaller : public Caller {
     enter_device();
     std::vector<HeldArray> copies;
     std::vector<ArrayView> views;
+    views.reserve(inputs.size());
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       views.push_back(
           copies.emplace_back(held_copy(inputs[index].array, task_.prepared.inputs[index].type))

@@ -36,7 +36,7 @@ Value read_text_as(const std::string& text, const Parameter& declared) {
   if (declared.kind != TWINBENCH_FILE) {
     return read_value({.kind = Node::Kind::scalar, .text = text}, declared);
   }
-  const std::string path = std::filesystem::absolute(text.empty() ? "." : text);
+  std::string path = std::filesystem::absolute(text.empty() ? "." : text);
   if (const std::string objection = objection_to_input(path); !objection.empty()) {
     throw InputError(objection);
   }
@@ -44,7 +44,7 @@ Value read_text_as(const std::string& text, const Parameter& declared) {
 }
 
 Value read_array_as(const StridedArray& array, const Parameter& declared) {
-  const std::vector<double> numbers = numbers_in(array);
+  std::vector<double> numbers = numbers_in(array);
   if (declared.kind != TWINBENCH_VECTOR && numbers.size() == 1) {
     const bool is_bool = array.layout.type == TWINBENCH_BOOL8;
     const char* truth = numbers[0] != 0 ? "true" : "false";

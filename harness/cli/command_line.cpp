@@ -92,8 +92,10 @@ void CommandLine::parse() {
     throw InputError(fmt::format("{} is one word too many; use {}", quote(given.back()), usage));
   }
   if (given.size() < wanted && !operand_.starts_with('[')) {
-    const std::size_t missing = given.empty() ? 0 : operand_.rfind(' ') + 1;
-    throw InputError(fmt::format("{} is missing; use {}", operand_.substr(missing), usage));
+    const Words names = split_words(operand_);
+    throw InputError(fmt::format("{} is missing; use {}",
+                                 join({names.begin() + std::ssize(given), names.end()}, " "),
+                                 usage));
   }
   protect_named_files();
 }
@@ -115,7 +117,8 @@ Words CommandLine::operands() const {
 }
 
 std::string CommandLine::store_path() const {
-  return value("store").value_or("results/twinbench.db");
+  return value("store").value_or(std::filesystem::path(value("results").value_or("results")) /
+                                 "twinbench.db");
 }
 
 std::string CommandLine::command_to_resume(const std::string& id) const {
@@ -199,7 +202,11 @@ RunRecord CommandLine::find_run(const std::string& name) const {
 }
 
 Bench CommandLine::open_bench(std::optional<std::int64_t> gpu) const {
-  Bench bench(Installation::of_this_program(), values("plugin-path"), slurm_allocation(), gpu);
+  return open_bench(gpu, values("plugin-path"));
+}
+
+Bench CommandLine::open_bench(std::optional<std::int64_t> gpu, const Words& plugin_paths) const {
+  Bench bench(Installation::of_this_program(), plugin_paths, slurm_allocation(), gpu);
   protect_plugins(bench);
   for (const auto& [file, message] : bench.catalog().unusable) {
     print_message(fmt::format("twinbench: ignoring {}\n", message));

@@ -72,6 +72,8 @@ class CommandLine {
 
   /// Loads the plugins, and warns of those that cannot be used.
   [[nodiscard]] Bench open_bench(std::optional<std::int64_t> gpu = {}) const;
+  [[nodiscard]] Bench open_bench(std::optional<std::int64_t> gpu,
+                                 const std::vector<std::string>& plugin_paths) const;
 
   /// Prints the text, and writes the JSON where --json asks; with `--json -`, only the JSON.
   void answer(const std::function<std::string(const Painter&)>& text,

@@ -25,7 +25,7 @@ std::string overview(const std::vector<Command>& commands) {
       "twinbench: is the GPU worth it for this computation, and is its answer right?\n\n"
       "Usage: twinbench COMMAND [OPTIONS]\n\n";
   for (const Command& command : commands) {
-    text += fmt::format("  {:20}{}\n", command.name + ' ' + command.operand, command.summary);
+    text += fmt::format("  {:24}{}\n", command.name + ' ' + command.operand, command.summary);
   }
   return text +
          "\n`twinbench COMMAND --help` lists a command's options, and `twinbench --version` gives\n"
@@ -44,7 +44,8 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"doctor", "", "Say what on this machine would spoil a measurement", doctor_command},
       {"runs", "", "List the stored runs", runs_command},
       {"show", "[RUN]", "Show a run: an id, a JSON file, or the latest", show_command},
-      {"report", "[RUN]", "Write a run as one HTML page, and its charts as SVG", report_command},
+      {"report", "[RUN]...", "Write a run as one HTML page, or set several side by side",
+       report_command},
       {"export", "[RUN]", "Write a run as CSV, Markdown, LaTeX or another tool's format",
        export_command},
       {"reproduce", "RUN", "Repeat a run from its record, and compare bits and times",
@@ -52,7 +53,11 @@ int dispatch_command(const std::vector<std::string>& words) {
       {"history", "", "Show each case's times from run to run, and their changes", history_command},
       {"check", "", "Fail if a case has got slower or has stopped passing", check_command},
       {"compare", "A B", "Give the ratios of run B's times to run A's", compare_command},
-      {"import", "FILE...", "Add runs, shards, Google Benchmark's JSON or CSV to the store",
+      {"nightly", "SPEC", "Build, run and check a commit, and name the culprit of a slowdown",
+       nightly_command},
+      {"backfill", "SPEC OLD..NEW", "Measure past commits into the history", backfill_command},
+      {"bisect", "SPEC GOOD BAD", "Find the commit that made a case slower", bisect_command},
+      {"import", "FILE...", "Add runs, shards, stores, other tools' JSON or CSV to the store",
        import_command},
       {"new-plugin", "PATH", "Write a working plugin to start from", new_plugin_command},
       {"check-plugin", "PATH", "Look for a plugin's mistakes", check_plugin_command}};

@@ -21,7 +21,7 @@ int history_command(CommandLine& line) {
   const History history = selection.load();
   const std::vector<Assessment> assessments = selection.assess(history);
   line.answer(
-      [&](const Painter& paint) { return format_history(assessments, paint); },
+      [&](const Painter& paint) { return format_history(history, assessments, paint); },
       [&] { return assessments_to_json(assessments, selection.threshold, line.flag("values")); });
   if (history.series.empty()) {
     print_message("There is no history in " + line.store_path() + "; run a spec, or import one.\n");
@@ -53,7 +53,7 @@ int check_command(CommandLine& line) {
     assessments = selection.assess(history);
   }
   const int code = gate_exit_code(assessments, line.flag("allow-new"));
-  answer_with_summary(line, gate_summary(assessments, selection.threshold, code),
+  answer_with_summary(line, gate_summary(history, assessments, selection.threshold, code),
                       [&] { return assessments_to_json(assessments, selection.threshold, false); });
   if (!std::filesystem::exists(line.store_path())) {
     print_message(fmt::format("twinbench: there is no store {}\n", line.store_path()));

@@ -14,11 +14,11 @@ namespace twinbench::harness {
 namespace {
 
 /// A store may hold only other tools' values, and then the report is of those alone.
-RunRecord run_to_report(const CommandLine& line) {
+RunRecord run_to_report(const CommandLine& line, const std::string& name) {
   try {
-    return line.find_run(line.operand());
+    return line.find_run(name);
   } catch (const InputError&) {
-    if (!line.operand().empty() || !std::filesystem::exists(line.store_path()) ||
+    if (!name.empty() || !std::filesystem::exists(line.store_path()) ||
         !Store(line.store_path(), false).runs().empty() ||
         history_selection(line).load().series.empty()) {
       throw;
@@ -39,13 +39,22 @@ int report_command(CommandLine& line) {
   add_history_options(line);
   line.add_flag("no-history", "leave out the series of earlier runs");
   line.parse();
-  const RunRecord run = without_private_details(run_to_report(line));
+  std::vector<RunRecord> runs;
+  for (const std::string& name :
+       !line.operands().empty() ? line.operands() : std::vector<std::string>{""}) {
+    runs.push_back(without_private_details(run_to_report(line, name)));
+  }
+  if (runs.size() > 1 && line.flag("figures")) {
+    throw InputError("--figures takes one run");
+  }
+  RunRecord named{runs.back().header, {}};
+  named.header.id += runs.size() > 1 ? "-side-by-side" : "";
   const std::string output =
-      line.value("output").value_or(default_report_path(line.store_path(), run));
+      line.value("output").value_or(default_report_path(line.store_path(), named));
   line.require_outputs();
-  const RunAnalysis analysis(run);
+  const RunAnalysis analysis(runs.back());
   const std::string page = report_page(
-      analysis, line.flag("no-history") ? std::nullopt : std::optional(history_selection(line)));
+      runs, line.flag("no-history") ? std::nullopt : std::optional(history_selection(line)));
   std::vector<std::string> figures;
   std::vector<std::string> notes;
   if (const std::optional<std::string> folder = line.value("figures")) {

@@ -10,9 +10,7 @@
 #include "cli/tracking_options.hpp"
 #include "measure/prepared_point.hpp"
 #include "record/run_json.hpp"
-#include "report/json/listing_json.hpp"
 #include "report/json/tracking_json.hpp"
-#include "report/text/catalog_text.hpp"
 #include "report/text/comparison_summary.hpp"
 #include "report/text/progress_text.hpp"
 #include "study/loop.hpp"
@@ -44,7 +42,8 @@ int run_study(const CommandLine& line, const PlannedSpec& study,
     }
   }
   OpenRun open(study.bench, study.plan, study.new_header(), earlier,
-               {line.store_path(), line.value("journal"), line.value("resume").value_or("")});
+               {line.store_path(), line.value("journal"), line.value("resume").value_or(""),
+                absolute(study.spec.path).parent_path()});
   const RunRecord& run = open.record();
   const std::string again = line.command_to_resume(line.flag("journal") ? "" : run.header.id);
   try {
@@ -83,30 +82,18 @@ void refuse_mixed_options(const CommandLine& line) {
   if (!line.rest().empty() && !line.flag("profile")) {
     throw InputError("a tool after -- needs --profile");
   }
-  for (const char* option : {"threshold", "time", "total", "markdown"}) {
+  for (const char* option : {"threshold", "time", "total", "budget", "markdown"}) {
     if (line.flag(option) && !line.flag("against")) {
       throw InputError(fmt::format("--{} needs --against", option));
     }
   }
 }
 
-int list_cases(const CommandLine& line, const PlannedSpec& study) {
-  Plan plan;
-  for (const std::size_t place : points_of(study.plan, study.choices.shard)) {
-    plan.points.push_back(study.plan.points[place]);
-  }
-  line.answer([&](const Painter&) { return format_plan(plan, study.spec.seeds.size() > 1); },
-              [&] { return plan_to_json(plan); });
-  print_message(fmt::format("{} at {}; nothing was run.\n", count_of(plan.case_count(), "case"),
-                            count_of(plan.points.size(), "point")));
-  return exit_ok;
-}
-
 int compare_builds(const CommandLine& line, const PlannedSpec& study) {
-  const CompareOptions options{.threshold = threshold_option(line),
-                               .time = time_option(line).value_or(TimeKind::compute)};
+  const PairingOptions options = pairing_options(line);
   require_answerable(line);
-  const PairedRuns runs = run_against(study, *line.value("against"), options, show_progress);
+  const PairedRuns runs = run_against(
+      study, find_other_plugins(study.bench, *line.value("against")), options, show_progress);
   const Comparison& comparison = runs.comparison;
   answer_with_summary(line, comparison_summary(comparison),
                       [&] { return comparison_to_json(comparison); });
@@ -132,7 +119,7 @@ int run_command(CommandLine& line) {
   line.add_option("save-outputs", "DIR", "write DIR/N/NAME.npy for each output of the N-th case");
   line.add_option("against", "DIR",
                   "compare with the plugins of this build, in turns; store nothing");
-  add_change_options(line);
+  add_pairing_options(line);
   add_markdown_option(line);
   line.pass_on_the_rest("TOOL...");
   line.parse();

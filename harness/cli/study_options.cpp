@@ -3,8 +3,12 @@
 #include <optional>
 #include <string>
 
+#include <fmt/format.h>
+#include "base/text.hpp"
 #include "record/run_json.hpp"
 #include "report/html/report_files.hpp"
+#include "report/json/listing_json.hpp"
+#include "report/text/catalog_text.hpp"
 #include "report/text/run_text.hpp"
 #include "study/shards.hpp"
 
@@ -33,14 +37,18 @@ std::optional<Shard> shard_option(const CommandLine& line) {
   return shard ? std::optional(parse_shard(*shard)) : std::nullopt;
 }
 
+StudyChoices study_choices(const CommandLine& line) {
+  return {.overrides = line.values("set"),
+          .only = line.values("only"),
+          .required = line.values("require"),
+          .check_only = line.flag("check-only"),
+          .embed_files = line.flag("embed-files"),
+          .commit = line.value("commit"),
+          .shard = shard_option(line)};
+}
+
 PlannedSpec open_study(const CommandLine& line, const RunHeader* earlier) {
-  StudyChoices choices{.overrides = line.values("set"),
-                       .only = line.values("only"),
-                       .required = line.values("require"),
-                       .check_only = line.flag("check-only"),
-                       .embed_files = line.flag("embed-files"),
-                       .commit = line.value("commit"),
-                       .shard = shard_option(line)};
+  StudyChoices choices = study_choices(line);
   if (earlier != nullptr) {
     choices.inherit(*earlier);
   }
@@ -56,9 +64,21 @@ void present_run(const RunRecord& run, const CommandLine& line) {
               [&] { return run_to_json(run); });
   if (line.flag("report")) {
     const std::string path = default_report_path(line.store_path(), run);
-    line.write(path, report_page(RunAnalysis(run), HistorySelection{line.store_path()}));
+    line.write(path, report_page({&run, 1}, HistorySelection{{line.store_path()}}));
     print_message("The report is " + path + '\n');
   }
+}
+
+int list_cases(const CommandLine& line, const PlannedSpec& study) {
+  Plan plan;
+  for (const std::size_t place : points_of(study.plan, study.choices.shard)) {
+    plan.points.push_back(study.plan.points[place]);
+  }
+  line.answer([&](const Painter&) { return format_plan(plan, study.spec.seeds.size() > 1); },
+              [&] { return plan_to_json(plan); });
+  print_message(fmt::format("{} at {}; nothing was run.\n", count_of(plan.case_count(), "case"),
+                            count_of(plan.points.size(), "point")));
+  return exit_ok;
 }
 
 }  // namespace twinbench::harness

@@ -17,11 +17,16 @@ void add_embed_option(CommandLine& line);
 
 std::optional<Shard> shard_option(const CommandLine& line);
 
+StudyChoices study_choices(const CommandLine& line);
+
 /// Reads and plans the spec that the line names, and protects its input files. The choices that the
 /// line does not make are taken from `earlier`, unless that is null.
 PlannedSpec open_study(const CommandLine& line, const RunHeader* earlier);
 
 /// Prints the run, and writes what --json and --report ask for.
 void present_run(const RunRecord& run, const CommandLine& line);
+
+/// Answers --dry-run.
+int list_cases(const CommandLine& line, const PlannedSpec& study);
 
 }  // namespace twinbench::harness

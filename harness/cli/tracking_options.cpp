@@ -7,25 +7,44 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "spec/scalars.hpp"
+#include "tracking/git.hpp"
 
 namespace twinbench::harness {
 namespace {
 
 Timestamp until_option(const CommandLine& line) {
-  const std::optional<std::string> given = line.value("until");
-  if (!given) {
-    return end_of_time;
-  }
   // A date alone includes its whole day.
-  const std::optional<Timestamp> day_end = parse_timestamp(*given + "T23:59:59.999999");
-  const std::optional<Timestamp> time = day_end ? day_end : parse_timestamp(*given);
-  if (!time) {
-    throw InputError(fmt::format("--until: {} is not a time; {}", quote(*given), timestamp_advice));
-  }
-  return *time;
+  const auto day_end = parse_timestamp(line.value("until").value_or("") + "T23:59:59.999999");
+  return day_end ? *day_end : timestamp_option(line, "until").value_or(end_of_time);
 }
 
 }  // namespace
+
+std::optional<Timestamp> timestamp_option(const CommandLine& line, const char* name) {
+  const std::optional<std::string> given = line.value(name);
+  const std::optional<Timestamp> time = given ? parse_timestamp(*given) : std::nullopt;
+  if (given && !time) {
+    throw InputError(
+        fmt::format("--{}: {} is not a time; {}", name, quote(*given), timestamp_advice));
+  }
+  return time;
+}
+
+void add_pairing_options(CommandLine& line) {
+  add_change_options(line);
+  line.add_option("budget", "TIME",
+                  "for the paired rounds of a case that is unclear (default 1min)");
+}
+
+PairingOptions pairing_options(const CommandLine& line) {
+  PairingOptions options{
+      {.threshold = threshold_option(line), .time = time_option(line).value_or(TimeKind::compute)}};
+  if (const std::optional<std::string> budget = line.value("budget")) {
+    options.budget = read_duration(*parse_yaml(*budget, "--budget", false), "the budget");
+  }
+  return options;
+}
 
 void add_change_options(CommandLine& line) {
   line.add_option("threshold", "PERCENT", "the smallest change that counts (default 3%)");
@@ -76,12 +95,18 @@ void add_history_options(CommandLine& line) {
   line.add_option("only", "GLOB", "only the series whose names match; may be repeated");
   line.add_option("until", "TIME", "leave out what was measured later");
   line.add_option("accepted", "FILE", "the accepted changes (default twinbench-accepted.yaml)");
+  line.add_option("repository", "DIR", "the git repository whose commits were measured");
+  line.add_option("branch", "NAME", "follow this branch, and not the one that is checked out");
 }
 
 HistorySelection history_selection(const CommandLine& line) {
-  return {.store = line.store_path(),
-          .until = until_option(line),
-          .time = time_option(line).value_or(TimeKind::compute),
+  const std::string repository = line.value("repository").value_or(".");
+  if (line.flag("repository") && !Repository::around(repository)) {
+    throw InputError(fmt::format("--repository: {} is in no git repository", quote(repository)));
+  }
+  return {.source = {line.store_path(), until_option(line),
+                     time_option(line).value_or(TimeKind::compute), repository,
+                     line.value("branch").value_or("")},
           .only = line.values("only"),
           .threshold = threshold_option(line),
           .accepted = line.value("accepted").value_or(default_acceptances_file),

@@ -6,9 +6,18 @@
 
 #include "cli/command_line.hpp"
 #include "report/text/change_summary.hpp"
+#include "study/other_build.hpp"
 #include "tracking/selection.hpp"
 
 namespace twinbench::harness {
+
+/// Throws `InputError` if the option is given, and is no time.
+std::optional<Timestamp> timestamp_option(const CommandLine& line, const char* name);
+
+/// Those of `add_change_options`, and --budget
+void add_pairing_options(CommandLine& line);
+
+PairingOptions pairing_options(const CommandLine& line);
 
 /// --threshold, --time and --total
 void add_change_options(CommandLine& line);
@@ -19,7 +28,7 @@ std::optional<TimeKind> time_option(const CommandLine& line);
 /// As a fraction. Throws `InputError`.
 double threshold_option(const CommandLine& line);
 
-/// Those of `add_change_options`, --only, --until and --accepted
+/// Those of `add_change_options`, --only, --until, --accepted, --repository and --branch
 void add_history_options(CommandLine& line);
 
 HistorySelection history_selection(const CommandLine& line);

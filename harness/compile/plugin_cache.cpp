@@ -1,8 +1,6 @@
 #include "compile/plugin_cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <array>
@@ -25,19 +23,7 @@ namespace twinbench::harness {
 namespace {
 
 std::filesystem::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (cache != nullptr && *cache == '/') {
-    return std::filesystem::path(cache) / "twinbench/plugins";
-  }
-  if (home == nullptr || *home != '/') {
-    throw std::runtime_error("a compiled plugin needs a cache; set HOME or XDG_CACHE_HOME");
-  }
-  return std::filesystem::path(home) / ".cache/twinbench/plugins";
-}
-
-std::string digest_text(std::string_view text) {
-  return digest_bytes(std::as_bytes(std::span(text)));
+  return user_cache() / "plugins";
 }
 
 /// The description, and then a line for each file with its hash and its path, the library first.
@@ -113,8 +99,7 @@ BuiltPlugin PluginCache::find_or_build(const std::filesystem::path& source,
           std::string("; XDG_CACHE_HOME chooses another folder for compiled plugins"));
     }
     // The lock only spares a second process the work. Without it, both write whole files.
-    const Descriptor lock(open((key + ".lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
-    flock(lock.get(), LOCK_EX);
+    const std::optional<Descriptor> lock = lock_file(key + ".lock");
     if (built = read_listing(listing, source); built) {
       break;
     }

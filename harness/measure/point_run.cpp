@@ -124,12 +124,44 @@ class PointRun {
       return;
     }
     guard_all(prepared);
+    if (options_.are_twins) {
+      share_pace();
+    }
     const auto start = std::chrono::steady_clock::now();
     std::int64_t done = 0;
     for (; needs_round(done, start); ++done) {
       keep_round(done, take_round(prepared, done));
     }
     retake_flagged_rounds(prepared, done, start);
+    while (const std::int64_t more = rounds_to_add(start)) {
+      for (const std::int64_t end = done + more; done < end; ++done) {
+        keep_round(done, take_round(prepared, done));
+      }
+    }
+  }
+
+  [[nodiscard]] std::int64_t rounds_to_add(std::chrono::steady_clock::time_point start) const {
+    if (!options_.more_rounds || !std::ranges::all_of(progress_, &CaseProgress::active)) {
+      return 0;
+    }
+    std::vector<CaseRecord> so_far = records_;
+    for (std::size_t index = 0; index < size(); ++index) {
+      progress_[index].rounds.summarise(point_.measure, so_far[index]);
+    }
+    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start;
+    return options_.more_rounds(so_far, spent.count());
+  }
+
+  /// On a busy machine a longer run of calls is more often interrupted, so two pilots that differed
+  /// by chance would make one side slower in every round.
+  void share_pace() {
+    Pace shortest = progress_[0].pace;
+    for (const CaseProgress& progress : progress_) {
+      shortest = progress.pace.compute_calls < shortest.compute_calls ? progress.pace : shortest;
+    }
+    for (CaseProgress& progress : progress_) {
+      progress.pace = shortest;
+    }
   }
 
   /// Runs `work` for a case, which fails if a worker does.
@@ -183,7 +215,7 @@ class PointRun {
   using Round = std::vector<std::optional<Visit>>;
 
   Round take_round(PreparedPoint& prepared, std::int64_t number) {
-    if (options_.same_core) {
+    if (options_.are_twins) {
       round_core_ = current_core();  // which is free, since this process sleeps during a visit
     }
     Round round(size());

@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include <ranges>
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -358,8 +359,7 @@ class Planner {
 
 std::string Plan::with_recorded_names(std::string text) const {
   // In this order a path comes before any other with which it begins.
-  for (auto entry = recorded_names.rbegin(); entry != recorded_names.rend(); ++entry) {
-    const auto& [absolute, name] = *entry;
+  for (const auto& [absolute, name] : std::views::reverse(recorded_names)) {
     for (std::size_t at = 0; (at = text.find(absolute, at)) != std::string::npos; ++at) {
       if (at == 0 || std::string_view(" \t\n'\"[{,=").find(text[at - 1]) != std::string::npos) {
         text.replace(at, absolute.size(), name);

@@ -61,11 +61,12 @@ inline Json estimate_to_json(const Estimate& estimate) {
 }
 
 /// Throws `Json::exception`, or `std::invalid_argument` if the text is nested too deep.
-inline Json parse_json(std::string_view text) {
+template <class Tree = Json>
+Tree parse_json(std::string_view text) {
   if (is_nested_too_deep(text)) {
     throw std::invalid_argument("it is nested more than " + std::to_string(deepest_json) + " deep");
   }
-  return Json::parse(text);
+  return Tree::parse(text);
 }
 
 /// As a file has it. Bytes that are not UTF-8 are replaced.

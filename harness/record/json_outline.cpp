@@ -28,6 +28,7 @@ std::size_t bare_word_length(std::string_view text) {
 
 JsonOutline outline_json(std::string_view text) {
   JsonOutline outline;
+  outline.strict.reserve(text.size());
   std::string open;  // the brackets around this place
   std::string_view last_string;
   std::vector<JsonSpan>* list = nullptr;
@@ -35,7 +36,9 @@ JsonOutline outline_json(std::string_view text) {
   while (!text.empty()) {
     const char letter = text[0];
     std::size_t length = 1;
-    if (letter == '"') {
+    if (letter == ' ') {
+      length = std::min(text.find_first_not_of(' '), text.size());
+    } else if (letter == '"') {
       length = string_length(text);
       last_string = text.substr(1, std::max<std::size_t>(length, 2) - 2);
     } else if (letter == '\n' || (letter == '\r' && !text.starts_with("\r\n"))) {
@@ -52,7 +55,8 @@ JsonOutline outline_json(std::string_view text) {
         list->back().end = outline.strict.size() + 1;
       }
       open.pop_back();
-    } else if (const std::size_t bare = letter > ' ' ? bare_word_length(text) : 0; bare > 0) {
+    } else if (const std::size_t bare = letter == '-' || letter >= 'I' ? bare_word_length(text) : 0;
+               bare > 0) {
       outline.strict += "null";
       text.remove_prefix(bare);
       continue;
@@ -61,6 +65,21 @@ JsonOutline outline_json(std::string_view text) {
     text.remove_prefix(length);
   }
   return outline;
+}
+
+std::string without_spaces(std::string_view text) {
+  std::string kept;
+  kept.reserve(text.size());
+  while (!text.empty()) {
+    const std::size_t length = text[0] == '"' ? string_length(text) : 1;
+    if (length > 1) {
+      kept += text.substr(0, length);
+    } else if (text[0] > ' ') {
+      kept += text[0];
+    }
+    text.remove_prefix(length);
+  }
+  return kept;
 }
 
 bool is_nested_too_deep(std::string_view text) {

@@ -25,6 +25,9 @@ struct JsonOutline {
 /// It takes any text, and leaves finding mistakes to the parser.
 JsonOutline outline_json(std::string_view text);
 
+/// The same JSON, without the white space between its parts.
+std::string without_spaces(std::string_view text);
+
 /// Copying a parsed value recurses, so depth without limit would overflow the stack.
 inline constexpr std::size_t deepest_json = 64;
 

@@ -124,6 +124,37 @@ struct Speedup {
   std::optional<Estimate> device{};
 };
 
+/// What a comparison says of a case. The gravest is first.
+enum class Contrast : std::uint8_t {
+  stopped_passing,
+  slower,
+  disturbed,  ///< too many rounds of one side are flagged for anything to be told
+  faster,
+  unclear,
+  same,  ///< any change is below the threshold
+  not_compared,
+};
+
+inline constexpr std::array<std::string_view, 7> contrast_names{
+    "stopped_passing", "slower", "disturbed", "faster", "unclear", "same", "not_compared"};
+
+/// What a bisection found.
+struct Culprit {
+  std::string commit{};  ///< empty if the rounds cannot tell
+  std::string subject{};
+  std::vector<std::string> candidates{};  ///< the commits that it may be, oldest first
+};
+
+/// How a night's case compared with the last good commit, in paired rounds.
+struct Pairing {
+  std::string against;  ///< that commit
+  std::string time;     ///< the name of the `TimeKind`
+  double seen = 1;      ///< the night's own time, over that of the nights before
+  Contrast verdict = Contrast::unclear;
+  Estimate ratio{1};
+  Culprit culprit{};
+};
+
 struct CaseRecord {
   std::string name;
   std::string problem;
@@ -160,6 +191,7 @@ struct CaseRecord {
   Memory memory;
   std::optional<double> joules;  ///< the whole GPU's, for one call
   std::vector<Flag> flags;
+  std::optional<Pairing> paired;
 
   /// Null if it has no such time. On the CPU, the device's own time is the compute time.
   [[nodiscard]] const Timing* timing(TimeKind kind) const {
@@ -268,6 +300,7 @@ struct RunHeader {
   bool complete = false;
   std::string spec;  ///< its whole text
   std::string spec_path;
+  std::string spec_label;  ///< tells the file from others of its name, wherever it was run from
   std::vector<std::string> overrides;
   std::vector<std::string> only;
   bool check_only = false;

@@ -97,6 +97,17 @@ void fields(auto& field, Speedup& speedup) {
   field.added("device", speedup.device, speedup.device.has_value());
 }
 
+void fields(auto& field, Pairing& pairing) {
+  field("against", pairing.against);
+  field("time", pairing.time);
+  field("seen", pairing.seen);
+  field("verdict", pairing.verdict);
+  field("ratio", pairing.ratio);
+  field("commit", pairing.culprit.commit);
+  field("subject", pairing.culprit.subject);
+  field("candidates", pairing.culprit.candidates);
+}
+
 void fields(auto& field, CaseRecord& record) {
   field("name", record.name);
   field("problem", record.problem);
@@ -132,6 +143,7 @@ void fields(auto& field, CaseRecord& record) {
   field.added("memory", record.memory, record.memory.host_bytes || record.memory.device_bytes);
   field.added("joules", record.joules, record.joules.has_value());
   field.added("flags", record.flags, !record.flags.empty());
+  field.added("paired", record.paired, record.paired.has_value());
 }
 
 void fields(auto& field, Cpu& cpu) {
@@ -199,6 +211,7 @@ void fields(auto& field, RunHeader& header) {
   field("complete", header.complete);
   field("spec", header.spec);
   field.optional("spec_path", header.spec_path);
+  field.added("spec_label", header.spec_label, !header.spec_label.empty());
   field("overrides", header.overrides);
   field.optional("only", header.only);
   field.optional("check_only", header.check_only);

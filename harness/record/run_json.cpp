@@ -32,6 +32,9 @@ class Writer {
   static Json write(const double& number) { return value_to_json(number); }
   static Json write(const Status& status) { return status_name(status); }
   static Json write(const Cause& cause) { return cause_names.at(static_cast<std::size_t>(cause)); }
+  static Json write(const Contrast& contrast) {
+    return contrast_names.at(static_cast<std::size_t>(contrast));
+  }
   static Json write(const Values& values) { return values_to_json(values); }
   template <class Type>
   static Json write(const std::optional<Type>& maybe) {
@@ -58,6 +61,9 @@ class Writer {
   Json object_ = Json::object();
 };
 
+/// Reading needs no order of keys, and an ordered object copies its members each time it grows.
+using Parsed = nlohmann::json;
+
 void expect(bool holds, const char* wanted) {
   if (!holds) {
     throw std::invalid_argument(fmt::format("expected {}", wanted));
@@ -65,7 +71,7 @@ void expect(bool holds, const char* wanted) {
 }
 
 template <class Whole>
-Whole whole_number(const Json& node) {
+Whole whole_number(const Parsed& node) {
   const auto narrow = [](auto number) {
     expect(std::in_range<Whole>(number), number < 1 ? "a larger number" : "a smaller number");
     return static_cast<Whole>(number);
@@ -81,7 +87,7 @@ Whole whole_number(const Json& node) {
 }
 
 template <class Enum>
-Enum named_value(const Json& node, std::span<const std::string_view> names, const char* wanted) {
+Enum named_value(const Parsed& node, std::span<const std::string_view> names, const char* wanted) {
   const auto found = std::ranges::find(names, node.get<std::string>());
   expect(found != names.end(), wanted);
   return static_cast<Enum>(found - names.begin());
@@ -97,43 +103,50 @@ Cause cause_in_words(const std::string& reason) {
 
 class Reader {
  public:
-  explicit Reader(const Json& object) : object_(object) { expect(object.is_object(), "an object"); }
+  explicit Reader(const Parsed& object) : object_(object) {
+    expect(object.is_object(), "an object");
+  }
 
   template <class Struct>
-  static void read(const Json& node, Struct& object) {
+  static void read(const Parsed& node, Struct& object) {
     Reader reader(node);
     fields(reader, object);
   }
   template <Plain Type>
-  static void read(const Json& node, Type& plain) {
+  static void read(const Parsed& node, Type& plain) {
     if constexpr (std::is_same_v<Type, bool> || std::is_same_v<Type, std::string>) {
       node.get_to(plain);
     } else {
       plain = whole_number<Type>(node);
     }
   }
-  static void read(const Json& node, double& number) {
+  static void read(const Parsed& node, double& number) {
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    if (node == "inf" || node == "-inf") {
+    if (node.is_number()) {
+      node.get_to(number);
+    } else if (node == "inf" || node == "-inf") {
       number = node == "inf" ? infinity : -infinity;
     } else {
       number = node == "nan" ? std::numeric_limits<double>::quiet_NaN() : node.get<double>();
     }
   }
-  static void read(const Json& node, Status& status) {
+  static void read(const Parsed& node, Status& status) {
     status = named_value<Status>(node, status_names, "a status");
   }
-  static void read(const Json& node, Cause& cause) {
+  static void read(const Parsed& node, Cause& cause) {
     cause = named_value<Cause>(node, cause_names, "a cause");
   }
-  static void read(const Json& node, CaseRecord& record) {
+  static void read(const Parsed& node, Contrast& contrast) {
+    contrast = named_value<Contrast>(node, contrast_names, "a verdict");
+  }
+  static void read(const Parsed& node, CaseRecord& record) {
     Reader reader(node);
     fields(reader, record);
     if (record.status == Status::failed && record.cause == Cause::none) {
       record.cause = cause_in_words(record.reason);
     }
   }
-  static void read(const Json& node, Values& values) {
+  static void read(const Parsed& node, Values& values) {
     expect(node.is_object(), "an object");
     for (const auto& [name, given] : node.items()) {
       Value& value = values[name];
@@ -151,15 +164,15 @@ class Reader {
     }
   }
   template <class Type>
-  static void read(const Json& node, std::optional<Type>& maybe) {
+  static void read(const Parsed& node, std::optional<Type>& maybe) {
     if (!node.is_null()) {
       read(node, maybe.emplace());
     }
   }
   template <class Type>
-  static void read(const Json& node, std::vector<Type>& items) {
+  static void read(const Parsed& node, std::vector<Type>& items) {
     expect(node.is_array(), "a list");
-    for (const Json& item : node) {
+    for (const Parsed& item : node) {
       read(item, items.emplace_back());
     }
   }
@@ -180,7 +193,7 @@ class Reader {
   void added(const char* key, auto& member, bool /*present*/) const { optional(key, member); }
 
  private:
-  const Json& object_;
+  const Parsed& object_;
 };
 
 template <class Struct>
@@ -192,7 +205,7 @@ template <class Struct>
 Struct from_text(std::string_view text, const std::string& source) {
   try {
     Struct object;
-    Reader::read(parse_json(text), object);
+    Reader::read(parse_json<Parsed>(text), object);
     return object;
   } catch (const std::exception& error) {
     const auto* within = dynamic_cast<const RunJsonError*>(&error);
@@ -226,6 +239,14 @@ std::string case_to_json(const CaseRecord& record) {
 
 CaseRecord case_from_json(std::string_view text, const std::string& source) {
   return from_text<CaseRecord>(text, source);
+}
+
+std::string pairing_to_json(const Pairing& pairing) {
+  return to_text(pairing, -1);
+}
+
+Pairing pairing_from_json(std::string_view text) {
+  return from_text<Pairing>(text, "the store");
 }
 
 }  // namespace twinbench::harness

@@ -30,4 +30,7 @@ RunHeader header_from_json(std::string_view text, const std::string& source);
 std::string case_to_json(const CaseRecord& record);
 CaseRecord case_from_json(std::string_view text, const std::string& source);
 
+std::string pairing_to_json(const Pairing& pairing);
+Pairing pairing_from_json(std::string_view text);
+
 }  // namespace twinbench::harness

@@ -11,13 +11,6 @@
 namespace twinbench::harness {
 namespace {
 
-/// A hash is cut short; a tag or another name stays whole.
-std::string short_hash(const std::string& text) {
-  constexpr std::size_t length = 10;
-  return text.find_first_not_of("0123456789abcdef") == std::string::npos ? text.substr(0, length)
-                                                                         : text;
-}
-
 std::string describe_failure(const Series& series) {
   const std::string since =
       series.last_passed != nullptr
@@ -41,6 +34,62 @@ std::string describe_disturbance(const Series& series) {
 
 std::string format_change(double ratio) {
   return fmt::format("{:+.1f}%", 100 * (ratio - 1));
+}
+
+std::string short_hash(const std::string& text) {
+  constexpr std::size_t length = 10;
+  return text.find_first_not_of("0123456789abcdef") == std::string::npos ? text.substr(0, length)
+                                                                         : text;
+}
+
+std::string format_paired_change(const Estimate& ratio) {
+  return format_change(ratio.median) +
+         (ratio.low && ratio.high
+              ? fmt::format(" [{}, {}]", format_change(*ratio.low), format_change(*ratio.high))
+              : "");
+}
+
+std::string describe_culprit(const Culprit& culprit) {
+  constexpr std::size_t most_listed = 4;
+  const std::vector<std::string>& candidates = culprit.candidates;
+  if (!culprit.commit.empty()) {
+    return fmt::format("caused by commit {} \"{}\"", culprit.commit, culprit.subject);
+  }
+  if (candidates.size() == 1) {
+    return "but new rounds did not confirm that of its only commit";
+  }
+  if (candidates.empty() || candidates.size() > most_listed) {
+    return fmt::format("and no single one of its {} could be shown to have done it",
+                       count_of(candidates.size(), "commit"));
+  }
+  std::vector<std::string> names(candidates.size());
+  std::ranges::transform(candidates, names.begin(), short_hash);
+  return "and the rounds cannot tell which commit did it: " + join(names, " or ");
+}
+
+std::string describe_machine_change(const Assessment& assessment, double threshold) {
+  const Pairing* pairing = assessment.last_pairing();
+  if (pairing == nullptr || pairing->seen < 1 + threshold ||
+      (pairing->verdict != Contrast::same && pairing->verdict != Contrast::faster)) {
+    return "";
+  }
+  return fmt::format("{} tonight, but {}, so it is the machine", format_change(pairing->seen),
+                     pairing->ratio.low ? "no slower than the last good commit in paired rounds"
+                                        : "the code has not changed");
+}
+
+std::vector<std::string> describe_left_out(const History& history) {
+  std::vector<std::string> notes;
+  if (history.of_other_branches > 0) {
+    notes.push_back(
+        fmt::format("It leaves out {} of other branches; --branch follows one of those.",
+                    count_of(history.of_other_branches, "run")));
+  }
+  if (!history.uncommitted.empty()) {
+    notes.push_back(fmt::format("It leaves out {} of uncommitted code; run --against judges that.",
+                                count_of(history.uncommitted.size(), "run")));
+  }
+  return notes;
 }
 
 std::string format_series_value(const Series& series, double value) {
@@ -102,6 +151,15 @@ std::string describe_standing(const Assessment& assessment) {
   }
   if (series.failing_since != nullptr) {
     parts.push_back(describe_failure(series));
+  } else if (!assessment.confirmed.empty() &&
+             (assessment.is_confirmed_slower() || !assessment.slowdown_stands)) {
+    const PairedPoint& first = assessment.confirmed.front();
+    parts.push_back(
+        fmt::format("{} in paired rounds on {}, {}", format_paired_change(first.pairing.ratio),
+                    format_date(first.occasion->time), describe_culprit(first.pairing.culprit)));
+  } else if (assessment.standing == Standing::disturbed && assessment.last_pairing() != nullptr) {
+    parts.push_back(fmt::format("cannot tell, since paired rounds gave {}; raise --budget",
+                                format_paired_change(assessment.last_pairing()->ratio)));
   } else if (assessment.standing == Standing::disturbed) {
     parts.push_back(describe_disturbance(series));
   } else if (assessment.slowdown) {

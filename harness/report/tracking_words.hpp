@@ -12,6 +12,21 @@ namespace twinbench::harness {
 /// "+5.2%"
 std::string format_change(double ratio);
 
+/// "+5.2% [+4.9%, +5.6%]"
+std::string format_paired_change(const Estimate& ratio);
+
+/// A hash is cut short; a tag or another name stays whole.
+std::string short_hash(const std::string& text);
+
+/// The end of a sentence about a slowdown: "caused by commit ...", or why none is named.
+std::string describe_culprit(const Culprit& culprit);
+
+/// Empty unless its last time looked worse, and paired rounds cleared the code.
+std::string describe_machine_change(const Assessment& assessment, double threshold);
+
+/// A sentence for each kind of run that the history leaves out.
+std::vector<std::string> describe_left_out(const History& history);
+
 /// "1.42 ms", or a number with the series' own unit.
 std::string format_series_value(const Series& series, double value);
 

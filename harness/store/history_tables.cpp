@@ -11,7 +11,7 @@ namespace twinbench::harness {
 namespace {
 
 constexpr const char* select_observations =
-    "SELECT occasion, status, value, total, seed, tolerated, digest, reason, flags, device "
+    "SELECT occasion, status, value, total, seed, tolerated, digest, reason, flags, device, paired "
     "FROM observations WHERE subject = ?";
 
 std::string labels_to_json(const Labels& labels) {
@@ -44,7 +44,8 @@ Observation observation_in(const Statement& row) {
           row.text(6),
           row.text(7),
           split_words(row.text(8)),
-          row.real(9)};
+          row.real(9),
+          row.text(10)};
 }
 
 }  // namespace
@@ -52,18 +53,19 @@ Observation observation_in(const Statement& row) {
 HistoryTables::HistoryTables(const Database& database)
     : database_(database),
       put_(database,
-           "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+           "INSERT OR REPLACE INTO observations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
       find_(database,
             fmt::format("{} AND occasion = ? AND position = 0", select_observations).c_str()) {}
 
 std::int64_t HistoryTables::enter(const Occasion& occasion) {
   const auto [entry, fresh] = occasion_numbers_.try_emplace(occasion.origin);
   if (fresh) {
-    Statement row(database_,
-                  "INSERT INTO occasions VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (origin) DO "
-                  "UPDATE SET complete = max(complete, excluded.complete) RETURNING number",
-                  {occasion.origin, occasion.time, occasion.commit, occasion.suite,
-                   occasion.machine, std::int64_t{occasion.complete}});
+    Statement row(
+        database_,
+        "INSERT INTO occasions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (origin) DO "
+        "UPDATE SET complete = max(complete, excluded.complete) RETURNING number",
+        {occasion.origin, occasion.time, occasion.commit, occasion.suite, occasion.machine,
+         std::int64_t{occasion.complete}, std::int64_t{occasion.dirty}});
     row.next();
     entry->second = row.integer(0);
   }
@@ -89,7 +91,8 @@ void HistoryTables::put(std::int64_t subject, std::int64_t occasion, std::size_t
   put_.restart({subject, occasion, static_cast<std::int64_t>(position),
                 std::string(status_name(observation.status)), observation.value, observation.total,
                 observation.seed, std::int64_t{observation.tolerated}, observation.digest,
-                observation.reason, join(observation.flags, " "), observation.device});
+                observation.reason, join(observation.flags, " "), observation.device,
+                observation.paired});
   put_.next();
 }
 
@@ -116,29 +119,39 @@ void HistoryTables::forget(const Occasion& occasion, std::size_t first, std::siz
       .next();
 }
 
-void HistoryTables::set_higher_is_better(std::int64_t subject, bool higher) const {
-  Statement(database_, "UPDATE subjects SET higher_is_better = ? WHERE number = ?",
-            {std::int64_t{higher}, subject})
+void HistoryTables::set_higher_is_better(std::int64_t subject, bool higher, bool implied) const {
+  Statement(
+      database_,
+      "UPDATE subjects SET higher_is_better = ? WHERE number = ? AND NOT (? AND higher_is_better)",
+      {std::int64_t{higher ? 1 : -1}, subject, std::int64_t{implied}})
       .next();
+}
+
+std::vector<std::filesystem::path> HistoryTables::repositories() const {
+  std::vector<std::filesystem::path> found;
+  for (Statement row(database_, "SELECT path FROM repositories ORDER BY rowid DESC"); row.next();) {
+    found.push_back(absolute(database_.path()).parent_path() / row.text(0));
+  }
+  return found;
 }
 
 std::map<std::int64_t, Occasion> HistoryTables::occasions() const {
   std::map<std::int64_t, Occasion> found;
   for (Statement row(database_, "SELECT * FROM occasions"); row.next();) {
-    found[row.integer(0)] = {row.text(1), row.integer(2), row.text(3),
-                             row.text(4), row.text(5),    row.integer(6) != 0};
+    found[row.integer(0)] = {row.text(1), row.integer(2),      row.text(3),         row.text(4),
+                             row.text(5), row.integer(6) != 0, row.integer(7) != 0, row.integer(2)};
   }
   return found;
 }
 
 std::vector<StoredSubject> HistoryTables::subjects() const {
   std::vector<StoredSubject> found;
-  Statement row(database_, "SELECT * FROM subjects ORDER BY name, machine, method, unit, number");
+  Statement row(database_, "SELECT * FROM subjects ORDER BY number");
   while (row.next()) {
     found.push_back({row.integer(0),
                      {row.text(1), row.text(2), row.text(3), row.text(4),
                       labels_from_json(row.text(5)), labels_from_json(row.text(6))},
-                     row.integer(7) != 0});
+                     row.integer(7) != 0 ? std::optional(row.integer(7) > 0) : std::nullopt});
   }
   return found;
 }

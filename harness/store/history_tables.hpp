@@ -14,7 +14,7 @@ namespace twinbench::harness {
 struct StoredSubject {
   std::int64_t number = 0;
   Subject subject;
-  bool higher_is_better = false;
+  std::optional<bool> higher_is_better;  ///< absent if nothing has said
 };
 
 struct StoredObservation {
@@ -44,12 +44,16 @@ class HistoryTables {
   /// Removes what was observed on it at the positions from `first` up to `end`.
   void forget(const Occasion& occasion, std::size_t first, std::size_t end);
 
-  void set_higher_is_better(std::int64_t subject, bool higher) const;
+  /// What is only `implied` does not replace what has been said.
+  void set_higher_is_better(std::int64_t subject, bool higher, bool implied) const;
+
+  /// The folders of the repositories that runs came from.
+  [[nodiscard]] std::vector<std::filesystem::path> repositories() const;
 
   /// By their numbers.
   [[nodiscard]] std::map<std::int64_t, Occasion> occasions() const;
 
-  /// Those with the same name, machine, method and unit are together, oldest first.
+  /// Oldest first.
   [[nodiscard]] std::vector<StoredSubject> subjects() const;
 
   [[nodiscard]] std::vector<StoredObservation> observations(std::int64_t subject) const;

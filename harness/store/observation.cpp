@@ -8,6 +8,7 @@
 
 #include "analysis/disturbance.hpp"
 #include "base/text.hpp"
+#include "record/run_json.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -22,7 +23,7 @@ std::string machine_kind(const RunHeader& header, std::size_t index) {
          (gpu ? fmt::format(", {} ({} SMs)", gpu->name, gpu->multiprocessors) : "");
 }
 
-/// The spec's name, with the options that choose among its cases.
+/// The spec's name and file, with the options that choose among its cases.
 std::string suite_of(const RunHeader& header) {
   std::vector<std::string> words;
   words.reserve(header.only.size() + header.overrides.size());
@@ -35,7 +36,9 @@ std::string suite_of(const RunHeader& header) {
     }
   }
   std::ranges::sort(words);
-  return "run " + header.name + join(words, "") + (header.check_only ? " --check-only" : "") +
+  const std::string& file = header.spec_label.empty() ? header.spec_path : header.spec_label;
+  return "run " + header.name + " from " + file + join(words, "") +
+         (header.check_only ? " --check-only" : "") +
          (header.reproduces.empty() ? "" : " reproducing " + header.reproduces);
 }
 
@@ -47,9 +50,13 @@ std::optional<double> usable_time(const Timing& timing) {
 }  // namespace
 
 Occasion occasion_of(const RunHeader& header) {
-  return {"run " + header.id,      parse_timestamp(header.started).value_or(0),
-          header.commit,           suite_of(header),
-          machine_kind(header, 0), header.complete};
+  return {"run " + header.id,
+          parse_timestamp(header.started).value_or(0),
+          header.commit,
+          suite_of(header),
+          machine_kind(header, 0),
+          header.complete,
+          header.dirty};
 }
 
 Subject subject_of(const RunHeader& header, const CaseRecord& record) {
@@ -83,6 +90,7 @@ Observation observation_of(const CaseRecord& record) {
                           .seed = static_cast<std::int64_t>(record.seed),
                           .tolerated = record.tolerated,
                           .reason = record.reason.substr(0, record.reason.find('\n'))};
+  observation.paired = record.paired ? pairing_to_json(*record.paired) : "";
   if (record.status == Status::passed) {  // the time of a wrong answer means nothing
     observation.digest = record.digest;
     if (record.seconds) {

@@ -26,6 +26,9 @@ struct Occasion {
   std::string suite{};    ///< equal for runs that set out to measure the same; empty if imported
   std::string machine{};  ///< its kind
   bool complete = true;
+  bool dirty = false;  ///< the code had changes that were not committed
+  /// Its `time`; or if its commit was measured after later ones, a moment before those.
+  Timestamp place = 0;
 };
 
 /// What was measured, on what, and how.
@@ -50,6 +53,7 @@ struct Observation {
   std::string reason{};
   std::vector<std::string> flags{};  ///< the kinds of those that spoil its value, in order
   std::optional<double> device{};    ///< the device's own time
+  std::string paired{};              ///< a `Pairing` as JSON, if there is one
 
   /// An imported value has no transfers, so it serves as the total too.
   [[nodiscard]] std::optional<double> value_of(TimeKind kind) const {

@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "record/privacy.hpp"
 #include "record/run_json.hpp"
 
 namespace twinbench::harness {
@@ -128,11 +129,24 @@ void Store::migrate() const {
     if (found < flags_version) {
       database_.execute("ALTER TABLE observations ADD COLUMN flags TEXT NOT NULL DEFAULT ''");
       database_.execute("ALTER TABLE observations ADD COLUMN device REAL");
+      database_.execute("ALTER TABLE observations ADD COLUMN paired TEXT NOT NULL DEFAULT ''");
+      database_.execute("ALTER TABLE occasions ADD COLUMN dirty INTEGER NOT NULL DEFAULT 0");
+      database_.execute("CREATE TABLE repositories (path TEXT NOT NULL UNIQUE)");
+      describe_occasions_again();
       observe_flagged_cases();
     }
     database_.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                   application_id, latest_version));
   });
+}
+
+void Store::describe_occasions_again() const {
+  for (const RunHeader& header : headers()) {
+    const Occasion occasion = occasion_of(header);
+    Statement(database_, "UPDATE occasions SET suite = ?, dirty = ? WHERE origin = ?",
+              {occasion.suite, std::int64_t{occasion.dirty}, occasion.origin})
+        .next();
+  }
 }
 
 void Store::observe_flagged_cases() const {
@@ -178,7 +192,9 @@ void Store::insert_header(const RunHeader& header) const {
 }
 
 void Store::insert_cases(const RunHeader& header, std::size_t first,
-                         std::span<const CaseRecord> cases, HistoryTables& history) const {
+                         std::span<const CaseRecord> cases, HistoryTables& history,
+                         std::span<const std::string> texts) const {
+  Statement insert(database_, "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)");
   auto position = static_cast<std::int64_t>(first);
   for (const CaseRecord& record : cases) {
     std::optional<double> compute;
@@ -187,11 +203,10 @@ void Store::insert_cases(const RunHeader& header, std::size_t first,
       compute = record.seconds->compute.estimate.median;
       total = record.seconds->total.estimate.median;
     }
-    Statement(database_, "INSERT INTO cases VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-              {header.id, position++, record.name, static_cast<std::int64_t>(record.seed),
-               std::string(status_name(record.status)), record.digest, compute, total,
-               case_to_json(record)})
-        .next();
+    insert.restart({header.id, position++, record.name, static_cast<std::int64_t>(record.seed),
+                    std::string(status_name(record.status)), record.digest, compute, total,
+                    texts.empty() ? case_to_json(record) : texts[&record - cases.data()]});
+    insert.next();
   }
   observe_cases(header, first, cases, history);
 }
@@ -230,6 +245,13 @@ void Store::add_cases(const std::string& run, std::size_t first, std::span<const
     }
     insert_cases(*header, first, cases, history);
   });
+}
+
+void Store::note_repository(const std::filesystem::path& root) const {
+  const std::string way = recorded_path(root, absolute(database_.path()).parent_path());
+  if (!way.starts_with(hidden_folders)) {
+    Statement(database_, "INSERT OR REPLACE INTO repositories VALUES (?)", {way}).next();
+  }
 }
 
 void Store::read_history(const std::function<void(const HistoryTables&)>& reader) const {

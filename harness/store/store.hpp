@@ -17,10 +17,16 @@
 namespace twinbench::harness {
 
 struct ImportCount {
+  std::string path{};
+  bool has_cases = false;             ///< and not other tools' values
+  std::size_t missing = 0;            ///< rows without a value, which were passed over
   std::size_t added = 0;              ///< cases of a run, or values
   std::size_t known = 0;              ///< those that the store had already
   std::optional<RunHeader> joined{};  ///< for a shard, the run that it is now part of
 };
+
+/// Takes a file's place among those that are imported, and all or a part of what it holds.
+using ImportSink = std::function<void(std::size_t place, const ImportedFile&)>;
 
 /// The runs that shards were joined into, each once.
 std::vector<const RunHeader*> joined_runs(std::span<const ImportCount> counts);
@@ -56,6 +62,17 @@ class Store {
   [[nodiscard]] std::vector<ImportCount> import(std::span<const ImportedFile> files,
                                                 bool replace) const;
 
+  /// The same for files that `read` hands over one by one, so that few are in memory at once.
+  [[nodiscard]] std::vector<ImportCount> import(const std::function<void(const ImportSink&)>& read,
+                                                bool replace) const;
+
+  /// Gives all that this store holds, as parts of a file to import.
+  void hand_over(const std::function<void(const ImportedFile&)>& take) const;
+
+  /// Remembers the way to a repository whose commits it holds, unless that would spell out an
+  /// absolute path.
+  void note_repository(const std::filesystem::path& root) const;
+
   /// Calls `reader` while the store stays as it is.
   void read_history(const std::function<void(const HistoryTables&)>& reader) const;
 
@@ -71,6 +88,7 @@ class Store {
   [[nodiscard]] int schema_version() const;
   void require_sound() const;
   void migrate() const;
+  void describe_occasions_again() const;
   void observe_flagged_cases() const;
   [[nodiscard]] RunHeader read_header(const Statement& row) const;
   [[nodiscard]] std::optional<RunHeader> find_header(const std::string& id) const;
@@ -79,7 +97,7 @@ class Store {
   // These are parts of a transaction.
   void insert_header(const RunHeader& header) const;
   void insert_cases(const RunHeader& header, std::size_t first, std::span<const CaseRecord> cases,
-                    HistoryTables& history) const;
+                    HistoryTables& history, std::span<const std::string> texts = {}) const;
   void remove_run(const RunHeader& header, HistoryTables& history) const;
   ImportCount import_run(const ImportedFile& file, bool replace, HistoryTables& history) const;
   [[nodiscard]] RunRecord run_to_join(std::span<const ImportedFile* const> shards) const;

@@ -96,7 +96,7 @@ std::vector<ImportCount> Store::import_shards(ShardFiles shards, bool replace,
           file->path, joined.header.id, shard.header.shard->index));
     }
     const std::size_t added = join_shard(joined, shard);
-    counts.push_back({added, shard.cases.size() - added});
+    counts.push_back({.added = added, .known = shard.cases.size() - added});
     // A finished shard that ran on this store would otherwise be there twice.
     if (const std::optional<RunHeader> own = find_header(shard.header.id);
         own && shard.header.complete && is_start_of({*own, read_cases(own->id)}, shard)) {

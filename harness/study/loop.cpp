@@ -13,6 +13,7 @@
 #include "study/machine_limits.hpp"
 #include "study/resumption.hpp"
 #include "study/shards.hpp"
+#include "tracking/git.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -71,6 +72,10 @@ OpenRun::OpenRun(const Bench& bench, const Plan& plan, const RunHeader& now,
   } else {
     Store store(destination.store, true);
     run_ = earlier ? store.adopt(*earlier, destination.resumed_from) : run_;
+    if (const auto repository =
+            now.commit.empty() ? std::nullopt : Repository::around(destination.repository)) {
+      store.note_repository(repository->root());
+    }
     writer_.emplace(std::move(store));
   }
   if (earlier) {

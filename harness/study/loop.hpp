@@ -17,7 +17,8 @@ namespace twinbench::harness {
 struct Destination {
   std::filesystem::path store;
   std::optional<std::string> journal{};
-  std::string resumed_from{};  ///< the id or file that the user gave, for messages
+  std::string resumed_from{};          ///< the id or file that the user gave, for messages
+  std::filesystem::path repository{};  ///< a folder of the one that has its commit
 };
 
 /// A run that has been entered at its destination. From then on, Ctrl-C throws `Interrupted`.

@@ -4,22 +4,15 @@
 
 #include <algorithm>
 
-#include "base/console.hpp"
+#include <cmath>
+#include <set>
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "measure/point_run.hpp"
+#include "tracking/rank_intervals.hpp"
 
 namespace twinbench::harness {
 namespace {
-
-std::vector<std::filesystem::path> plugins_of_build(const std::filesystem::path& folder) {
-  for (const std::filesystem::path& root : {folder, folder / "build"}) {
-    if (const auto plugins = Installation{root}.plugins(); is_directory(plugins)) {
-      return plugin_files(plugins);
-    }
-  }
-  return plugin_files(folder);
-}
 
 /// Whether one is a build of the other.
 bool are_counterparts(const Plugin& one, const Plugin& other) {
@@ -31,26 +24,60 @@ bool are_counterparts(const Plugin& one, const Plugin& other) {
          });
 }
 
-/// A spec's rounds are chosen for a study, and are mostly too few to settle a few percent.
-void raise_rounds(Plan& plan, const std::vector<std::string>& overrides) {
-  constexpr std::int64_t paired_rounds = 30;
-  const auto sets_rounds = [](const std::string& assignment) {
+bool sets_rounds(const std::vector<std::string>& overrides) {
+  return std::ranges::any_of(overrides, [](const std::string& assignment) {
     return trim(assignment.substr(0, assignment.find('='))) == "measure.rounds";
-  };
-  if (std::ranges::none_of(overrides, sets_rounds)) {
-    for (PlannedPoint& point : plan.points) {
-      point.measure.rounds = std::max(point.measure.rounds, paired_rounds);
-    }
-  }
+  });
 }
+
+/// Doubles the rounds of a pair that is unclear, as far as the budget goes.
+class Extension {
+ public:
+  /// Each look is one more chance to be wrong, so the intervals allow for them all.
+  static constexpr std::size_t most_looks = 8;
+
+  Extension(const PairingOptions& pairing, double budget, std::size_t cases)
+      : pairing_(pairing), budget_(budget), miss_(miss_for(cases * most_looks)) {}
+
+  std::int64_t operator()(std::span<const CaseRecord> pair, double seconds) {
+    const Timing* before = pair[0].timing(pairing_.compare.time);
+    const Timing* after = pair[1].timing(pairing_.compare.time);
+    if (++looks_ == most_looks || before == nullptr || after == nullptr ||
+        pair[0].status != Status::passed || pair[1].status != Status::passed ||
+        is_clear(rank_ratio({before->rounds, after->rounds, true}, miss_))) {
+      return 0;
+    }
+    // The order of the visits is balanced over pairs of rounds.
+    const double pairs = std::ceil(static_cast<double>(before->rounds.size()) / 2);
+    const double share = std::min(budget_ / seconds - 1, 1.0);
+    return share < 0.2 ? 0 : 2 * std::llround(pairs * share);
+  }
+
+ private:
+  [[nodiscard]] bool is_clear(const Estimate& ratio) const {
+    return pairing_.pivot
+               ? ratio.low && (*ratio.low > *pairing_.pivot || *ratio.high < *pairing_.pivot)
+               : contrast_of(ratio, pairing_.compare.threshold) != Contrast::unclear;
+  }
+
+  const PairingOptions& pairing_;
+  double budget_;
+  double miss_;
+  std::size_t looks_ = 0;
+};
 
 class OtherBuild {
  public:
-  OtherBuild(const Bench& ours, const std::filesystem::path& folder, const Spec& spec,
+  OtherBuild(const Bench& ours, const OtherPlugins& other, const Spec& spec,
              const std::vector<std::string>& only);
 
   [[nodiscard]] bool has(const PlannedCase& planned) const {
     return counterparts_.contains(planned.name);
+  }
+
+  /// The place, among the other build's plugins, of the one that has this case.
+  [[nodiscard]] std::size_t plugin_with(const PlannedCase& planned) const {
+    return counterparts_.at(planned.name).implementation.plugin - first_plugin_;
   }
 
   /// The records of its case and then of ours, whose rounds were taken side by side. It has the
@@ -67,21 +94,18 @@ class OtherBuild {
     std::int32_t revision = 0;
   };
 
+  std::size_t first_plugin_;
   std::optional<Bench> both_;
   std::map<std::string, Counterpart> counterparts_;  // by the case's name
 };
 
-OtherBuild::OtherBuild(const Bench& ours, const std::filesystem::path& folder, const Spec& spec,
-                       const std::vector<std::string>& only) {
-  Catalog theirs = ours.load_plugins(plugins_of_build(folder));
-  for (const auto& [file, message] : theirs.unusable) {
-    print_message(fmt::format("twinbench: ignoring {}\n", message));
-  }
-  const std::vector<Plugin> own = theirs.plugins;
-  if (own.empty()) {
-    throw InputError(fmt::format(
-        "--against: {} has no plugin that loads; give a build folder, or a folder of plugins",
-        quote(folder.string())));
+OtherBuild::OtherBuild(const Bench& ours, const OtherPlugins& other, const Spec& spec,
+                       const std::vector<std::string>& only)
+    : first_plugin_(ours.catalog().plugins.size()) {
+  const std::vector<Plugin>& own = other.plugins;
+  Catalog theirs{{}, {}, ours.catalog().installation};
+  for (const Plugin& plugin : own) {
+    theirs.add(plugin);
   }
 
   // Ours stand in for the plugins that it lacks, so that it can read the whole spec.
@@ -96,15 +120,15 @@ OtherBuild::OtherBuild(const Bench& ours, const std::filesystem::path& folder, c
   try {
     plan = planner.plan(spec, only);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("--against: the plugins in {} refuse the spec: {}",
-                                 quote(folder.string()), error.what()));
+    throw InputError(
+        fmt::format("the plugins of {} refuse the spec: {}", quote(other.label), error.what()));
   }
   for (const PlannedPoint& point : plan.points) {
     for (const PlannedCase& planned : point.cases) {
       if (planned.implementation->plugin < own.size()) {
         Counterpart& counterpart = counterparts_[planned.name] = {
             *planned.implementation, planned.settings, point.problem->revision};
-        counterpart.implementation.plugin += ours.catalog().plugins.size();
+        counterpart.implementation.plugin += first_plugin_;
       }
     }
   }
@@ -144,11 +168,21 @@ std::vector<CaseRecord> OtherBuild::run_beside(const PlannedPoint& point,
 
 }  // namespace
 
-PairedRuns run_against(const PlannedSpec& study, const std::string& folder,
-                       CompareOptions compare_options, const StartProgress& start_progress) {
-  const OtherBuild other(study.bench, folder, study.spec, study.choices.only);
+PairedRuns run_against(const PlannedSpec& study, const OtherPlugins& plugins,
+                       const PairingOptions& pairing, const StartProgress& start_progress) {
+  const OtherBuild other(study.bench, plugins, study.spec, study.choices.only);
   Plan plan = study.plan;
-  raise_rounds(plan, study.choices.overrides);
+  // A spec's rounds are chosen for a study, and are mostly too few to settle a few percent.
+  constexpr std::int64_t paired_rounds = 30;
+  constexpr double usual_budget = 60;
+  const bool is_fixed = sets_rounds(study.choices.overrides) && !pairing.chooses;
+  const double budget = pairing.budget.value_or(is_fixed ? 0 : usual_budget);
+  for (PlannedPoint& point : plan.points) {
+    point.measure.rounds = std::max(point.measure.rounds, is_fixed ? 0 : paired_rounds);
+    std::erase_if(point.cases, [&](const PlannedCase& planned) {
+      return pairing.chooses && !pairing.chooses(point, planned);
+    });
+  }
 
   std::vector<std::string> added;
   for (PlannedPoint& point : plan.points) {
@@ -160,23 +194,38 @@ PairedRuns run_against(const PlannedSpec& study, const std::string& folder,
     });
   }
   if (plan.case_count() == 0) {
-    throw InputError(
-        fmt::format("--against: the plugins in {} have none of this spec's cases, such as {}",
-                    quote(folder), quote(added.at(0))));
+    throw InputError(fmt::format("the plugins of {} have none of this spec's cases{}",
+                                 quote(plugins.label),
+                                 added.empty() ? "" : ", such as " + quote(added[0])));
+  }
+  std::set<std::pair<std::size_t, std::size_t>> rivals;
+  for (const PlannedPoint& point : plan.points) {
+    for (const PlannedCase& planned : point.cases) {
+      rivals.emplace(planned.implementation->plugin, other.plugin_with(planned));
+    }
+  }
+  std::set<std::string> cautions;
+  for (const auto& [own, rival] : rivals) {
+    std::ranges::move(
+        find_shared_code(study.bench.catalog().plugins[own], plugins.plugins[rival], plugins),
+        std::inserter(cautions, cautions.end()));
   }
 
   RunRecord theirs;
   RunRecord ours;
-  theirs.header.id = folder;
+  theirs.header.id = plugins.label;
   ours.header.id = "this build";
   const std::unique_ptr<Progress> progress = start_progress(plan.case_count());
   PointOptions options;
   // The cores of a shared machine differ by more than the changes sought, and not for long.
-  options.same_core = true;
+  options.are_twins = true;
   options.on_visit = std::bind_front(&Progress::visiting, progress.get());
   SizeTrend trend;
   for (const PlannedPoint& point : plan.points) {
     for (const PlannedCase& planned : point.cases) {
+      if (budget > 0) {
+        options.more_rounds = Extension(pairing, budget, plan.case_count());
+      }
       const std::vector<CaseRecord> pair = other.run_beside(point, planned, options, trend);
       progress->finished_point(pair);
       theirs.cases.push_back(pair[0]);
@@ -184,9 +233,12 @@ PairedRuns run_against(const PlannedSpec& study, const std::string& folder,
       ++options.point_index;
     }
   }
+  CompareOptions compare_options = pairing.compare;
   compare_options.paired = true;
+  compare_options.looks = budget > 0 ? Extension::most_looks : 1;
   Comparison comparison = compare_runs(theirs, ours, compare_options);
   comparison.added = std::move(added);
+  comparison.cautions.assign(cautions.begin(), cautions.end());
   return {std::move(ours), std::move(comparison)};
 }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "study/other_plugins.hpp"
 #include "study/planned_spec.hpp"
 #include "study/progress.hpp"
 #include "tracking/comparison.hpp"
@@ -14,13 +15,23 @@ struct PairedRuns {
   Comparison comparison;
 };
 
-/// `folder` is a build tree, an installation, a checkout with `build/`, or a plugin path. Both
-/// sides run in this build's workers, on its inputs and under its checks. Each has its own defaults
-/// for settings, since those are part of what is compared. Nothing is stored, because the rounds
-/// are not taken as those of a history are.
+struct PairingOptions {
+  CompareOptions compare{};
+  /// The seconds for which a case takes more rounds while it is unclear. By default it is a minute,
+  /// or nothing if the rounds were set on the command line.
+  std::optional<double> budget{};
+  /// If there is one, a case is clear once its interval leaves out this ratio.
+  std::optional<double> pivot{};
+  /// Unless it is empty, it says which cases to run.
+  std::function<bool(const PlannedPoint&, const PlannedCase&)> chooses{};
+};
+
+/// Both sides run in this build's workers, on its inputs and under its checks. Each has its own
+/// defaults for settings, since those are part of what is compared. Nothing is stored, because the
+/// rounds are not taken as those of a history are.
 ///
-/// Throws `InputError` if the folder has no plugin, or its plugins refuse the spec.
-PairedRuns run_against(const PlannedSpec& study, const std::string& folder,
-                       CompareOptions compare_options, const StartProgress& start_progress);
+/// Throws `InputError` if the other build has none of the cases, or its plugins refuse the spec.
+PairedRuns run_against(const PlannedSpec& study, const OtherPlugins& other,
+                       const PairingOptions& pairing, const StartProgress& start_progress);
 
 }  // namespace twinbench::harness

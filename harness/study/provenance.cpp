@@ -7,21 +7,40 @@
 #include <random>
 
 #include "base/digest.hpp"
-#include "base/process.hpp"
 #include "base/text.hpp"
 #include "record/privacy.hpp"
+#include "tracking/git.hpp"
 
 namespace twinbench::harness {
 namespace {
 
-/// For a manifest, it also covers the files beside it that its commands name, and for a source the
-/// user's own headers.
-std::string plugin_hash(const Plugin& plugin) {
+/// The same in every clone of its repository. A password may stand before the remote's host.
+std::string label_of_spec(const std::filesystem::path& path,
+                          const std::optional<Repository>& repository) {
+  constexpr std::size_t digits = 8;
+  std::string identity = weakly_canonical(path);
+  if (repository) {
+    const std::string origin =
+        repository->ask({"config", "remote.origin.url"}).value_or(repository->root());
+    identity = origin.substr(origin.find('@') + 1) + ' ' +
+               weakly_canonical(path).lexically_relative(repository->root()).string();
+  }
+  return digest_text(identity).substr(0, digits);
+}
+
+}  // namespace
+
+std::string plugin_identity(const Plugin& plugin) {
   const std::string own =
       plugin.sources.empty() ? digest_file(plugin.path) : plugin.sources.at(plugin.path);
   std::string all = own;
   for (const auto& [path, hash] : plugin.sources) {
     all += path != plugin.path ? hash : "";
+  }
+  for (const std::string& library : plugin.loads) {
+    constexpr std::uintmax_t largest_to_read = std::uintmax_t{64} << 20;
+    const std::uintmax_t size = std::filesystem::file_size(library);
+    all += size <= largest_to_read ? digest_file(library) : std::to_string(size);
   }
   for (const Implementation& implementation : plugin.implementations) {
     for (const std::filesystem::path word : implementation.command) {
@@ -32,19 +51,8 @@ std::string plugin_hash(const Plugin& plugin) {
       }
     }
   }
-  return all == own ? own : digest_bytes(std::as_bytes(std::span(all)));
+  return all == own ? own : digest_text(all);
 }
-
-std::optional<std::string> ask_git(const std::filesystem::path& folder,
-                                   const std::vector<std::string>& words) {
-  // A repository's own configuration may name a command as its monitor.
-  std::vector<std::string> command{
-      "git", "-C", folder, "-c", "core.fsmonitor=false", "--no-optional-locks"};
-  command.insert(command.end(), words.begin(), words.end());
-  return output_of(command);
-}
-
-}  // namespace
 
 RunHeader make_header(const Bench& bench, const Spec& spec, const Plan& plan,
                       const std::optional<std::string>& commit) {
@@ -57,13 +65,11 @@ RunHeader make_header(const Bench& bench, const Spec& spec, const Plan& plan,
   const std::filesystem::path spec_path = std::filesystem::absolute(spec.path).lexically_normal();
   header.spec_path = recorded_path(spec_path);
 
-  const std::optional<std::string> head =
-      ask_git(spec_path.parent_path(), {"rev-parse", "--verify", "--quiet", "HEAD"});
-  header.commit = commit.value_or(std::string(trim(head.value_or(""))));
-  header.dirty =
-      head && !ask_git(spec_path.parent_path(), {"status", "--porcelain", "--untracked-files=no"})
-                   .value_or("")
-                   .empty();
+  const std::optional<Repository> repository = Repository::around(spec_path.parent_path());
+  const std::string head = repository ? repository->find_commit("HEAD").value_or("") : "";
+  header.spec_label = label_of_spec(spec_path, repository);
+  header.commit = commit.value_or(head);
+  header.dirty = !head.empty() && repository->is_dirty();
 
   header.version = program_version();
   header.compiler = program_compiler();
@@ -74,7 +80,7 @@ RunHeader make_header(const Bench& bench, const Spec& spec, const Plan& plan,
         {plugin.name, plugin.version,
          plugin.shipped ? std::filesystem::path(plugin.path).lexically_relative(root).string()
                         : recorded_path(plugin.path),
-         plugin_hash(plugin), without_absolute_paths(plugin.build)});
+         plugin_identity(plugin), without_absolute_paths(plugin.build)});
   }
   for (const auto& [given, path] : plan.files) {
     header.files.push_back({given, digest_file(path)});

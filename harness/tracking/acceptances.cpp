@@ -93,9 +93,10 @@ std::vector<Acceptance> read_acceptances(const std::filesystem::path& path) {
 }
 
 void append_acceptances(const std::filesystem::path& path, std::span<const Acceptance> added) {
-  std::string text =
-      exists(path) ? acceptances_text(path) : "# Changes that `twinbench check` accepts.\n";
-  text += text.empty() || text.ends_with('\n') ? "" : "\n";
+  const std::optional<Descriptor> lock = lock_file(path);
+  std::string text = acceptances_text(path);
+  text = text.empty() ? "# Changes that `twinbench check` accepts.\n" : text;
+  text += text.ends_with('\n') ? "" : "\n";
   for (const Acceptance& acceptance : added) {
     text += fmt::format("- series: {}\n  change: {}\n  time: {}\n",
                         double_quoted(literal_glob(acceptance.series)),

@@ -27,8 +27,8 @@ struct Acceptance {
 /// Throws `InputError` with the place and the cause.
 std::vector<Acceptance> read_acceptances(const std::filesystem::path& path);
 
-/// Adds to the end of the file, which need not exist, and keeps its comments. Throws `InputError`
-/// and leaves it as it was if the result could not be read.
+/// Adds to the end of the file, which need not exist, and keeps its comments. Processes take turns.
+/// Throws `InputError` and leaves it as it was if the result could not be read.
 void append_acceptances(const std::filesystem::path& path, std::span<const Acceptance> added);
 
 }  // namespace twinbench::harness

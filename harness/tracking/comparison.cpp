@@ -99,8 +99,8 @@ class Comparer {
     const auto is_timed = [](const ComparedCase& one) {
       return one.before && one.after && one.contrast != Contrast::disturbed;
     };
-    const auto timed = static_cast<double>(std::ranges::count_if(result_.cases, is_timed));
-    const double miss = 0.05 / std::max(1.0, timed);
+    const double miss =
+        miss_for(std::ranges::count_if(result_.cases, is_timed) * result_.options.looks);
     for (ComparedCase& one : result_.cases) {
       if (is_timed(one)) {
         judge(one, miss);
@@ -173,23 +173,16 @@ class Comparer {
   void judge(ComparedCase& one, double miss) const {
     const RoundSets rounds{one.before->rounds, one.after->rounds, result_.options.paired};
     const Estimate& ratio = one.ratio.emplace(rank_ratio(rounds, miss));
+    one.contrast = contrast_of(ratio, result_.options.threshold);
+    if (one.contrast != Contrast::unclear) {
+      return;
+    }
     const double least = std::log1p(result_.options.threshold);
     const double change = std::log(ratio.median);
-    if (ratio.low && ratio.high) {
-      if (std::abs(change) >= least && (*ratio.low > 1 || *ratio.high < 1)) {
-        one.contrast = change > 0 ? Contrast::slower : Contrast::faster;
-        return;
-      }
-      if (std::log(*ratio.low) > -least && std::log(*ratio.high) < least) {
-        one.contrast = Contrast::same;
-        return;
-      }
-    }
     // A change must be told from none; a smaller one, from the threshold.
     const double margin = std::abs(change) >= least ? std::abs(change)
                                                     : std::max(least - std::abs(change), least / 2);
     const std::size_t taken = std::min(rounds.before.size(), rounds.after.size());
-    one.contrast = Contrast::unclear;
     one.rounds_needed = std::max(rounds_for_margin(rounds, miss, margin), taken + (taken + 1) / 2);
   }
 
@@ -199,6 +192,22 @@ class Comparer {
 };
 
 }  // namespace
+
+Contrast contrast_of(const Estimate& ratio, double threshold) {
+  if (!ratio.low || !ratio.high) {
+    return Contrast::unclear;
+  }
+  const double least = std::log1p(threshold);
+  if (std::abs(std::log(ratio.median)) >= least && (*ratio.low > 1 || *ratio.high < 1)) {
+    return ratio.median > 1 ? Contrast::slower : Contrast::faster;
+  }
+  return std::log(*ratio.low) > -least && std::log(*ratio.high) < least ? Contrast::same
+                                                                        : Contrast::unclear;
+}
+
+double miss_for(std::size_t intervals) {
+  return 0.05 / static_cast<double>(std::max<std::size_t>(intervals, 1));
+}
 
 bool Comparison::has_finding() const {
   return std::ranges::any_of(

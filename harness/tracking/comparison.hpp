@@ -1,31 +1,14 @@
 // Two runs side by side, case by case.
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "record/record.hpp"
 #include "tracking/trend.hpp"
 
 namespace twinbench::harness {
-
-/// The gravest first.
-enum class Contrast : std::uint8_t {
-  stopped_passing,
-  slower,
-  disturbed,  ///< too many rounds of one side are flagged for anything to be told
-  faster,
-  unclear,
-  same,  ///< any change is below the threshold
-  not_compared,
-};
-
-inline constexpr std::array<std::string_view, 7> contrast_names{
-    "stopped_passing", "slower", "disturbed", "faster", "unclear", "same", "not_compared"};
 
 struct ComparedCase {
   std::string name;  ///< with the seed, where the runs have several
@@ -43,6 +26,7 @@ struct CompareOptions {
   TimeKind time = TimeKind::compute;
   bool paired = false;       ///< the runs took their rounds in turns
   bool any_machine = false;  ///< compare across kinds of machine
+  std::size_t looks = 1;     ///< how often a case may have been judged while its rounds went on
 };
 
 struct Comparison {
@@ -52,6 +36,7 @@ struct Comparison {
   std::vector<ComparedCase> cases{};
   std::vector<std::string> added{};
   std::vector<std::string> missing{};
+  std::vector<std::string> cautions{};
 
   /// Whether a case is slower, or has stopped passing.
   [[nodiscard]] bool has_finding() const;
@@ -61,6 +46,12 @@ struct Comparison {
   /// Whether no case could be compared.
   [[nodiscard]] bool tells_nothing() const;
 };
+
+/// What an interval of the ratio of two times says.
+Contrast contrast_of(const Estimate& ratio, double threshold);
+
+/// The probability with which each of so many intervals may miss.
+double miss_for(std::size_t intervals);
 
 /// All the intervals together hold with probability 95%, by Bonferroni's correction.
 Comparison compare_runs(const RunRecord& before, const RunRecord& after,

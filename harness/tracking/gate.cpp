@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "tracking/pairings.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -19,30 +20,23 @@ class Assessor {
   [[nodiscard]] Assessment assess(const Series& series) const {
     Assessment result{&series, Trend(series.values(), series.higher_is_better, threshold_)};
     const bool enough = series.points.size() >= fewest_points_to_judge;
-    const bool slowdown_accepted = enough && look_for_slowdown(result);
+    look_for_slowdown(result, enough);
+    const bool is_slower = result.slowdown_stands || result.is_confirmed_slower();
     if (series.presence != Presence::current) {
-      const bool news = series.presence == Presence::vanished && series.last_passed != nullptr &&
-                        now_ - series.absent_since <= notice_period &&
-                        !is_accepted(result, ChangeKind::absence, series.last->time);
-      result.standing = news ? Standing::vanished : Standing::ended;
-      // That an imported series has gone is only a guess, which must not clear a slowdown.
-      if (news && series.last->suite.empty() && result.slowdown && !slowdown_accepted) {
-        result.standing = Standing::slower;
-      }
+      result.standing = standing_of_absence(result, is_slower);
       return result;
     }
     result.digest_changed =
         series.digest_change &&
-        series.last->time - series.digest_change->after->time <= notice_period &&
+        series.last->place - series.digest_change->after->place <= notice_period &&
         latest_acceptance(series, ChangeKind::digest, series.digest_change->after->time) == nullptr;
     if (series.failing_since != nullptr) {
       result.standing = standing_of_failure(result);
-    } else if (result.slowdown && !slowdown_accepted) {
+    } else if (is_slower) {
       result.standing = Standing::slower;
-    } else if (series.ends_disturbed() &&
-               series.points.size() + series.disturbed.size() >= fewest_points_to_judge) {
+    } else if (cannot_tell(result)) {
       result.standing = Standing::disturbed;
-    } else if (result.slowdown) {
+    } else if (result.slowdown || !result.confirmed.empty()) {
       result.standing = Standing::accepted;
     } else if (!enough) {
       result.standing = Standing::too_new;
@@ -74,25 +68,65 @@ class Assessor {
     return acceptance != nullptr;
   }
 
-  /// Returns whether all of the slowdown is accepted.
-  bool look_for_slowdown(Assessment& result) const {
+  void look_for_slowdown(Assessment& result, bool has_levels) const {
     const Series& series = *result.series;
-    result.slowdown = result.trend.slowdown();
+    result.confirmed = confirmed_slowdown(series, threshold_);
     const Acceptance* acceptance =
-        result.slowdown ? latest_acceptance(series, ChangeKind::slowdown, series.first->time)
-                        : nullptr;
-    if (acceptance == nullptr) {
-      return false;
+        latest_acceptance(series, ChangeKind::slowdown, series.first->place);
+    result.accepted = acceptance != nullptr ? std::optional(acceptance->time) : std::nullopt;
+    result.slowdown = has_levels ? slowdown_from(result, std::nullopt) : std::nullopt;
+    result.slowdown_stands = result.slowdown.has_value();
+    if (result.slowdown && acceptance != nullptr) {
+      const std::optional<Change> beyond =
+          slowdown_from(result, series.first_point_from(acceptance->time));
+      result.slowdown_stands = beyond.has_value();
+      result.slowdown = beyond ? beyond : result.slowdown;
     }
-    const auto point = std::ranges::partition_point(series.points, [&](const SeriesPoint& one) {
-      return one.occasion->time < acceptance->time;
-    });
-    if (const std::optional<Change> beyond = result.trend.slowdown(point - series.points.begin())) {
-      result.slowdown = beyond;
-      return false;
+    if (acceptance != nullptr && (result.slowdown || !result.confirmed.empty()) &&
+        !result.slowdown_stands && !result.is_confirmed_slower()) {
+      result.note = acceptance->note;
     }
-    result.note = acceptance->note;
-    return true;
+  }
+
+  /// A level that paired rounds have cleared is the new standard, as one that was accepted is.
+  static std::optional<Change> slowdown_from(const Assessment& result,
+                                             std::optional<std::size_t> from) {
+    for (;;) {
+      const std::optional<Change> slowdown = result.trend.slowdown(from);
+      const auto cleared = slowdown ? point_that_clears(*result.series, *slowdown) : std::nullopt;
+      if (cleared <= from) {
+        return slowdown;
+      }
+      from = cleared;
+    }
+  }
+
+  [[nodiscard]] bool cannot_tell(const Assessment& result) const {
+    const Series& series = *result.series;
+    if (const Pairing* pairing = result.last_pairing()) {
+      return pairing->verdict == Contrast::unclear && pairing->ratio.median > 1 + threshold_ / 2;
+    }
+    return series.ends_disturbed() &&
+           series.points.size() + series.disturbed.size() >= fewest_points_to_judge;
+  }
+
+  /// That a series is no longer measured mends nothing.
+  Standing standing_of_absence(Assessment& result, bool is_slower) const {
+    const Series& series = *result.series;
+    if (series.last_passed == nullptr ||
+        is_accepted(result, ChangeKind::absence, series.last->time)) {
+      return Standing::ended;
+    }
+    if (series.failing_since != nullptr && !series.passed_since &&
+        standing_of_failure(result) == Standing::stopped_passing) {
+      return Standing::stopped_passing;
+    }
+    if (is_slower) {
+      return Standing::slower;
+    }
+    return series.presence == Presence::vanished && now_ - series.absent_since <= notice_period
+               ? Standing::vanished
+               : Standing::ended;
   }
 
   Standing standing_of_failure(Assessment& result) const {
@@ -113,6 +147,12 @@ class Assessor {
 
 }  // namespace
 
+const Pairing* Assessment::last_pairing() const {
+  const std::vector<PairedPoint>& paired = series->paired;
+  return !paired.empty() && paired.back().occasion == series->last ? &paired.back().pairing
+                                                                   : nullptr;
+}
+
 bool Assessment::is_judged() const {
   return series->presence == Presence::current && series->points.size() >= fewest_points_to_judge;
 }
@@ -126,7 +166,9 @@ std::vector<Acceptance> Assessment::to_accept() const {
     }
   };
   if (standing == Standing::slower) {
-    add(ChangeKind::slowdown, series->points[trend.levels().back().begin].occasion);
+    add(ChangeKind::slowdown, is_confirmed_slower()
+                                  ? confirmed.back().occasion
+                                  : series->points[trend.levels().back().begin].occasion);
   } else if (standing == Standing::stopped_passing) {
     add(ChangeKind::status, series->failing_since);
   } else if (standing == Standing::vanished) {
@@ -142,7 +184,7 @@ std::vector<Assessment> assess(const History& history, std::span<const Acceptanc
                                double threshold) {
   Timestamp now = 0;
   for (const Series& series : history.series) {
-    now = std::max(now, series.last->time);
+    now = std::max(now, series.last->place);
   }
   const Assessor assessor(acceptances, threshold, now);
   std::vector<Assessment> assessments;

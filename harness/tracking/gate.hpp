@@ -19,7 +19,7 @@ namespace twinbench::harness {
 enum class Standing : std::uint8_t {
   stopped_passing,
   slower,
-  disturbed,  ///< its last time was spoilt, so nothing can be told of it
+  disturbed,  ///< its last time was spoilt, or paired rounds left it open, so nothing can be told
   vanished,
   unstable,
   accepted,
@@ -37,11 +37,22 @@ struct Assessment {
   const Series* series = nullptr;
   Trend trend;
   Standing standing = Standing::steady;
-  std::optional<Change> slowdown{};  ///< also of one that is accepted, or has vanished
-  bool digest_changed = false;       ///< lately, and it has not been accepted
-  std::string note{};                ///< of the acceptance
+  std::optional<Change> slowdown{};          ///< also of one that is accepted, or has vanished
+  bool digest_changed = false;               ///< lately, and it has not been accepted
+  std::span<const PairedPoint> confirmed{};  ///< the nights of a slowdown that paired rounds showed
+  std::optional<Timestamp> accepted{};       ///< the time of the latest slowdown that was accepted
+  bool slowdown_stands = false;  ///< there is a `slowdown`, and not all of it is accepted
+  std::string note{};            ///< of the acceptance
 
   [[nodiscard]] bool fails() const { return standing <= Standing::slower; }
+
+  /// Whether paired rounds showed a slowdown that is not accepted.
+  [[nodiscard]] bool is_confirmed_slower() const {
+    return !confirmed.empty() && accepted < confirmed.front().occasion->time;
+  }
+
+  /// What paired rounds said on its last occasion, or null.
+  [[nodiscard]] const Pairing* last_pairing() const;
 
   /// Whether it is still measured, and has enough points.
   [[nodiscard]] bool is_judged() const;

@@ -10,20 +10,21 @@ namespace {
 
 class Absences {
  public:
-  Absences(const History& history, Timestamp until) {
+  explicit Absences(const History& history) {
     for (const auto& [number, occasion] : *history.occasions) {
-      times_[occasion.suite].insert(occasion.time);
-      if (!occasion.suite.empty() && occasion.complete && occasion.time <= until) {
+      times_[occasion.suite].insert(occasion.place);
+      if (!occasion.suite.empty() && occasion.complete &&
+          !history.uncommitted.contains(&occasion)) {
         Span& span = runs_[occasion.suite]
-                         .try_emplace(occasion.machine, Span{occasion.time, occasion.time})
+                         .try_emplace(occasion.machine, Span{occasion.place, occasion.place})
                          .first->second;
-        span = {std::min(span.first, occasion.time), std::max(span.last, occasion.time)};
+        span = {std::min(span.first, occasion.place), std::max(span.last, occasion.place)};
       }
     }
     for (const Series& series : history.series) {
       for (const SeriesPoint& point : series.points) {
         Timestamp& latest = companions_[point.occasion][series.machine];
-        latest = std::max(latest, series.last->time);
+        latest = std::max(latest, series.last->place);
       }
     }
   }
@@ -35,8 +36,8 @@ class Absences {
   /// The first time of its suite after `last`, or else its own.
   [[nodiscard]] Timestamp next_time(const Occasion& last) const {
     const std::set<Timestamp>& times = times_.at(last.suite);
-    const auto next = times.upper_bound(last.time);
-    return next != times.end() ? *next : last.time;
+    const auto next = times.upper_bound(last.place);
+    return next != times.end() ? *next : last.place;
   }
 
  private:
@@ -50,7 +51,7 @@ class Absences {
     const auto suite = runs_.find(last.suite);
     return suite != runs_.end() && std::ranges::any_of(suite->second, [&](const auto& entry) {
              const auto& [machine, span] = entry;
-             return (machine == last.machine ? span.last : span.first) > last.time;
+             return (machine == last.machine ? span.last : span.first) > last.place;
            });
   }
 
@@ -64,10 +65,10 @@ class Absences {
     const auto points = std::span(series.points).last(std::min(recent, series.points.size()));
     Timestamp pause = 0;
     for (std::size_t at = 1; at < points.size(); ++at) {
-      pause = std::max(pause, points[at].occasion->time - points[at - 1].occasion->time);
+      pause = std::max(pause, points[at].occasion->place - points[at - 1].occasion->place);
     }
     const Timestamp latest = companions_.at(points.back().occasion).at(series.machine);
-    return latest > series.last->time + pause / 4 * 3;
+    return latest > series.last->place + pause / 4 * 3;
   }
 
   std::map<std::string, std::set<Timestamp>> times_;         // by suite
@@ -81,11 +82,16 @@ void link_successors(const std::vector<Series*>& namesakes) {
   for (Series* earlier : namesakes) {
     for (Series* later : namesakes) {
       const bool follows =
-          later->first->time > earlier->last->time && later->first->suite == earlier->last->suite;
+          later->first->place > earlier->last->place && later->first->suite == earlier->last->suite;
       const bool outlasts =
-          earlier->presence != Presence::current && later->last->time > earlier->last->time;
+          earlier->presence != Presence::current && later->last->place > earlier->last->place;
       if (follows || outlasts) {
         earlier->presence = Presence::replaced;
+      }
+      // A series that never passed itself has only been handed the failure.
+      if (later->last->place > earlier->last->place && later->failing_since == nullptr &&
+          (later->machine == earlier->machine || earlier->failing_since == earlier->first)) {
+        earlier->passed_since = true;
       }
       if (follows && later->last_passed == nullptr) {
         later->last_passed = earlier->last_passed;
@@ -96,8 +102,8 @@ void link_successors(const std::vector<Series*>& namesakes) {
 
 }  // namespace
 
-void settle_presence(History& history, Timestamp until) {
-  const Absences absences(history, until);
+void settle_presence(History& history) {
+  const Absences absences(history);
   std::map<std::string_view, std::vector<Series*>> by_name;
   for (Series& series : history.series) {
     series.presence = absences.is_absent(series) ? Presence::vanished : Presence::current;
@@ -105,7 +111,7 @@ void settle_presence(History& history, Timestamp until) {
     by_name[series.name].push_back(&series);
   }
   for (auto& [name, namesakes] : by_name) {
-    std::ranges::sort(namesakes, {}, [](const Series* series) { return series->first->time; });
+    std::ranges::sort(namesakes, {}, [](const Series* series) { return series->first->place; });
     link_successors(namesakes);
   }
 }

@@ -5,8 +5,8 @@
 
 namespace twinbench::harness {
 
-/// Sets each series' `presence`, from the occasions up to `until`, and hands the last pass of a
+/// Sets each series' `presence` and hands the last pass of a
 /// series that was replaced on to its successor.
-void settle_presence(History& history, Timestamp until);
+void settle_presence(History& history);
 
 }  // namespace twinbench::harness

@@ -12,7 +12,7 @@
 namespace twinbench::harness {
 
 History HistorySelection::load() const {
-  History history = load_history(store, until, time);
+  History history = load_history(source);
   const auto is_left_out = [&](const Series& series) { return !is_selected(series.name, only); };
   if (std::erase_if(history.series, is_left_out) > 0 && history.series.empty()) {
     throw InputError(fmt::format("no series matches --only {}; `twinbench history` lists them",
@@ -26,7 +26,7 @@ std::vector<Assessment> HistorySelection::assess(const History& history) const {
   if (accepted_must_exist || exists(accepted)) {
     acceptances = read_acceptances(accepted);
   }
-  std::erase_if(acceptances, [&](const Acceptance& one) { return one.time > until; });
+  std::erase_if(acceptances, [&](const Acceptance& one) { return one.time > source.until; });
   return harness::assess(history, acceptances, threshold);
 }
 

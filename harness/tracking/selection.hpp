@@ -12,9 +12,7 @@
 namespace twinbench::harness {
 
 struct HistorySelection {
-  std::filesystem::path store;
-  Timestamp until = end_of_time;
-  TimeKind time = TimeKind::compute;
+  HistorySource source;
   std::vector<std::string> only{};  ///< globs
   double threshold = default_threshold;
   std::filesystem::path accepted = default_acceptances_file;

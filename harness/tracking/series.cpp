@@ -7,7 +7,10 @@
 #include <span>
 #include <tuple>
 
+#include "record/run_json.hpp"
 #include "store/store.hpp"
+#include "store/units.hpp"
+#include "tracking/lineage.hpp"
 #include "tracking/presence.hpp"
 #include "tracking/usual_flags.hpp"
 
@@ -17,10 +20,18 @@ namespace {
 using Subjects = std::vector<const StoredSubject*>;
 
 /// The subjects of each series. A default that has changed makes the same name another question.
-std::vector<Subjects> group_subjects(const std::vector<StoredSubject>& subjects) {
-  const auto key = [](const Subject& subject) {
-    return std::tie(subject.name, subject.machine, subject.method, subject.unit);
+std::vector<Subjects> group_subjects(std::vector<StoredSubject>& subjects) {
+  std::map<std::string, std::string> bases;
+  for (const StoredSubject& stored : subjects) {
+    if (const std::string& unit = stored.subject.unit; !bases.contains(unit)) {
+      bases[unit] = base_unit(unit).name;
+    }
+  }
+  const auto key = [&](const Subject& subject) {
+    return std::tie(subject.name, subject.machine, subject.method, bases.at(subject.unit));
   };
+  std::ranges::stable_sort(subjects, {},
+                           [&](const StoredSubject& one) { return key(one.subject); });
   std::vector<Subjects> groups;
   std::vector<Labels> parameters;  // of each group with the present key
   for (const StoredSubject& stored : subjects) {
@@ -83,12 +94,17 @@ class SeriesBuilder {
     if (timed > 0) {
       timed_.emplace_back(SeriesPoint{occasion, product}, together.front().subject);
       flags_.push_back(std::move(flags));
+      follow_pairing(together.front().stored->observation, occasion);
     }
   }
 
   void finish() {
     const std::vector<bool> counts = comparable_points(flags_);
+    auto paired = series_.paired.begin();
     for (std::size_t index = 0; index < timed_.size(); ++index) {
+      if (paired != series_.paired.end() && paired->occasion == timed_[index].first.occasion) {
+        (paired++)->index = series_.points.size();
+      }
       const auto& [point, subject] = timed_[index];
       if (counts[index]) {
         follow_marks(*subject, point.occasion);
@@ -133,6 +149,15 @@ class SeriesBuilder {
     known.occasion = occasion;
   }
 
+  void follow_pairing(const Observation& observation, const Occasion* occasion) {
+    if (!observation.paired.empty()) {
+      if (Pairing pairing = pairing_from_json(observation.paired);
+          pairing.time == time_name(time_)) {
+        series_.paired.push_back({occasion, 0, std::move(pairing)});
+      }
+    }
+  }
+
   void follow_marks(const Subject& subject, const Occasion* occasion) {
     if (marked_ != nullptr && marked_ != &subject) {
       for (const auto& [what, now] : subject.marks) {
@@ -157,25 +182,43 @@ class SeriesBuilder {
   bool changed_again_ = false;
 };
 
-Series read_series(const HistoryTables& tables, const Subjects& subjects,
-                   const std::map<std::int64_t, Occasion>& occasions, Timestamp until,
-                   TimeKind time) {
+/// The series has the unit of its first subject.
+Series read_series(const HistoryTables& tables, const Subjects& subjects, TimeKind time,
+                   History& history) {
+  const Subject& subject = subjects.front()->subject;
+  Series series{subject.name, subject.machine, subject.method, subject.unit};
   std::vector<std::vector<StoredObservation>> observations(subjects.size());
   std::vector<DatedObservation> observed;
   for (std::size_t index = 0; index < subjects.size(); ++index) {
+    const Subject& own = subjects[index]->subject;
+    const double scale = own.unit == series.unit
+                             ? 1
+                             : base_unit(own.unit).multiple / base_unit(series.unit).multiple;
+    series.higher_is_better = subjects[index]->higher_is_better.value_or(series.higher_is_better);
     observations[index] = tables.observations(subjects[index]->number);
-    for (const StoredObservation& stored : observations[index]) {
-      if (const Occasion& occasion = occasions.at(stored.occasion); occasion.time <= until) {
-        observed.push_back({&occasion, &subjects[index]->subject, &stored});
+    for (StoredObservation& stored : observations[index]) {
+      if (std::optional<double>& value = stored.observation.value) {
+        *value *= scale;
+      }
+      if (const auto found = history.occasions->find(stored.occasion);
+          found != history.occasions->end()) {
+        observed.push_back({&found->second, &own, &stored});
       }
     }
   }
+  // Code that was never committed counts only in a series that has no other.
+  const auto is_dirty = [](const DatedObservation& dated) { return dated.occasion->dirty; };
+  if (!std::ranges::all_of(observed, is_dirty)) {
+    for (const DatedObservation& dated : observed) {
+      if (is_dirty(dated)) {
+        history.uncommitted.insert(dated.occasion);
+      }
+    }
+    std::erase_if(observed, is_dirty);
+  }
   std::ranges::stable_sort(observed, {}, [](const DatedObservation& dated) {
-    return std::pair(dated.occasion->time, dated.stored->occasion);
+    return std::tuple(dated.occasion->place, dated.occasion->time, dated.stored->occasion);
   });
-  const Subject& subject = subjects.front()->subject;
-  Series series{subject.name, subject.machine, subject.method, subject.unit,
-                subjects.front()->higher_is_better};
   SeriesBuilder builder(series, time);
   for (auto begin = observed.begin(); begin != observed.end();) {
     const auto end = std::find_if(begin, observed.end(), [&](const DatedObservation& dated) {
@@ -195,22 +238,36 @@ std::vector<double> Series::values() const {
   return found;
 }
 
-History load_history(const std::filesystem::path& store, Timestamp until, TimeKind time) {
+std::size_t Series::first_point_from(Timestamp time) const {
+  std::size_t index = points.size();
+  while (index > 0 && points[index - 1].occasion->time >= time) {
+    --index;
+  }
+  return index;
+}
+
+History load_history(const HistorySource& source) {
   History history;
-  if (!exists(store)) {
+  if (!exists(source.store)) {
     return history;
   }
-  Store(store, false).read_history([&](const HistoryTables& tables) {
-    history.occasions = std::make_shared<std::map<std::int64_t, Occasion>>(tables.occasions());
-    const std::vector<StoredSubject> subjects = tables.subjects();
+  Store(source.store, false).read_history([&](const HistoryTables& tables) {
+    std::map<std::int64_t, Occasion> occasions = tables.occasions();
+    std::erase_if(occasions, [&](const auto& entry) { return entry.second.time > source.until; });
+    std::vector<std::filesystem::path> folders = tables.repositories();
+    folders.insert(folders.begin(), source.repository);
+    folders.push_back(absolute(source.store).parent_path());
+    history.of_other_branches = follow_branch(occasions, folders, source.branch);
+    history.occasions = std::make_shared<std::map<std::int64_t, Occasion>>(std::move(occasions));
+    std::vector<StoredSubject> subjects = tables.subjects();
     for (const Subjects& group : group_subjects(subjects)) {
-      Series series = read_series(tables, group, *history.occasions, until, time);
+      Series series = read_series(tables, group, source.time, history);
       if (series.last != nullptr) {
         history.series.push_back(std::move(series));
       }
     }
   });
-  settle_presence(history, until);
+  settle_presence(history);
   return history;
 }
 

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include <set>
 #include "store/observation.hpp"
 
 namespace twinbench::harness {
@@ -23,6 +24,13 @@ struct SeriesPoint {
 /// A point that is left out of its series, since it was disturbed otherwise than the rest.
 struct DisturbedPoint : SeriesPoint {
   std::vector<std::string> flags;  ///< their kinds; none for a quiet night on a busy machine
+};
+
+/// A night on which the case was set against the last good commit.
+struct PairedPoint {
+  const Occasion* occasion = nullptr;
+  std::size_t index = 0;  ///< the number of points before it
+  Pairing pairing;
 };
 
 /// Something that changed between two occasions.
@@ -54,6 +62,7 @@ struct Series {
   std::vector<SeriesPoint> points{};  ///< the occasions on which it passed and was timed
   std::vector<DisturbedPoint> disturbed{};
   std::vector<Mark> marks{};
+  std::vector<PairedPoint> paired{};
 
   const Occasion* first = nullptr;
   const Occasion* last = nullptr;
@@ -64,9 +73,13 @@ struct Series {
   /// The latest under one seed, of a case whose outputs otherwise repeat.
   std::optional<Transition> digest_change{};
   Presence presence = Presence::current;
+  bool passed_since = false;   ///< its case has, in a series that took over from this one
   Timestamp absent_since = 0;  ///< the first occasion that went by without it
 
   [[nodiscard]] std::vector<double> values() const;
+
+  /// The first of the last points that were all measured at `time` or later.
+  [[nodiscard]] std::size_t first_point_from(Timestamp time) const;
 
   /// Whether the last time that was taken is one of the `disturbed`.
   [[nodiscard]] bool ends_disturbed() const {
@@ -77,12 +90,22 @@ struct Series {
 struct History {
   std::shared_ptr<const std::map<std::int64_t, Occasion>> occasions{};  ///< what series point into
   std::vector<Series> series{};                                         ///< by name
+  // The occasions that are left out.
+  std::size_t of_other_branches = 0;
+  std::set<const Occasion*> uncommitted{};
 };
 
 inline constexpr Timestamp end_of_time = std::numeric_limits<Timestamp>::max();
 
-/// A store that does not exist has an empty history. The values are the times of that kind.
-History load_history(const std::filesystem::path& store, Timestamp until = end_of_time,
-                     TimeKind time = TimeKind::compute);
+struct HistorySource {
+  std::filesystem::path store;
+  Timestamp until = end_of_time;
+  TimeKind time = TimeKind::compute;       ///< that the values are
+  std::filesystem::path repository = ".";  ///< the first place to look for its commits
+  std::string branch{};
+};
+
+/// A store that does not exist has an empty history.
+History load_history(const HistorySource& source);
 
 }  // namespace twinbench::harness

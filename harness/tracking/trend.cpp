@@ -85,6 +85,8 @@ std::optional<Change> Trend::slowdown(std::optional<std::size_t> accepted) const
   }
   Change change = change_between(levels_[*best], now);
   change.index = levels_[since].begin;
+  change.standard_begin = levels_[*best].begin;
+  change.standard_end = levels_[*best].end;
   change.gradual = levels_[since].after_ramp || !exceeds(levels_[since], levels_[since - 1]);
   return change;
 }

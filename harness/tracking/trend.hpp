@@ -23,6 +23,9 @@ struct Change {
   double ratio = 1;       ///< the new level over the old
   bool worse = false;
   bool gradual = false;  ///< smaller steps added up to it, and the last of them is at `index`
+  // Of a slowdown: the points of the level that it is measured from.
+  std::size_t standard_begin = 0;
+  std::size_t standard_end = 0;
 };
 
 class Trend {

@@ -10,9 +10,9 @@ function(add_python_test name)
 endfunction()
 
 foreach(name findings exports names resume sharing shards outputs privacy disturbance
-    types study_keys device_time)
+    types study_keys device_time gate import)
   add_python_test(${name} harness)
 endforeach()
-foreach(name browser figures guards kills peers slurm structure one_file tuning)
+foreach(name browser figures guards kills peers slurm structure one_file tuning commits)
   add_python_test(${name})
 endforeach()

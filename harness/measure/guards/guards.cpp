@@ -134,9 +134,8 @@ class CaseGuard {
     }
     for (std::size_t call = repeated_challenge_call; call < first.visit.snapshots.size(); ++call) {
       const bool changed = repeatable_ && first[call].digest != first[challenge_call].digest;
-      const std::string objection = call >= own_call ? objection_to(first, call)
-                                    : changed ? "its outputs are not those of the call before"
-                                              : "";
+      const char* difference = changed ? "its outputs are not those of the call before" : "";
+      const std::string objection = call >= own_call ? objection_to(first, call) : difference;
       if (!objection.empty()) {
         return Check{"every_call", 1, 0,
                      fmt::format("it goes wrong on some calls: on call {} in a row, {}", call + 1,

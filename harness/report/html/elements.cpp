@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/text.hpp"
 #include "report/markup.hpp"
 
 namespace twinbench::harness {
@@ -43,6 +44,31 @@ std::string html_table(const DataTable& table, std::string_view id) {
   return fmt::format(R"(<div class="table"><table id="{}" data-page="{}">)"
                      "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
                      id, first_page, head, body);
+}
+
+Excerpt excerpt(std::size_t count, std::string_view noun, std::string_view opening,
+                const std::function<std::string(std::size_t)>& draw) {
+  // A browser lays out only what is unfolded, and has to read all the rest.
+  constexpr std::size_t most_unfolded = 12;
+  constexpr std::size_t section_bytes = 600'000;
+  std::string shown;
+  std::string folded;
+  std::size_t drawn = 0;
+  for (; drawn < count && (drawn < most_unfolded || shown.size() + folded.size() < section_bytes);
+       ++drawn) {
+    (drawn < most_unfolded ? shown : folded) += draw(drawn);
+  }
+  const std::string more = fmt::format("more {}", noun);
+  std::string html = count == 0 ? "" : html_around(opening, shown);
+  if (!folded.empty()) {
+    html += html_folded(count_of(drawn - most_unfolded, more), html_around(opening, folded));
+  }
+  if (drawn < count) {
+    html += html_text("p", fmt::format("This page leaves out {}. `twinbench report --figures DIR` "
+                                       "writes every chart, and `--json` every finding.",
+                                       count_of(count - drawn, more)));
+  }
+  return {html, drawn};
 }
 
 }  // namespace twinbench::harness

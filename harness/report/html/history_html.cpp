@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "report/charts/chart.hpp"
+#include "report/markup.hpp"
 #include "report/tracking_words.hpp"
 
 namespace twinbench::harness {
@@ -128,12 +129,13 @@ std::string history_alarm(const std::vector<const Assessment*>& ordered) {
   const std::size_t failing = std::ranges::count_if(ordered, &Assessment::fails);
   std::string items;
   for (const Assessment* assessment : std::span(ordered).first(std::min(failing, most_listed))) {
-    items += html_text("li", assessment->series->name + ": " + describe_standing(*assessment));
+    items += html_around("li", html_text("b", assessment->series->name) +
+                                   escape_xml(": " + describe_standing(*assessment)));
   }
   return failing == 0
              ? ""
              : html_around(
-                   R"(div class="alarm")",
+                   R"(div class="alarm" role="alert")",
                    html_text("strong",
                              fmt::format("{} series got slower or stopped passing", failing)) +
                        html_around("ul", items));
@@ -176,10 +178,10 @@ HtmlSection history_section(std::span<const Assessment> assessments, double thre
           : "");
   return {
       "history", "History",
-      history_alarm(ordered) + html_text(R"(p class="note")", note) +
-          html_around(R"(div class="charts")", charts) +
+      html_text(R"(p class="note")", note) + html_around(R"(div class="charts")", charts) +
           (events.rows.empty() ? "" : html_text("h3", "Changes") + html_table(events, "changes")) +
-          html_folded("Every series", html_table(standings, "series"))};
+          html_folded("Every series", html_table(standings, "series")),
+      history_alarm(ordered)};
 }
 
 }  // namespace twinbench::harness

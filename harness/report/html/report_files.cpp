@@ -8,11 +8,11 @@
 
 #include "base/console.hpp"
 #include "base/errors.hpp"
-#include "base/installation.hpp"
 #include "base/text.hpp"
 #include "report/charts/run_figures.hpp"
 #include "report/html/history_html.hpp"
 #include "report/html/report_html.hpp"
+#include "report/html/side_by_side.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -32,8 +32,9 @@ std::string file_stem(const std::string& text) {
   return stem;
 }
 
-/// The series of this run's spec and cases, and the imported ones, but not those of other studies.
-HtmlSection history_beside(const RunRecord& run, const HistorySelection& selection) {
+/// The series of these runs' specs and cases, and the imported ones, but not those of other
+/// studies.
+HtmlSection history_beside(std::span<const RunRecord> runs, const HistorySelection& selection) {
   History history;
   try {
     history = selection.load();
@@ -42,13 +43,16 @@ HtmlSection history_beside(const RunRecord& run, const HistorySelection& selecti
   } catch (const std::runtime_error& error) {  // a run's JSON needs no store
     print_warning(fmt::format("the report has no history: {}", error.what()));
   }
-  const std::vector<std::string> listed = names_of(run.cases);
-  const std::set<std::string> names(listed.begin(), listed.end());
-  const std::string suite = occasion_of(run.header).suite;
+  std::set<std::string> names;
+  std::set<std::string> suites;
+  for (const RunRecord& run : runs) {
+    std::ranges::move(names_of(run.cases), std::inserter(names, names.end()));
+    suites.insert(occasion_of(run.header).suite);
+  }
   std::vector<Assessment> assessments = selection.assess(history);
   std::erase_if(assessments, [&](const Assessment& assessment) {
     const Series& series = *assessment.series;
-    return !series.last->suite.empty() && series.last->suite != suite &&
+    return !series.last->suite.empty() && !suites.contains(series.last->suite) &&
            !names.contains(series.name);
   });
   return history_section(assessments, selection.threshold);
@@ -60,13 +64,13 @@ std::string default_report_path(std::filesystem::path store, const RunRecord& ru
   return store.replace_filename(file_stem(run.header.id) + ".html");
 }
 
-std::string report_page(const RunAnalysis& analysis,
+std::string report_page(std::span<const RunRecord> runs,
                         const std::optional<HistorySelection>& history) {
   std::vector<HtmlSection> more;
   if (history) {
-    more.push_back(history_beside(analysis.run, *history));
+    more.push_back(history_beside(runs, *history));
   }
-  return report_html(analysis, Installation::of_this_program().data() / "report", more);
+  return runs.size() == 1 ? report_html(RunAnalysis(runs[0]), more) : side_by_side_html(runs, more);
 }
 
 std::vector<std::pair<std::string, std::string>> figure_files(const RunAnalysis& analysis) {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <span>
 #include "analysis/run_analysis.hpp"
 #include "tracking/selection.hpp"
 
@@ -15,8 +16,9 @@ namespace twinbench::harness {
 /// RUN-ID.html, beside the store.
 std::string default_report_path(std::filesystem::path store, const RunRecord& run);
 
-/// Without a `history`, the page shows no series of earlier runs.
-std::string report_page(const RunAnalysis& analysis,
+/// Several runs are set side by side. Without a `history`, the page shows no series of earlier
+/// runs.
+std::string report_page(std::span<const RunRecord> runs,
                         const std::optional<HistorySelection>& history);
 
 /// The name and the text of an SVG file for each chart.

@@ -6,10 +6,10 @@
 #include <map>
 
 #include "base/declarations.hpp"
-#include "base/files.hpp"
 #include "base/text.hpp"
 #include "report/charts/run_figures.hpp"
 #include "report/findings.hpp"
+#include "report/html/page.hpp"
 #include "report/html/provenance_html.hpp"
 #include "report/labels.hpp"
 #include "report/markup.hpp"
@@ -17,38 +17,6 @@
 
 namespace twinbench::harness {
 namespace {
-
-// A browser lays out only what is unfolded, and has to read all the rest.
-constexpr std::size_t most_unfolded = 12;
-constexpr std::size_t section_bytes = 600'000;
-
-struct Excerpt {
-  std::string html;
-  std::size_t count = 0;  ///< of the items that it has
-};
-
-/// Draws the first items, folds the next ones away, and says how many are left out.
-Excerpt excerpt(std::size_t count, std::string_view noun, std::string_view opening,
-                const std::function<std::string(std::size_t)>& draw) {
-  std::string shown;
-  std::string folded;
-  std::size_t drawn = 0;
-  for (; drawn < count && (drawn < most_unfolded || shown.size() + folded.size() < section_bytes);
-       ++drawn) {
-    (drawn < most_unfolded ? shown : folded) += draw(drawn);
-  }
-  const std::string more = fmt::format("more {}", noun);
-  std::string html = count == 0 ? "" : html_around(opening, shown);
-  if (!folded.empty()) {
-    html += html_folded(count_of(drawn - most_unfolded, more), html_around(opening, folded));
-  }
-  if (drawn < count) {
-    html += html_text("p", fmt::format("This page leaves out {}. `twinbench report --figures DIR` "
-                                       "writes every chart, and `--json` every finding.",
-                                       count_of(count - drawn, more)));
-  }
-  return {html, drawn};
-}
 
 std::string alarms_html(const RunRecord& run) {
   constexpr std::size_t most_named = 8;
@@ -217,31 +185,17 @@ std::vector<HtmlSection> make_sections(const RunAnalysis& analysis,
              "stay in a cache can exceed the limit of memory.",
              table_html(limits_table(run.header), "limits-table")),
        {"provenance", "Provenance", provenance_html(run)}});
-  std::erase_if(sections, [](const HtmlSection& section) { return section.html.empty(); });
   return sections;
-}
-
-std::string read_asset(const std::filesystem::path& path) {
-  std::string text = read_system_file(path);
-  if (text.empty()) {
-    throw std::runtime_error("this installation lacks " + path.string());
-  }
-  return text;
 }
 
 }  // namespace
 
-std::string report_html(const RunAnalysis& analysis, const std::filesystem::path& assets,
-                        const std::vector<HtmlSection>& more) {
+std::string findings_html(const RunAnalysis& analysis) {
+  return findings_html(analysis, 0);
+}
+
+std::string report_html(const RunAnalysis& analysis, const std::vector<HtmlSection>& more) {
   const RunHeader& header = analysis.run.header;
-  std::string links;
-  std::string body;
-  for (const HtmlSection& section : make_sections(analysis, more)) {
-    links += html_text(fmt::format(R"(a href="#{}")", section.id), section.title);
-    body += html_around(fmt::format(R"(section id="{}")", section.id),
-                        html_text("h2", section.title) + section.html) +
-            '\n';
-  }
   std::vector<std::string> about{header.started};
   if (!header.commit.empty()) {
     about.push_back("commit " + short_commit(header));
@@ -252,29 +206,7 @@ std::string report_html(const RunAnalysis& analysis, const std::filesystem::path
     }
   }
   about.push_back(format_statuses(analysis.run));
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy"
- content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,">
-<title>{0} · twinbench</title>
-<style>
-{1}</style>
-<script>
-{2}</script>
-</head>
-<body>
-<header><h1>{0}</h1><p class="note">{3}</p><nav>{4}</nav></header>
-<main>
-{5}</main>
-</body>
-</html>
-)",
-                     escape_xml(header.name), read_asset(assets / "report.css"),
-                     read_asset(assets / "report.js"), escape_xml(join(about, " · ")), links, body);
+  return html_page(header.name, about, make_sections(analysis, more));
 }
 
 }  // namespace twinbench::harness

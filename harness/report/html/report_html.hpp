@@ -1,7 +1,6 @@
 // A run as one HTML file that needs nothing else.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -10,8 +9,10 @@
 
 namespace twinbench::harness {
 
-/// The folder `assets` has the page's style sheet and script. `more` follows the run's charts.
-std::string report_html(const RunAnalysis& analysis, const std::filesystem::path& assets,
-                        const std::vector<HtmlSection>& more = {});
+/// `more` follows the run's charts.
+std::string report_html(const RunAnalysis& analysis, const std::vector<HtmlSection>& more);
+
+/// The run's alarms and findings, without links to its charts.
+std::string findings_html(const RunAnalysis& analysis);
 
 }  // namespace twinbench::harness

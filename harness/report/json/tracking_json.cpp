@@ -40,6 +40,26 @@ Json point_json(const SeriesPoint& point) {
   return object;
 }
 
+void add_culprit(Json& object, const Culprit& culprit) {
+  object["commit"] = culprit.commit.empty() ? Json() : Json(culprit.commit);
+  object["subject"] = culprit.commit.empty() ? Json() : Json(culprit.subject);
+  object["candidates"] = culprit.candidates;
+}
+
+/// That of the night on which a slowdown was confirmed, or else of its last occasion.
+Json pairing_json(const Assessment& assessment) {
+  const Pairing* pairing = assessment.is_confirmed_slower() ? &assessment.confirmed.front().pairing
+                                                            : assessment.last_pairing();
+  Json object;
+  if (pairing != nullptr) {
+    object["against"] = pairing->against;
+    object["verdict"] = contrast_names.at(static_cast<std::size_t>(pairing->verdict));
+    object["ratio"] = estimate_to_json(pairing->ratio);
+    add_culprit(object, pairing->culprit);
+  }
+  return object;
+}
+
 Json series_json(const Assessment& assessment, bool values) {
   const Series& series = *assessment.series;
   Json object;
@@ -62,6 +82,7 @@ Json series_json(const Assessment& assessment, bool values) {
   object["slowdown"] = assessment.slowdown ? change_json(series, *assessment.slowdown) : Json();
   object["digest_change"] =
       assessment.digest_changed ? transition_json(*series.digest_change) : Json();
+  object["paired"] = pairing_json(assessment);
   object["disturbed"] = Json::array();
   for (const DisturbedPoint& point : series.disturbed) {
     object["disturbed"].emplace_back(point_json(point))["flags"] = point.flags;
@@ -75,18 +96,10 @@ Json series_json(const Assessment& assessment, bool values) {
   return object;
 }
 
-Json estimate_json(const Estimate& estimate) {
-  Json object;
-  object["median"] = number_to_json(estimate.median);
-  object["low"] = estimate.low ? number_to_json(*estimate.low) : Json();
-  object["high"] = estimate.high ? number_to_json(*estimate.high) : Json();
-  return object;
-}
-
 Json side_json(const std::optional<Timing>& timing) {
   Json object;
   if (timing) {
-    object = estimate_json(timing->estimate);
+    object = estimate_to_json(timing->estimate);
     object["rounds"] = numbers_to_json(timing->rounds);
   }
   return object;
@@ -116,7 +129,7 @@ std::string comparison_to_json(const Comparison& comparison) {
     Json& entry = object["cases"].emplace_back();
     entry["name"] = one.name;
     entry["verdict"] = contrast_names.at(static_cast<std::size_t>(one.contrast));
-    entry["ratio"] = one.ratio ? estimate_json(*one.ratio) : Json();
+    entry["ratio"] = one.ratio ? estimate_to_json(*one.ratio) : Json();
     entry["rounds_needed"] = one.contrast == Contrast::unclear ? Json(one.rounds_needed) : Json();
     entry["digest_changed"] = one.digest_changed;
     entry["reason"] = one.reason;
@@ -125,22 +138,44 @@ std::string comparison_to_json(const Comparison& comparison) {
   }
   object["added"] = comparison.added;
   object["missing"] = comparison.missing;
+  object["cautions"] = comparison.cautions;
   return json_text(object);
 }
 
-std::string imports_to_json(std::span<const ImportedFile> files,
-                            std::span<const ImportCount> counts) {
+std::string imports_to_json(std::span<const ImportCount> counts) {
   Json object;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    Json& entry = object["files"].emplace_back();
-    entry["path"] = files[index].path;
-    entry["added"] = counts[index].added;
-    entry["known"] = counts[index].known;
+  for (const ImportCount& count : counts) {
+    object["files"].push_back({{"path", count.path},
+                               {"added", count.added},
+                               {"known", count.known},
+                               {"missing", count.missing}});
   }
   object["joined"] = Json::array();
   for (const RunHeader* run : joined_runs(counts)) {
     object["joined"].push_back(
         {{"id", run->id}, {"shards", run->join->shards.size()}, {"missing", run->join->missing()}});
+  }
+  return json_text(object);
+}
+
+std::string bisection_to_json(const Bisection& found) {
+  Json object;
+  add_culprit(object, found.culprit);
+  object["ratio"] = found.ratio ? number_to_json(found.ratio->median) : Json();
+  object["interval"] = found.ratio ? estimate_to_json(*found.ratio) : Json();
+  object["case"] = found.whole.name;
+  object["verdict"] = contrast_names.at(static_cast<std::size_t>(found.whole.contrast));
+  return json_text(object);
+}
+
+std::string backfill_to_json(std::span<const BackfilledCommit> commits) {
+  Json object;
+  for (const BackfilledCommit& one : commits) {
+    object["commits"].push_back({{"commit", one.commit},
+                                 {"subject", one.subject},
+                                 {"outcome", one.outcome},
+                                 {"run", one.run},
+                                 {"reason", one.reason}});
   }
   return json_text(object);
 }

@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 
+#include "commits/backfill.hpp"
+#include "commits/bisection.hpp"
 #include "store/store.hpp"
 #include "tracking/comparison.hpp"
 #include "tracking/gate.hpp"
@@ -16,7 +18,10 @@ std::string assessments_to_json(std::span<const Assessment> assessments, double 
 
 std::string comparison_to_json(const Comparison& comparison);
 
-std::string imports_to_json(std::span<const ImportedFile> files,
-                            std::span<const ImportCount> counts);
+std::string imports_to_json(std::span<const ImportCount> counts);
+
+std::string bisection_to_json(const Bisection& found);
+
+std::string backfill_to_json(std::span<const BackfilledCommit> commits);
 
 }  // namespace twinbench::harness

@@ -74,6 +74,7 @@ ChangeSummary comparison_summary(const Comparison& comparison) {
       "A ratio is the {} time after over before; a change counts from {:g}%. The intervals hold "
       "together at 95%.",
       time_name(comparison.options.time), 100 * comparison.options.threshold));
+  std::ranges::copy(comparison.cautions, std::back_inserter(summary.notes));
   if (!comparison.options.paired) {
     summary.notes.emplace_back(
         "They leave out the machine's drift between the runs, which run --against cancels.");

@@ -10,8 +10,8 @@
 
 namespace twinbench::harness {
 
-ChangeSummary gate_summary(std::span<const Assessment> assessments, double threshold,
-                           int exit_code) {
+ChangeSummary gate_summary(const History& history, std::span<const Assessment> assessments,
+                           double threshold, int exit_code) {
   std::map<std::string_view, std::size_t> namesakes;
   for (const Assessment& assessment : assessments) {
     namesakes[assessment.series->name] += assessment.standing == Standing::ended ? 0 : 1;
@@ -27,6 +27,10 @@ ChangeSummary gate_summary(std::span<const Assessment> assessments, double thres
       rows.emplace(assessment.standing,
                    Row{standing_cell(assessment.standing), name, {describe_standing(assessment)}});
     }
+    if (const std::string detail = describe_machine_change(assessment, threshold);
+        !detail.empty()) {
+      rows.emplace(Standing::unstable, Row{{"machine", Style::warning}, name, {detail}});
+    }
     if (assessment.digest_changed) {
       rows.emplace(
           Standing::vanished,
@@ -39,6 +43,7 @@ ChangeSummary gate_summary(std::span<const Assessment> assessments, double thres
   for (auto& [standing, row] : rows) {
     summary.rows.push_back(std::move(row));
   }
+  std::ranges::move(describe_left_out(history), std::back_inserter(summary.notes));
   const std::string too_little =
       fmt::format("Too little history to judge: no series that is still measured has {} points.",
                   fewest_points_to_judge);

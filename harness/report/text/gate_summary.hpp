@@ -9,7 +9,7 @@
 namespace twinbench::harness {
 
 /// Steady series, and those that have ended, are only counted.
-ChangeSummary gate_summary(std::span<const Assessment> assessments, double threshold,
-                           int exit_code);
+ChangeSummary gate_summary(const History& history, std::span<const Assessment> assessments,
+                           double threshold, int exit_code);
 
 }  // namespace twinbench::harness

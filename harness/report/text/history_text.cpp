@@ -78,22 +78,28 @@ std::string series_text(const Assessment& assessment, const Painter& paint) {
 
 }  // namespace
 
-std::string format_history(std::span<const Assessment> assessments, const Painter& paint) {
+std::string format_history(const History& history, std::span<const Assessment> assessments,
+                           const Painter& paint) {
   std::string text;
   for (const Assessment& assessment : assessments) {
     text += series_text(assessment, paint) + '\n';
   }
-  return text + count_standings(assessments) + '\n';
+  text += count_standings(assessments) + '\n';
+  for (const std::string& note : describe_left_out(history)) {
+    text += note + '\n';
+  }
+  return text;
 }
 
-std::string format_imports(std::span<const ImportedFile> files, std::span<const ImportCount> counts,
-                           const Painter& paint) {
+std::string format_imports(std::span<const ImportCount> counts, const Painter& paint) {
   std::string lines;
-  for (std::size_t index = 0; index < files.size(); ++index) {
-    const auto& [added, known, joined] = counts[index];
-    lines += fmt::format("{}: added {}{}\n", paint(files[index].path),
-                         count_of(added, files[index].run ? "case" : "value"),
-                         known > 0 ? fmt::format("; {} already there", known) : "");
+  for (const ImportCount& count : counts) {
+    lines += fmt::format("{}: added {}{}{}\n", paint(count.path),
+                         count_of(count.added, count.has_cases ? "case" : "value"),
+                         count.known > 0 ? fmt::format("; {} already there", count.known) : "",
+                         count.missing > 0 ? fmt::format("; passed over {} without a value",
+                                                         count_of(count.missing, "row"))
+                                           : "");
   }
   for (const RunHeader* run : joined_runs(counts)) {
     lines +=

@@ -10,10 +10,10 @@
 
 namespace twinbench::harness {
 
-std::string format_history(std::span<const Assessment> assessments, const Painter& paint);
+std::string format_history(const History& history, std::span<const Assessment> assessments,
+                           const Painter& paint);
 
 /// What `import` added from each file.
-std::string format_imports(std::span<const ImportedFile> files, std::span<const ImportCount> counts,
-                           const Painter& paint);
+std::string format_imports(std::span<const ImportCount> counts, const Painter& paint);
 
 }  // namespace twinbench::harness

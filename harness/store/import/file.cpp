@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "record/run_json.hpp"
+#include "store/import/tool_file.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -27,7 +28,7 @@ std::string flaw_of(const CaseRecord& record, const RunHeader& header) {
              : "";
 }
 
-RunRecord read_own_run(const std::string& path, const JsonOutline& outline) {
+ImportedFile read_own_run(const std::string& path, const JsonOutline& outline) {
   const auto listed = outline.lists.find("cases");
   const std::vector<JsonSpan> spans =
       listed != outline.lists.end() ? listed->second : std::vector<JsonSpan>{};
@@ -57,7 +58,14 @@ RunRecord read_own_run(const std::string& path, const JsonOutline& outline) {
           fmt::format("{}:{}: {}", path, index < spans.size() ? spans[index].line : 1, flaw));
     }
   }
-  return run;
+  std::vector<std::string> texts;
+  texts.reserve(spans.size());
+  for (const JsonSpan& span : spans) {
+    texts.push_back(
+        without_spaces(std::string_view(outline.strict).substr(span.begin, span.end - span.begin)));
+  }
+  texts.resize(texts.size() == run.cases.size() ? texts.size() : 0);
+  return {.path = path, .run = std::move(run), .case_texts = std::move(texts)};
 }
 
 }  // namespace
@@ -70,31 +78,29 @@ ImportedFile read_import(const std::string& path, const ImportOptions& options) 
     throw InputError(fmt::format("{}: {}", path, fault.what()));
   }
   if (!trim(text).starts_with('{') && !lower_case(path).ends_with(".json")) {
-    return read_history_csv(path, options);
+    return read_history_csv(path, text, options);
   }
   if (is_nested_too_deep(text)) {
     throw InputError(fmt::format("{}: it is nested more than {} deep", path, deepest_json));
   }
   const JsonOutline outline = outline_json(text);
-  if (outline.lists.contains("benchmarks") || outline.lists.contains("context")) {
-    return read_google_benchmark(path, outline, options);
+  const auto has = [&](const char* key) { return outline.lists.contains(key); };
+  if (has("format") || has("run")) {
+    return read_own_run(path, outline);
   }
-  if (!outline.lists.contains("format") && !outline.lists.contains("run")) {
-    throw InputError(path +
-                     ":1: expected an object with 'format', as a twinbench run has, or with "
-                     "'benchmarks', as Google Benchmark's output has");
+  ToolReader* reader = nullptr;
+  if (has("benchmarks") && has("devices")) {
+    reader = read_nvbench;
+  } else if (has("benchmarks") && has("machine_info")) {
+    reader = read_pytest_benchmark;
+  } else if (has("context")) {
+    reader = read_google_benchmark;
+  } else if (has("results")) {
+    reader = read_hyperfine;
+  } else {
+    throw InputError(fmt::format("{}:1: it is of no known kind; {}", path, importable_kinds));
   }
-  return {.path = path, .run = read_own_run(path, outline)};
-}
-
-std::optional<double> units_in_a_second(std::string_view unit) {
-  static const std::map<std::string, double> known{
-      {"s", 1},         {"sec", 1},       {"second", 1},         {"seconds", 1},
-      {"ms", 1e3},      {"msec", 1e3},    {"milliseconds", 1e3}, {"us", 1e6},
-      {"\u00b5s", 1e6}, {"\u03bcs", 1e6}, {"usec", 1e6},         {"microseconds", 1e6},
-      {"ns", 1e9},      {"nsec", 1e9},    {"nanoseconds", 1e9}};
-  const auto found = known.find(lower_case(unit.substr(0, unit.find_last_not_of('.') + 1)));
-  return found != known.end() ? std::optional(found->second) : std::nullopt;
+  return ToolFile(path, outline, options).read(reader);
 }
 
 }  // namespace twinbench::harness

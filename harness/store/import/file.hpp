@@ -1,4 +1,4 @@
-// Reads the files that `import` takes: a run's JSON, Google Benchmark's JSON, and CSV.
+// Reads the files that `import` takes: a run's JSON, other tools' JSON, and CSV.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "record/json_outline.hpp"
 #include "store/observation.hpp"
 
 namespace twinbench::harness {
@@ -16,6 +15,7 @@ struct ImportOptions {
   std::optional<std::string> machine{};
   std::string commit{};
   bool higher_is_better = false;
+  std::optional<Timestamp> date{};
 };
 
 /// A value from another tool.
@@ -41,6 +41,9 @@ struct ImportedFile {
   std::vector<ImportedSubject> subjects{};
   std::vector<Occasion> occasions{};
   std::vector<ImportedValue> values{};
+  std::size_t missing = 0;                ///< rows without a value
+  std::vector<std::string> case_texts{};  ///< the run's cases as JSON, if that is at hand
+  bool is_stored = false;                 ///< it comes from a store, where a shard stays one
 };
 
 // These throw `InputError` with the file, the line and the cause.
@@ -48,12 +51,12 @@ struct ImportedFile {
 /// Tells the kinds apart by their content.
 ImportedFile read_import(const std::string& path, const ImportOptions& options);
 
-ImportedFile read_history_csv(const std::string& path, const ImportOptions& options);
+ImportedFile read_history_csv(const std::string& path, std::string_view text,
+                              const ImportOptions& options);
 
-ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& outline,
-                                   const ImportOptions& options);
-
-/// How many of a unit of time make a second; nothing for any other unit.
-std::optional<double> units_in_a_second(std::string_view unit);
+/// The end of the message for a file of no known kind.
+inline constexpr std::string_view importable_kinds =
+    "import takes a twinbench run's JSON or a twinbench store; the JSON of Google Benchmark, "
+    "nvbench, pytest-benchmark or hyperfine; or CSV with a time, a name and a value";
 
 }  // namespace twinbench::harness

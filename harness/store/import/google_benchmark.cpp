@@ -6,10 +6,9 @@
 #include <set>
 
 #include "analysis/intervals.hpp"
-#include "base/errors.hpp"
 #include "base/text.hpp"
-#include "record/json.hpp"
-#include "store/import/file.hpp"
+#include "store/import/tool_file.hpp"
+#include "store/units.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -22,24 +21,6 @@ struct Repetitions {
   std::string reason{};
   std::vector<std::string> flags{};  // which twinbench's own export gives
 };
-
-const Json& member(const Json& object, const char* key, bool (Json::*is_right)() const noexcept,
-                   const char* wanted) {
-  if (!object.contains(key) || !(object[key].*is_right)()) {
-    throw std::invalid_argument(fmt::format("expected '{}', with {}", key, wanted));
-  }
-  return object[key];
-}
-
-std::string text_member(const Json& object, const char* key, const char* fallback = nullptr) {
-  return fallback != nullptr && !object.contains(key)
-             ? fallback
-             : member(object, key, &Json::is_string, "text").get<std::string>();
-}
-
-bool flag_member(const Json& object, const char* key) {
-  return object.contains(key) && object[key] == true;
-}
 
 /// The benchmark's name, and the aggregate that the row holds, if any. `names` are all rows'.
 std::pair<std::string, std::string> identify(const Json& row, const std::set<std::string>& names) {
@@ -74,25 +55,17 @@ void take_row(const Json& row, const std::string& aggregate, Repetitions& found)
     if (!per_second) {
       throw std::invalid_argument(fmt::format("time_unit: {} is no unit of time", quote(unit)));
     }
-    const auto time = member(row, "real_time", &Json::is_number, "a finite number").get<double>();
-    if (time < 0) {
-      throw std::invalid_argument("real_time: it is below 0");
-    }
-    found.seconds[aggregate].push_back(time / *per_second);
+    found.seconds[aggregate].push_back(time_member(row, "real_time") / *per_second);
     found.flags = split_words(text_member(row, "twinbench_disturbed", ""));
   }
 }
 
-ImportedValue value_of(const Repetitions& found, std::size_t subject) {
-  ImportedValue imported{found.line,   subject,      0,          found.status,
-                         std::nullopt, found.reason, found.flags};
+ImportedValue value_of(const Repetitions& found) {
+  ImportedValue imported{found.line, 0, 0, found.status, std::nullopt, found.reason, found.flags};
   for (const char* source : {"", "median", "mean"}) {
     if (found.status == Status::passed && !imported.value && found.seconds.contains(source)) {
       imported.value = estimate_median(found.seconds.at(source)).median;
     }
-  }
-  if (imported.value == 0.0) {
-    return {found.line, subject, 0, Status::unchecked, std::nullopt, "it took no time"};
   }
   return imported;
 }
@@ -110,77 +83,34 @@ std::string kind_of_machine(const Json& context) {
   return sizes.empty() ? kind : fmt::format("{}, caches of {} bytes", kind, join(sizes, "/"));
 }
 
-Timestamp time_of(const Json& context) {
-  std::string date = text_member(context, "date");
-  const std::string given = date;
-  if (date.size() > 8 && date[2] == '/' && date[5] == '/' && date[8] == ' ') {  // %x, on Windows
-    date = fmt::format("20{}/{}{}", date.substr(6, 2), date.substr(0, 5), date.substr(8));
-  }
-  const std::optional<Timestamp> time = parse_timestamp(date);
-  if (!time) {
-    throw std::invalid_argument(
-        fmt::format("date: {} is not a time; {}", quote(given), timestamp_advice));
-  }
-  return *time;
-}
-
-/// The line on which a key first stands.
-std::size_t line_of_key(std::string_view text, std::string_view key) {
-  const std::size_t at = text.find(key);
-  return 1 + (at == std::string_view::npos ? 0 : std::ranges::count(text.substr(0, at), '\n'));
-}
-
 }  // namespace
 
-ImportedFile read_google_benchmark(const std::string& path, const JsonOutline& outline,
-                                   const ImportOptions& options) {
-  ImportedFile file{path};
-  std::size_t line = 1;
-  try {
-    const Json root = Json::parse(outline.strict);
-    const Json& context = member(root, "context", &Json::is_object, "an object");
-    const Json& rows = member(root, "benchmarks", &Json::is_array, "a list");
-    line = line_of_key(outline.strict, "\"date\"");
-    const Timestamp time = time_of(context);
-    file.occasions.push_back({fmt::format("gbench {}", time), time, options.commit});
+void read_google_benchmark(const Json& root, ToolFile& file) {
+  const Json& context = member(root, "context", &Json::is_object, "an object");
+  file.look_at("date");
+  file.set_occasion("gbench", require_timestamp("date", text_member(context, "date")));
+  file.look_at("context");
+  const std::string machine = kind_of_machine(context);
 
-    line = line_of_key(outline.strict, "\"context\"");
-    const std::string machine = options.machine ? *options.machine : kind_of_machine(context);
-
-    line = line_of_key(outline.strict, "\"benchmarks\"");
-    const auto spans = outline.lists.find("benchmarks");
-    if (rows.empty() || spans == outline.lists.end() || spans->second.size() != rows.size()) {
-      throw std::invalid_argument("expected 'benchmarks' to list objects, at least one");
-    }
-    std::set<std::string> names;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      line = spans->second[index].line;
-      names.insert(text_member(rows[index], "name"));
-    }
-    std::map<std::string, Repetitions> benchmarks;
-    for (std::size_t index = 0; index < rows.size(); ++index) {
-      line = spans->second[index].line;
-      const auto [name, aggregate] = identify(rows[index], names);
-      if (aggregate.empty() || aggregate == "median" || aggregate == "mean") {
-        if (name.empty()) {
-          throw std::invalid_argument("the name is empty");
-        }
-        take_row(rows[index], aggregate,
-                 benchmarks.try_emplace(name, Repetitions{line}).first->second);
+  std::set<std::string> names;
+  file.each_of(root, "benchmarks",
+               [&](const Json& row) { names.insert(text_member(row, "name")); });
+  // Two benchmarks may have one name, and then differ only in these numbers.
+  std::map<std::tuple<std::string, std::int64_t, std::int64_t>, Repetitions> benchmarks;
+  file.each_of(root, "benchmarks", [&](const Json& row) {
+    const auto [name, aggregate] = identify(row, names);
+    if (aggregate.empty() || aggregate == "median" || aggregate == "mean") {
+      if (name.empty()) {
+        throw std::invalid_argument("the name is empty");
       }
+      const std::tuple key{name, row.value("family_index", std::int64_t{}),
+                           row.value("per_family_instance_index", std::int64_t{})};
+      take_row(row, aggregate, benchmarks.try_emplace(key, Repetitions{file.line()}).first->second);
     }
-    for (const auto& [name, found] : benchmarks) {
-      file.values.push_back(value_of(found, file.subjects.size()));
-      file.subjects.push_back({{name, machine, "Google Benchmark", seconds_unit}});
-    }
-  } catch (const Json::parse_error& error) {
-    const std::string_view read = std::string_view(outline.strict).substr(0, error.byte - 1);
-    throw InputError(fmt::format("{}:{}: it is not JSON: {}", path,
-                                 1 + std::ranges::count(read, '\n'), error.what()));
-  } catch (const std::exception& error) {
-    throw InputError(fmt::format("{}:{}: {}", path, line, error.what()));
+  });
+  for (const auto& [key, found] : benchmarks) {
+    file.add({std::get<0>(key), machine, "Google Benchmark"}, value_of(found));
   }
-  return file;
 }
 
 }  // namespace twinbench::harness

@@ -42,7 +42,7 @@ TWINBENCH_FIELDS(Problem, name, summary, revision, parameters, inputs, outputs, 
                  reference, rtol, atol, random, resolves, checks_itself, command)
 TWINBENCH_FIELDS(Implementation, problem, name, device, summary, settings, repeatable, other_work,
                  same_bits_as, unavailable, command, knows)
-TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations)
+TWINBENCH_FIELDS(Plugin, name, version, build, path, problems, implementations, loads)
 TWINBENCH_FIELDS(Stage, activity, timeout, grace)
 TWINBENCH_FIELDS(DescribeTask, plugin)
 TWINBENCH_FIELDS(ManifestTask, plugin, installation, command)

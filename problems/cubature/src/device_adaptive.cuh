@@ -121,6 +121,7 @@ class DeviceAdaptive final : public Refiner {
                      {Kernel::rule, 16 * blocks_, table * tables, device_.stream, &launch});
     twinbench::detail::KernelLaunch{reinterpret_cast<const void*>(advance_pool),
                                     static_cast<std::size_t>(blocks_), pool_threads, 0, true}
+        // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
         .queue(device_.stream, {&pool_, &before, &after, &pass});
   }
 

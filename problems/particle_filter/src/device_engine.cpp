@@ -121,8 +121,10 @@ class DeviceEngine final : public Engine<Real> {
       recorder_.snapshot(job, at(outputs.states, recorded * selection.count),
                          at(outputs.log_weights, recorded));
       if (Real* target = at(outputs.simulated, recorded * form_.observations)) {
-        KernelLaunch{code_.observe, filters_ * layout_.tiles, tile_size}.queue(queue_,
-                                                                               {&job, &target});
+        KernelLaunch{code_.observe, filters_ * layout_.tiles, tile_size}.queue(
+            queue_,
+            // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
+            {&job, &target});
       }
       recorded += filters_ * layout_.particles;
     }

@@ -37,7 +37,8 @@ static void launch(const sdk::Call& call) {
   const auto means = call.output<float>("means");
   const auto tile = static_cast<unsigned>(call.integer("tile"));
   average<<<(means.size() + tile - 1) / tile, tile, 0, call.stream()>>>(
-      call.input<float>("signal").data(), means.data(), means.size(), call.integer("window"));
+      call.input<float>("signal").data(), means.data(), means.size(),
+      static_cast<int>(call.integer("window")));
 }
 #endif
 

@@ -79,11 +79,10 @@ TEST_CASE("a bad file adds nothing, nor do those beside it, and its line is name
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
            {start + "2026-01-02,b,fast\n", "bad:3: 'fast'"},
            {start + "2026-01-02,b,0\n", "bad:3: the value '0'"},
-           {start + "2026-01-02,b,NaN\n", "bad:3: the value 'NaN'"},
-           {start + "01/02/2026,b,1\n", "bad:3: '01/02/2026' is not a time"},
+           {start + "01/02/2026,b,1\n", "bad:3: '01/02/2026' may have the day or the month first"},
            {start + "2026-01-02,,1\n", "bad:3: the name is empty"},
            {start + "2026-01-02,b\n", "bad:3: it has 2 cells"},
-           {"when,name,value\n2026-01-02,b,1\n", "bad:1: the header needs"},
+           {"whence,name,value\n2026-01-02,b,1\n", "bad:1: the header needs"},
            {benchmark_json("2026-01-01", "{\"name\": \"a\", \"real_time\": 1},\n{\"name\": \"b\"}"),
             "bad:4: expected 'real_time'"},
            {benchmark_json("2026-01-01", "\n{\"name\" 1}"), "bad:4: it is not JSON"},
@@ -94,7 +93,7 @@ TEST_CASE("a bad file adds nothing, nor do those beside it, and its line is name
            {misspelt, fmt::format("bad:{}: cannot be read", case_line)},
            {"{\"format\": 1,\n\"run\": ", "line 2"},
            {"{\"context\": " + std::string(100'000, '['), "nested"},
-           {"{}", "bad:1: expected an object with"}}) {
+           {"{}", "bad:1: it is of no known kind"}}) {
     nights.write("bad", text);
     const tests::Outcome outcome = nights.ask({"import", "good.csv", "bad"});
     CHECK(outcome.code == 2);

@@ -48,7 +48,8 @@ void check_special_values() {
     // The C library has the first six, or their parts, and so says which sign a zero has.
     const bool signs_zeros =
         function < MathFunction::quantile && function != MathFunction::log1p_minus_x;
-    const Real units = function == MathFunction::exponential ? 2048 : signs_zeros ? 8 : 12;
+    const Real usual_units = signs_zeros ? 8 : 12;
+    const Real units = function == MathFunction::exponential ? 2048 : usual_units;
     for (const Real x : special_arguments<Real>()) {
       const Real ours = apply(function, x);
       const auto expected = static_cast<Real>(true_value(function, x));

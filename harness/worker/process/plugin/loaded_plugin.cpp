@@ -4,6 +4,8 @@
 
 #include <cfenv>
 
+#include <link.h>
+#include <filesystem>
 #include "base/text.hpp"
 #include "worker/process/load_mode.hpp"
 #include "worker/process/plugin/abi_reading.hpp"
@@ -185,7 +187,26 @@ TwinbenchImplementation LoadedPlugin::steps_of(const Implementation& implementat
 }
 
 Plugin perform(const DescribeTask& task) {
-  return LoadedPlugin(task.plugin).declared();
+  const auto loaded = [] {
+    std::vector<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t /*size*/, void* found) {
+          static_cast<std::vector<std::string>*>(found)->emplace_back(object->dlpi_name);
+          return 0;
+        },
+        &paths);
+    return paths;
+  };
+  const std::vector<std::string> before = loaded();
+  const LoadedPlugin library(task.plugin);
+  Plugin plugin = library.declared();
+  for (const std::string& path : loaded()) {
+    if (std::ranges::count(before, path) == 0 && path != task.plugin && !path.starts_with("/lib") &&
+        !path.starts_with("/usr/lib")) {
+      plugin.loads.push_back(std::filesystem::weakly_canonical(path));
+    }
+  }
+  return plugin;
 }
 
 }  // namespace twinbench::harness

@@ -53,9 +53,9 @@ class DevicePomcp : public DeviceWork {
     const detail::PomcpCall call{batch_, stream, plan_.layout, root_logs_.data(), results};
     const std::size_t warps = detail::divide_up<std::size_t>(places_.count, places_.per_warp);
     const Job<Model>* jobs = jobs_.data();
-    detail::KernelLaunch{kernel_,
-                         detail::divide_up<std::size_t>(warps, block_size() / detail::warp_threads),
-                         block_size()}
+    detail::KernelLaunch{
+        kernel_, detail::divide_up<std::size_t>(warps, block_size() / detail::warp_threads),
+        block_size()}  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
         .queue(cuda_stream(), {&jobs, &call, &places_});
   }
 

@@ -52,6 +52,7 @@ class DeviceQmdp : public DeviceWork {
     double* scratch = scratch_.data();
     Totals* partial = sum_.partial();
     detail::KernelLaunch{detail::qmdp_kernel(), blocks_, block_size()}.queue(
+        // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
         cuda_stream(), {&model_, &view_, &call, &scratch, &partial});
     sum_.add_into(totals, cuda_stream());
   }

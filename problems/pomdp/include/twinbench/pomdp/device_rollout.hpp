@@ -32,6 +32,7 @@ class DeviceRollout : public DeviceWork {
     Totals* partial = sum_.partial();
     detail::KernelLaunch{blind ? kernels_.roll_out_blind : kernels_.roll_out_graph,
                          blind ? blind_blocks_ : graph_blocks_, block_size()}
+        // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
         .queue(cuda_stream(), {&model, &call, &partial});
     sum_.add_into(totals, cuda_stream());
   }

@@ -39,7 +39,7 @@ Settings settings_of(const sdk::Arguments& point);
 
 /// `make(point)` returns an `Objective`.
 template <class Objective, class Make>
-void add_objective(Definition& definition, Make make) {
+void add_objective(Definition& definition, const Make& make) {
   require_objective<Objective>();
   definition.objective.add<Objective>(
       [make](const plugins::Values& values) { return make(values.point()); });

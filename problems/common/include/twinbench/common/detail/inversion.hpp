@@ -53,6 +53,7 @@ struct MassSearch {
       }
       take_some(static_cast<Scalar>(done));
     }
+    // NOLINTNEXTLINE(bugprone-float-loop-counter): it is a small whole number
     for (Scalar done = unrolled; done < most && any(surplus < 0); done += at_once) {
       take_some(done);
     }

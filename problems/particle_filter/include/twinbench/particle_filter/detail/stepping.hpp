@@ -143,7 +143,7 @@ TWINBENCH_INLINE SharedOf<Model> shared_at(const Model& model, const Step<Real>&
 /// How often `move` is called on the way to the step's observation.
 template <class Model, class Real>
 TWINBENCH_INLINE std::uint32_t moves_in(const Step<Real>& step) {
-  return Timed<Model> ? step.substeps : (step.number > 0 || MovesFirst<Model> ? 1 : 0);
+  return Timed<Model> ? step.substeps : std::uint32_t{step.number > 0 || MovesFirst<Model>};
 }
 
 template <class Model, class Lanes, class Real>

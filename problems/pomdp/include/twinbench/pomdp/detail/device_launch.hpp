@@ -25,7 +25,7 @@ struct Workspaces {
 };
 
 /// Gives `options`, or throws `std::invalid_argument` unless a block is a whole number of warps.
-inline const CudaOptions& with_whole_warps(const CudaOptions& options) {
+inline CudaOptions with_whole_warps(const CudaOptions& options) {
   if (options.block_size % warp_threads != 0) {
     throw std::invalid_argument("block_size " + std::to_string(options.block_size) +
                                 " cannot work: it must be a multiple of 32");
@@ -67,6 +67,7 @@ class DeviceSum {
       const std::size_t blocks = divide_up<std::size_t>(count, block_size);
       const auto term_count = static_cast<std::uint32_t>(count);
       KernelLaunch{kernel_, blocks, block_size}.queue(
+          // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
           stream, {&terms, &term_count, blocks == 1 ? &result : &sums});
       std::swap(terms, sums);
       count = blocks;
