@@ -186,7 +186,8 @@ __device__ __forceinline__ void draw_split_samples(const Rates<float>& rates, Ra
   constexpr int size = Counts<float>::size;
 #pragma unroll 1
   for (int member = 0; member < lane_groups * size; ++member) {
-    const std::uint64_t group = tile * tile_groups + lane() + std::uint64_t{warp_size} * (member / size);
+    const std::uint64_t group =
+        tile * tile_groups + lane() + std::uint64_t{warp_size} * (member / size);
     const std::uint64_t index = group * size + member % size;
     if (PhiloxEngine words(stream, index); detail::is_split(rates[index])) {
       counts[index] = detail::draw_in_two_parts(rates[index], words);

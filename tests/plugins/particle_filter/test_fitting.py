@@ -1,9 +1,9 @@
 """The examples of fitting and of tau-leaping."""
 
-import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from program import CHECKOUT
@@ -27,7 +27,7 @@ def test_python_fits_the_outbreak(twinbench, device):
 def test_r_fits_the_outbreak(twinbench, monkeypatch):
     shutil.copytree(CHECKOUT / "bindings/r", "package")
     shutil.copy(CHECKOUT / "examples/fitting/outbreak.cpp", ".")
-    monkeypatch.setenv("R_LIBS", os.getcwd())
+    monkeypatch.setenv("R_LIBS", str(Path.cwd()))
     subprocess.run(["R", "CMD", "INSTALL", "--library=.", "package"], check=True)
     assert_recovers_the_truth("Rscript", CHECKOUT / "examples/fitting/fit.R")
     assert (twinbench.folder / "posterior.pdf").stat().st_size > 10_000
