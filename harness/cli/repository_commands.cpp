@@ -178,12 +178,12 @@ int nightly_command(CommandLine& line) {
   const std::vector<Assessment> assessments = selection.assess(history);
   const int checked = gate_exit_code(assessments, line.flag("allow-new"));
   const ChangeSummary summary = gate_summary(history, assessments, selection.threshold, checked);
-  const std::string json = assessments_to_json(assessments, selection.threshold, false);
+  const auto json = [&] { return assessments_to_json(assessments, selection.threshold, false); };
   line.write(results.markdown(), summary_markdown(summary));
-  line.write(results.verdict(), json);
+  line.write(results.verdict(), json());
   const RunRecord shown = without_private_details(run);
   line.write(results.report(), report_page({&shown, 1}, selection));
-  answer_with_summary(line, summary, [&] { return json; });
+  answer_with_summary(line, summary, json);
   return exit_code_of_night(run, history, ran, checked);
 }
 

@@ -20,7 +20,7 @@ bool lies_in(const std::string& file, const std::filesystem::path& tree) {
   return file.starts_with(canonical(tree).string() + '/');
 }
 
-const ProjectOptions& require_own_plugins(const ProjectOptions& options) {
+ProjectOptions with_own_plugins(ProjectOptions options) {
   if (!options.has_own_plugins()) {
     throw InputError(
         "no plugin comes from the commits; give --plugin-path a path from the repository's root, "
@@ -38,8 +38,8 @@ bool ProjectOptions::has_own_plugins() const {
 
 Project::Project(const Repository& repository, ProjectOptions options)
     : repository_(repository),
-      options_(std::move(options)),
-      trees_(repository, require_own_plugins(options_).build) {}
+      options_(with_own_plugins(std::move(options))),
+      trees_(repository, options_.build) {}
 
 const PlannedSpec& Project::at(const std::string& commit) {
   const std::filesystem::path tree = trees_.built(commit);

@@ -31,7 +31,7 @@ struct PairingOptions {
 /// rounds are not taken as those of a history are.
 ///
 /// Throws `InputError` if the other build has none of the cases, or its plugins refuse the spec.
-PairedRuns run_against(const PlannedSpec& study, const OtherPlugins& other,
+PairedRuns run_against(const PlannedSpec& study, const OtherPlugins& plugins,
                        const PairingOptions& pairing, const StartProgress& start_progress);
 
 }  // namespace twinbench::harness

@@ -46,7 +46,7 @@ std::optional<Heading> take_heading(std::vector<Heading>& headings,
         headings, [&](const Heading& one) { return lower_case(one.given) == name; });
     found = found != headings.end() ? found : std::ranges::find(headings, name, &Heading::words);
     if (found != headings.end()) {
-      const Heading taken = *found;
+      Heading taken = std::move(*found);
       headings.erase(found);
       return taken;
     }
