@@ -137,7 +137,8 @@ TEST_CASE("an imported series that stops is reported, but one that is only rarer
   CHECK(series[0]["standing"] == "vanished");
   CHECK(series[2]["standing"] == "slower");
   CHECK(series[3]["standing"] == "new");
-  CHECK_THAT(nights.twinbench({"report", "-o", "-"}).out, mentions("slowed: last measured"));
+  CHECK_THAT(nights.twinbench({"report", "-o", "-"}).out,
+             mentions("last measured on 2026-01-24; +100.0% on 2026-01-13"));
 }
 
 TEST_CASE("Google Benchmark's old and new JSON join one series, without their aggregates") {
