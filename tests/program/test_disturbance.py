@@ -89,8 +89,10 @@ def test_a_store_of_schema_2_gains_the_flags_of_its_runs(twinbench, night):
     add_nights(twinbench, night, 3, flagged=10, slowdown=2)
     expected = twinbench.json("history", "--values")
     with closing(sqlite3.connect(twinbench.store)) as store:
-        for column in ("flags", "device"):
+        for column in ("flags", "device", "paired"):
             store.execute(f"ALTER TABLE observations DROP COLUMN {column}")
+        store.execute("ALTER TABLE occasions DROP COLUMN dirty")
+        store.execute("DROP TABLE repositories")
         store.execute("PRAGMA user_version = 2")
     assert twinbench.json("history", "--values") == expected
     assert twinbench.query("PRAGMA user_version") == [(2,)]
