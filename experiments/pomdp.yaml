@@ -14,7 +14,11 @@ studies:
   # Whole episodes, at 1,000 simulations a move and depth 20.
   - problem: pomcp
     implementations: [cpu, cuda]
-    parameters: {model: rocksample, episodes: [256, 1024, 4096]}
+    parameters: {model: rocksample, episodes: [1, 64, 1024]}
+  # One decision.
+  - problem: pomcp
+    implementations: [cpu, cuda]
+    parameters: {model: rocksample, episodes: 1, horizon: 1, simulations: [16384, 262144]}
   # A sweep: 64 sensors, each played 2,048 times.
   - problem: pomcp
     implementations: [cuda]
@@ -22,6 +26,7 @@ studies:
     parameters:
       model: rocksample
       episodes: 2048
+      parallel_simulations: 1
       vary: half_efficiency_distance
       values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
                24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44,

@@ -1,17 +1,13 @@
-# How well POMCP plays as its budget grows. Run it with --check-only. It makes 5e9 simulations on
-# each device.
+# How well POMCP plays as its budget grows. The report draws return against time for a move.
 name: pomdp_quality
 seed: 42
 measure:
+  rounds: 3
   timeout: 1000s
 studies:
   - problem: pomcp
     implementations: [cpu, cuda]
-    parameters:
-      episodes: 2000
-      depth: 20
-      vary: simulations
-      values: [64, 1024, 16384]
+    parameters: {episodes: 1000, simulations: [64, 1000, 16384]}
     points:
-      - {model: tiger, rollout: listen, exploration: 110, horizon: [20, 100]}
-      - {model: rocksample, exploration: 10}
+      - {model: tiger}
+      - {model: rocksample, size: [7, 11, 15]}

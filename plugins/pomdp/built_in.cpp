@@ -89,13 +89,16 @@ std::vector<pomdp::Cell> given_rocks(const sdk::Arguments& point) {
   return rocks;
 }
 
-/// The standard layout of the point's size, which has no rocks unless that is 7 or 11.
+/// The standard layout of the point's size, which has no rocks unless that is 7, 11 or 15.
 RockSampleParameters standard_layout(const Values& values) {
   const int size = values.has("size") ? values.integer("size") : RockSampleParameters().size;
-  RockSampleParameters layout = size == 11 ? pomdp::rocksample_11_11() : RockSampleParameters();
-  return layout.size == size
-             ? layout
-             : RockSampleParameters{.size = size, .start = {0, size / 2}, .rocks = {}};
+  for (const RockSampleParameters& layout :
+       {RockSampleParameters(), pomdp::rocksample_11_11(), pomdp::rocksample_15_15()}) {
+    if (layout.size == size) {
+      return layout;
+    }
+  }
+  return {.size = size, .start = {0, size / 2}, .rocks = {}};
 }
 
 RockSampleParameters rocksample_of(const Values& values) {
@@ -107,8 +110,8 @@ RockSampleParameters rocksample_of(const Values& values) {
   if (values.has("rock_x")) {
     grid.rocks = given_rocks(values.point());
   } else if (grid.rocks.empty()) {
-    throw sdk::InvalidParameter("size",
-                                "only sizes 7 and 11 have standard rocks; give rock_x and rock_y");
+    throw sdk::InvalidParameter(
+        "size", "only sizes 7, 11 and 15 have standard rocks; give rock_x and rock_y");
   }
   grid.start = {values.has("start_x") ? values.integer("start_x") : grid.start.x,
                 values.has("start_y") ? values.integer("start_y") : grid.start.y};
@@ -121,6 +124,7 @@ Facts file_facts(const Values& values) {
   const auto [least, most] =
       std::minmax_element(model.rewards.elements.begin(), model.rewards.elements.end());
   pomdp::TableModel outline{};
+  outline.states = model.states;
   outline.actions = model.actions;
   outline.discount = static_cast<float>(discount);
   return {.outline = pomdp::detail::outline_of(outline),
@@ -136,7 +140,9 @@ Facts file_facts(const Values& values) {
 
 template <class Model, class Parameters>
 Facts facts_of(const Parameters& parameters, double exploration) {
-  return {.outline = pomdp::detail::outline_of(Model(parameters)),
+  const Model model(parameters);
+  return {.outline = pomdp::detail::outline_of(model),
+          .first_preferred = pomdp::detail::first_preferred(model),
           .observations = Model::observations,
           .action_names = pomdp::action_names(parameters),
           .exploration = std::min(exploration, largest),
@@ -201,8 +207,8 @@ void resolve(const sdk::Resolution& point) {
 void add_inputs(const sdk::Preparation& point) {
   if (point.has("file")) {
     const pomdp::Tables tables(file_model(point));
-    std::copy(tables.words().begin(), tables.words().end(),
-              point.add_input<std::uint32_t>("tables", {std::ssize(tables.words())}).begin());
+    const auto words = tables.words().first(tables.model().laws);
+    std::ranges::copy(words, point.add_input<std::uint32_t>("tables", {std::ssize(words)}).begin());
   }
 }
 
@@ -236,7 +242,12 @@ Facts facts_at(const Values& values) {
 const pomdp::SparseModel& file_model(const sdk::Arguments& point) try {
   thread_local plugins::detail::LastFile<pomdp::SparseModel> last;
   const std::string path(point.text("file"));
-  return last.get(path, "", [&] { return pomdp::read_pomdp(path); });
+  // Where the point gives a discount, nothing reads that of the model.
+  const bool is_given =
+      point.has("discount") || (point.has("vary") && point.text("vary") == "discount");
+  return last.get(path, is_given ? "given" : "", [&] {
+    return pomdp::read_pomdp(path, is_given ? std::optional(1.0) : std::nullopt);
+  });
 } catch (const pomdp::ReadError& error) {
   throw sdk::InvalidParameter("file", error.what());
 }
@@ -254,7 +265,7 @@ pomdp::detail::ModelSet built_in_models() {
   for (const std::string axis : {"x", "y"}) {
     all.push_back(
         sdk::vector("rock_" + axis, sdk::no_default,
-                    "rocksample: each rock's " + axis + "; sizes 7 and 11 have standard ones")
+                    "rocksample: each rock's " + axis + "; sizes 7, 11 and 15 have standard ones")
             .range(0, max_size - 1));
     all.push_back(sdk::integer("start_" + axis, sdk::no_default,
                                "rocksample: the rover's " + axis + "; the middle of the west side")

@@ -28,19 +28,25 @@ Run with_model(const plugins::detail::Start& setup, [[maybe_unused]] Backend bac
                    return pomdp::RockSample(*facts_at(values).rocksample);
                  });
   }
-  const auto tables = std::make_shared<const pomdp::Tables>(file_model(setup));
+  std::vector<double> discounts(plugins::value_count(setup));
+  for (std::size_t index = 0; index < discounts.size(); ++index) {
+    discounts[index] = Values(setup, index).real("discount");
+  }
+  std::ranges::sort(discounts);
+  discounts.erase(std::ranges::unique(discounts).begin(), discounts.end());
+  const auto tables = std::make_shared<const pomdp::Tables>(file_model(setup), discounts);
   std::shared_ptr<const void> owner = tables;
-  pomdp::TableModel model = tables->model();
+  const std::uint32_t* words = tables->words().data();
 #ifdef TWINBENCH_WITH_CUDA
   if (backend == Backend::cuda) {
     const auto copy = std::make_shared<DeviceArray<std::uint32_t>>(tables->words());
     owner = copy;
-    model = tables->model_at(copy->data());
+    words = copy->data();
   }
 #endif
   const Run run = set_up([&](const Values& values) {
-    model.discount = static_cast<float>(values.real("discount"));
-    return model;
+    return tables->model_at(
+        words, std::ranges::lower_bound(discounts, values.real("discount")) - discounts.begin());
   });
   return [run, owner](const sdk::Call& call) { run(call); };
 }

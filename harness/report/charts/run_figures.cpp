@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "report/batch.hpp"
 #include "report/charts/chart.hpp"
+#include "report/charts/return_charts.hpp"
 #include "report/charts/row_charts.hpp"
 #include "report/charts/sweep_charts.hpp"
 #include "report/labels.hpp"
@@ -146,6 +147,7 @@ std::vector<Figure> plan_figures(const RunAnalysis& analysis) {
   for (std::size_t index = 0; index < analysis.sweeps.size(); ++index) {
     std::ranges::move(sweep_figures(analysis, index, styles), std::back_inserter(figures));
   }
+  std::ranges::move(return_figures(analysis), std::back_inserter(figures));
   for (const PooledPoint& point : analysis.points) {
     if (!thread_groups(point).empty()) {
       figures.push_back({Topic::threads, 0, "threads " + point_subject(point),

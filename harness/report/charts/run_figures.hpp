@@ -11,7 +11,7 @@
 
 namespace twinbench::harness {
 
-enum class Topic : std::uint8_t { sweep, threads, split, batch };
+enum class Topic : std::uint8_t { sweep, returns, threads, split, batch };
 
 /// It points into the analysis, and costs little until it is drawn.
 struct Figure {

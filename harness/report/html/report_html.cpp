@@ -160,6 +160,10 @@ std::vector<HtmlSection> make_sections(const RunAnalysis& analysis,
             "where the times meet if "
             "each is linear, which on logarithmic axes is not where the straight line crosses.",
             sweeps.html),
+      noted("returns", "Return and time",
+            "The time is a call's, shared among the moves of all its episodes. With one episode it "
+            "is how long a decision takes.",
+            topic_html(figures, Topic::returns)),
       {"threads", "Thread scaling", topic_html(figures, Topic::threads)},
       noted("split", "Where the time goes",
             "Transfer is the total time less the compute time. Setup leaves out starting the GPU.",

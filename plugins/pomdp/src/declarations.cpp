@@ -73,8 +73,8 @@ void add_backends(sdk::Plugin& plugin, const std::string& problem, const ModelSe
       plugin, {.problem = problem,
                .set_up = set_up,
                .has_cuda = models.has_cuda,
-               .cpu_summary = "an episode in each SIMD lane of each thread",
-               .cuda_summary = "an episode in each thread of the GPU",
+               .cpu_summary = "an episode or a simulation in each SIMD lane of each thread",
+               .cuda_summary = "an episode or a simulation in each thread of the GPU",
                .cuda_settings = cuda_settings,
                .model_parameters = models.parameters});
 }

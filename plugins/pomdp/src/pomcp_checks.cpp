@@ -37,14 +37,19 @@ std::unique_ptr<Filter> filter_for(const Facts& facts) {
 }
 
 /// Those of the first move, or none if they are not known.
-std::vector<bool> first_legal_actions(const Facts& facts) {
-  std::vector<bool> legal(facts.outline.actions, !facts.outline.lists_actions);
+std::vector<bool> first_legal_actions(const Facts& facts, const Search& search) {
+  std::vector<bool> legal(facts.outline.actions, !facts.outline.lists_actions || facts.tiger);
   if (facts.rocksample) {
     const std::unique_ptr<Filter> filter = make_filter(*facts.rocksample);
     filter->restart();
     for (std::uint32_t action = 0; action < legal.size(); ++action) {
       legal[action] = filter->is_legal(action);
     }
+  }
+  for (std::uint32_t action = 0; search.informed && search.rollout_action < 0 &&
+                                 action < std::min<std::size_t>(legal.size(), 32);
+       ++action) {
+    legal[action] = legal[action] && (facts.first_preferred >> action & 1) != 0;
   }
   return legal;
 }
@@ -83,7 +88,7 @@ PomcpJudge::PomcpJudge(const ResultSpans& results, const Batch& batch, std::size
 std::optional<Regret> PomcpJudge::add(std::size_t job, const Facts& facts, const Search& search,
                                       const Expectation& expected) {
   const std::vector<Trace> traces = whole_traces(job, facts);
-  const std::vector<bool> legal = first_legal_actions(facts);
+  const std::vector<bool> legal = first_legal_actions(facts, search);
   for (const Trace& trace : traces) {
     judge_tree(trace, search, legal);
   }

@@ -7,6 +7,9 @@
 namespace twinbench::pomdp::detail {
 namespace {
 
+/// How often the solver's default answers have changed, whatever the model.
+constexpr std::int32_t solver_revisions = 1;
+
 /// Enough to test the law of the episodes, and small beside the time that they take.
 std::int64_t usual_traces(const sdk::Arguments& point) {
   constexpr std::int64_t moves_in_all = 1 << 20;
@@ -31,7 +34,19 @@ void resolve_pomcp(const sdk::Resolution& point, const ModelSet& models,
   if (models.resolve != nullptr) {
     models.resolve(point);
   }
-  point.set_default("exploration", models.facts(Values(point)).exploration);
+  const Facts facts = models.facts(Values(point));
+  point.set_default("exploration", facts.exploration);
+  point.set_default("rollout", facts.outline.has_knowledge ? "informed" : "random");
+  if (point.has("rollout") && point.text("rollout") == "informed" && !facts.outline.has_knowledge) {
+    throw sdk::InvalidParameter(
+        "rollout",
+        "this model has no preferred_actions, rollout_action or leaf_value to inform it");
+  }
+  if (!point.has("vary") || point.text("vary") != "simulations") {
+    point.set_default(
+        "parallel_simulations",
+        std::int64_t{usual_parallel_simulations(static_cast<int>(point.integer("simulations")))});
+  }
   point.set_default("traces", usual_traces(point));
   if (point.has("traces") && point.integer("traces") > point.integer("episodes")) {
     throw sdk::InvalidParameter("traces", "there cannot be more traces than episodes");
@@ -103,6 +118,7 @@ void check_pomcp(const sdk::Checking& point, const ModelSet& models) {
   PomcpJudge judge(results, batch, jobs);
   std::vector<std::pair<std::string, std::vector<double>>> metrics;
   double simulations = 0;
+  double moves = 0;
   for (std::size_t job = 0; job < jobs; ++job) {
     std::size_t column = 0;
     const auto add_metric = [&](const char* name, double value) {
@@ -132,12 +148,14 @@ void check_pomcp(const sdk::Checking& point, const ModelSet& models) {
       add_metric("regret", regret->per_move);
     }
     simulations += totals.steps * search.simulations;
+    moves += totals.steps;
   }
   report(point, judge.scores());
   for (const auto& [name, numbers] : metrics) {
     point.add_metric(name, point.has("vary") ? sdk::Value(numbers) : sdk::Value(numbers[0]));
   }
   if (simulations > 0) {
+    point.add_metric("moves", sdk::Value(moves));
     point.set_work(simulations, "simulations");
   }
 }
@@ -155,6 +173,11 @@ std::vector<sdk::Parameter> pomcp_parameters(const ModelSet& models) {
                     .range(0, 1e30));
   all.push_back(
       sdk::integer("particles", usual.particles, "in the belief").range(1, Search::max_particles));
+  if (std::ranges::count(all, "parallel_simulations", &sdk::Parameter::name) == 0) {
+    all.push_back(sdk::integer("parallel_simulations", sdk::no_default,
+                               "how many go down the tree together; by default up to an eighth")
+                      .range(1, Search::max_parallel_simulations));
+  }
   std::vector<std::string> variable;
   for (const sdk::Parameter& parameter : all) {
     // RockSample's rocks belong to one size.
@@ -163,8 +186,9 @@ std::vector<sdk::Parameter> pomcp_parameters(const ModelSet& models) {
       variable.push_back(parameter.name);
     }
   }
-  all.push_back(sdk::text("rollout", "random",
-                          "beyond the tree: random legal actions, or an action's name or number"));
+  all.push_back(sdk::text(
+      "rollout", sdk::no_default,
+      "informed by the model's knowledge, the default where it has any; random; or an action"));
   // Not a size: until the GPU is full, more episodes take no more time.
   all.push_back(sdk::integer("episodes", models.episodes, "for each value")
                     .range(1, Batch::max_total_episodes));
@@ -188,17 +212,32 @@ Batch batch_of(const sdk::Arguments& point) {
 }
 
 Search search_of(const Values& values, const Facts& facts) {
-  const bool random = values.point().text("rollout") == "random";
+  const std::string_view rollout =
+      values.point().has("rollout") ? values.point().text("rollout") : "informed";
+  const bool is_fixed = rollout != "random" && rollout != "informed";
   return {.simulations = values.integer("simulations"),
           .depth = values.integer("depth"),
           .exploration = static_cast<float>(values.has("exploration") ? values.real("exploration")
                                                                       : facts.exploration),
-          .rollout_action = random ? -1 : action_named(values.point(), "rollout", facts, "random"),
-          .particles = values.integer("particles")};
+          .rollout_action =
+              is_fixed ? action_named(values.point(), "rollout", facts, "informed, random") : -1,
+          .particles = values.integer("particles"),
+          .informed = rollout == "informed",
+          .parallel_simulations = values.has("parallel_simulations")
+                                      ? values.integer("parallel_simulations")
+                                      : usual_parallel_simulations(values.integer("simulations"))};
 }
 
 ResultPointers outputs_of(const sdk::Call& call) {
   return named_outputs<ResultPointers>(call, [](auto array) { return array.data(); });
+}
+
+void report_lost(std::size_t episodes, const sdk::Call& call) {
+  if (episodes > 0) {
+    call.report_unconverged(std::to_string(episodes) + (episodes == 1 ? " episode" : " episodes") +
+                            " met an observation that the belief ruled out, and ignored it; use "
+                            "more particles, or give the model a likelihood");
+  }
 }
 
 void copy_to_outputs(const Results& results, const sdk::Call& call) {
@@ -215,6 +254,7 @@ void copy_to_outputs(const Results& results, const sdk::Call& call) {
   copy(results.root_visits, outputs.root_visits);
   copy(results.root_values, outputs.root_values);
   copy(results.nodes, outputs.nodes);
+  report_lost(results.lost_beliefs.size() - std::ranges::count(results.lost_beliefs, 0), call);
 }
 
 void add_pomcp(sdk::Plugin& plugin, const std::string& name, const ModelSet& models,
@@ -223,12 +263,12 @@ void add_pomcp(sdk::Plugin& plugin, const std::string& name, const ModelSet& mod
   plugin.add_problem(
       {.name = name,
        .summary = "Whole episodes of POMCP, many at once: " + models.summary,
-       .revision = models.revision,
+       .revision = models.revision + solver_revisions,
        .parameters = parameters,
        .inputs = model_inputs(models),
        .outputs = {{"returns", "each episode's discounted return: float32[values, episodes]"},
                    {"moves", "its length: int32[values, episodes]"},
-                   {"lost_beliefs", "its observations that no particle gave, likewise"},
+                   {"lost_beliefs", "its observations that the belief ruled out, likewise"},
                    {"actions", "int32[values, traces, horizon], and -1 after an episode's end"},
                    {"observations", "likewise"},
                    {"rewards", "float32[values, traces, horizon], and 0 after the end"},
@@ -247,8 +287,9 @@ void add_pomcp(sdk::Plugin& plugin, const std::string& name, const ModelSet& mod
        .metrics = {{"mean_return", "the mean discounted return; with `vary`, one for each value"},
                    {"standard_error", "of that mean"},
                    {"mean_moves", "in an episode"},
-                   {"lost_beliefs", "in an episode; unless it is near 0, use more particles"},
+                   {"lost_beliefs", "in an episode; any makes the case unconverged"},
                    {"optimum", "on Tiger, the best mean return"},
+                   {"moves", "of all the episodes"},
                    {"regret", "on Tiger, what a move loses against the best one, on average"}},
        .random = true,
        .resolve = [models, parameters](

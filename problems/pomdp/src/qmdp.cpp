@@ -5,29 +5,13 @@
 #include <cmath>
 #include <map>
 
+#include "observed_values.hpp"
 #include "require.hpp"
 
 namespace twinbench::pomdp {
 namespace {
 
 using Belief = std::map<std::uint32_t, double>;
-
-/// The mean reward of each state and action.
-std::vector<double> mean_rewards(const SparseModel& model) {
-  std::vector<double> means(model.transitions.size());
-  for (std::size_t row = 0; row < means.size(); ++row) {
-    for (auto at = model.transitions.offsets[row]; at < model.transitions.offsets[row + 1]; ++at) {
-      const Entry arrival = model.transitions.elements[at];
-      const auto seen = model.sensor[model.row(arrival.index, row % model.actions)];
-      const auto rewards = model.rewards[at];
-      for (std::size_t position = 0; position < rewards.size(); ++position) {
-        means[row] += arrival.probability * rewards[position] *
-                      (rewards.size() > 1 ? seen[position].probability : 1);
-      }
-    }
-  }
-  return means;
-}
 
 /// By observation, the beliefs that follow an action, not yet normalised. Adds to `work`.
 std::map<std::uint32_t, Belief> successors(const SparseModel& model, const Belief& belief,
@@ -70,24 +54,7 @@ Belief normalise(Belief& belief) {
 Qmdp::Qmdp(SparseModel model, int horizon)
     : model_(std::move(model)), tables_(model_), horizon_(horizon) {
   detail::require_range("horizon", horizon, 1, Episodes::max_horizon);
-  const std::vector<double> rewards = mean_rewards(model_);
-  values_.resize(rewards.size());
-  std::vector<double> best(model_.states);
-  std::vector<double> before;
-  for (int sweep = 0; sweep < horizon && best != before; ++sweep) {
-    before = best;
-    for (std::size_t state = 0; state < best.size(); ++state) {
-      best[state] = -HUGE_VAL;
-      for (std::size_t row = model_.row(state, 0); row < model_.row(state + 1, 0); ++row) {
-        double later = 0;
-        for (const Entry& arrival : model_.transitions[row]) {
-          later += arrival.probability * before[arrival.index];
-        }
-        values_[row] = rewards[row] + model_.discount * later;
-        best[state] = std::max(best[state], values_[row]);
-      }
-    }
-  }
+  values_ = detail::observed_values(model_, model_.discount, horizon);
   for (const double value : values_) {
     tie_ = std::max(tie_, 1e-9 * std::abs(value));
   }

@@ -28,13 +28,20 @@ struct Axis {
 
 class PomdpParser {
  public:
-  PomdpParser(std::string_view text, const std::string& name) : tokens_(text, name) {}
+  PomdpParser(std::string_view text, const std::string& name, std::optional<double> discount)
+      : tokens_(text, name), fallback_(discount) {}
 
   SparseModel parse() {
     while (!tokens_.peek().empty()) {
       statement();
     }
-    for (const char* keyword : {"discount", "states", "actions", "observations"}) {
+    if (!given_.contains("discount")) {
+      if (!fallback_) {
+        tokens_.fail_at(tokens_.line(), "the file has no 'discount:', and none was given with it");
+      }
+      model_.discount = *fallback_;
+    }
+    for (const char* keyword : {"states", "actions", "observations"}) {
       if (!given_.contains(keyword)) {
         tokens_.fail_at(tokens_.line(), std::string("the file has no '") + keyword + ":'");
       }
@@ -328,6 +335,7 @@ class PomdpParser {
   }
 
   Tokens tokens_;
+  std::optional<double> fallback_;
   std::uint32_t line_ = 0;                           // of the statement being read
   std::map<std::string_view, std::uint32_t> given_;  // the lines of those that may not repeat
   Axis states_{"states", "a state", max_rows};
@@ -343,12 +351,13 @@ class PomdpParser {
 }  // namespace
 }  // namespace detail
 
-SparseModel parse_pomdp(std::string_view text, const std::string& name) {
-  return detail::PomdpParser(text, name).parse();
+SparseModel parse_pomdp(std::string_view text, const std::string& name,
+                        std::optional<double> discount) {
+  return detail::PomdpParser(text, name, discount).parse();
 }
 
-SparseModel read_pomdp(const std::string& path) {
-  return parse_pomdp(detail::read_text(path), path);
+SparseModel read_pomdp(const std::string& path, std::optional<double> discount) {
+  return parse_pomdp(detail::read_text(path), path, discount);
 }
 
 }  // namespace twinbench::pomdp

@@ -5,6 +5,8 @@
 #include <bit>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
+#include "observed_values.hpp"
 
 namespace twinbench::pomdp {
 namespace {
@@ -91,13 +93,75 @@ std::uint32_t find_blind_actions(const SparseModel& model) {
   return blind;
 }
 
-std::uint32_t reward_word(double reward) {
-  return std::bit_cast<std::uint32_t>(static_cast<float>(reward));
+std::uint32_t float_word(double number) {
+  return std::bit_cast<std::uint32_t>(static_cast<float>(number));
+}
+
+std::uint32_t end_of(const std::vector<std::uint32_t>& words) {
+  if (words.size() >> 30 != 0) {
+    throw std::invalid_argument("the model's tables would take over 4 GB");
+  }
+  return static_cast<std::uint32_t>(words.size());
+}
+
+/// What `TableModel::weight_after` reads. No state leads to a final one, since the episode went on.
+void append_laws(const SparseModel& model, const std::vector<bool>& is_final,
+                 std::vector<std::uint32_t>& words) {
+  const std::size_t states = model.states;
+  const std::size_t start = words.size();
+  const std::size_t places = start + states;
+  words.resize(places + 2 * states * model.actions + 1);
+  for (const Entry& entry : model.start) {
+    words[start + entry.index] = float_word(entry.probability);
+  }
+  for (int action = 0; action < model.actions; ++action) {
+    std::vector<std::uint32_t> sources(states);
+    for (std::size_t state = 0; state < states; ++state) {
+      for (const Entry& arrival : model.transitions[model.row(state, action)]) {
+        sources[arrival.index] += is_final[arrival.index] ? 0 : 1;
+      }
+    }
+    for (std::size_t state = 0; state < states; ++state) {
+      const std::size_t row = places + 2 * (action * states + state);
+      words[row] = end_of(words);
+      for (const Entry& seen : model.sensor[model.row(state, action)]) {
+        words.insert(words.end(), {seen.index, float_word(seen.probability)});
+      }
+      words[row + 1] = end_of(words);
+      words.resize(words.size() + std::size_t{2} * std::exchange(sources[state], words[row + 1]));
+    }
+    for (std::uint32_t state = 0; state < states; ++state) {
+      for (const Entry& arrival : model.transitions[model.row(state, action)]) {
+        if (!is_final[arrival.index]) {
+          words[sources[arrival.index]++] = state;
+          words[sources[arrival.index]++] = float_word(arrival.probability);
+        }
+      }
+    }
+  }
+  words[places + 2 * states * model.actions] = end_of(words);
+}
+
+/// The values look 100 steps ahead, or fewer in a model so large that those would take a second.
+void append_advice(const SparseModel& model, double discount, std::vector<std::uint32_t>& words) {
+  constexpr std::size_t most_products = 400'000'000;
+  const auto horizon = static_cast<int>(
+      std::min<std::size_t>(most_products / model.transitions.elements.size(), 100));
+  const std::vector<double> values = detail::observed_values(model, discount, horizon);
+  const std::size_t first = end_of(words);
+  words.resize(first + std::size_t{2} * model.states);
+  for (int state = 0; state < model.states; ++state) {
+    const auto own = std::span(values).subspan(model.row(state, 0), model.actions);
+    const auto best = std::ranges::max_element(own);
+    words[first + state] = static_cast<std::uint32_t>(best - own.begin());
+    words[first + model.states + state] = float_word(*best);
+  }
 }
 
 }  // namespace
 
-Tables::Tables(const SparseModel& model) {
+Tables::Tables(const SparseModel& model, std::vector<double> discounts)
+    : discounts_(discounts.empty() ? std::vector{model.discount} : std::move(discounts)) {
   validate(model);
   const bool listed = model.rewards.elements.size() > model.rewards.size();
   model_ = {.tables = nullptr,
@@ -106,13 +170,15 @@ Tables::Tables(const SparseModel& model) {
             .observations = model.observations,
             .discount = static_cast<float>(model.discount),
             .blind_actions = find_blind_actions(model),
-            .rewards_are_listed = listed};
+            .rewards_are_listed = listed,
+            .laws = 0,
+            .advice = 0};
   const std::size_t rows = model.transitions.size();
   words_ = {model_.states, static_cast<std::uint32_t>(model.actions), listed ? 1U : 0U};
   words_.resize(TableModel::first_row + 2 * rows);
   const std::size_t first_reward = words_.size();
   for (std::size_t at = 0; listed && at < model.rewards.elements.size(); ++at) {
-    words_.push_back(reward_word(model.rewards.elements[at]));
+    words_.push_back(float_word(model.rewards.elements[at]));
   }
 
   AliasWriter writer(words_);
@@ -131,13 +197,19 @@ Tables::Tables(const SparseModel& model) {
       const auto list = static_cast<std::uint32_t>(first_reward + model.rewards.offsets[at]) << 1 |
                         (model.rewards[at].size() > 1 ? 1 : 0);
       writer.describe(moves, position, arrival | (is_final[arrival] ? TableModel::final_bit : 0),
-                      listed ? list : reward_word(model.rewards[at][0]));
+                      listed ? list : float_word(model.rewards[at][0]));
     }
     const std::uint32_t sights = writer.add(model.sensor[row]);
     words_[TableModel::first_row + rows + row] = sights;
     for (std::uint32_t position = 0; position < model.sensor[row].size(); ++position) {
       writer.describe(sights, position, model.sensor[row][position].index, position);
     }
+  }
+  model_.laws = end_of(words_);
+  append_laws(model, is_final, words_);
+  model_.advice = end_of(words_);
+  for (const double discount : discounts_) {
+    append_advice(model, discount, words_);
   }
 }
 

@@ -28,12 +28,14 @@ std::string failures(const std::vector<checks::Score>& scores) {
 
 checks::Facts tiger_facts() {
   return {.outline = checks::outline_of(pomdp::Tiger()),
+          .first_preferred = checks::first_preferred(pomdp::Tiger()),
           .tabulate = [] { return pomdp::tabulate(pomdp::TigerParameters{}); },
           .tiger = pomdp::TigerParameters{}};
 }
 
 checks::Facts rocksample_facts() {
   return {.outline = checks::outline_of(pomdp::RockSample()),
+          .first_preferred = checks::first_preferred(pomdp::RockSample()),
           .tabulate = [] { return pomdp::tabulate(pomdp::RockSampleParameters{}); },
           .rocksample = pomdp::RockSampleParameters{}};
 }
@@ -125,7 +127,11 @@ TEST_CASE("where QMDP has too many beliefs to list, its return is bounded") {
 }
 
 TEST_CASE("right episodes of POMCP pass at any size") {
-  const pomdp::Search search{.simulations = 32, .exploration = 20, .particles = 32};
+  const pomdp::Search search{.simulations = 32,
+                             .exploration = 20,
+                             .particles = 32,
+                             .informed = GENERATE(true, false),
+                             .parallel_simulations = GENERATE(1, 6)};
   const pomdp::SparseModel corridor = pomdp::parse_pomdp(corridor_text());
   const pomdp::Tables tables(corridor);
   for (const std::uint32_t count : {1U, 6U, 200U}) {
@@ -152,6 +158,19 @@ TEST_CASE("a planner that peeks at the tiger fails, even if it does so rarely") 
   CHECK_THAT(played.judge(), mentions("rewards") && mentions("optimum"));
 }
 
+TEST_CASE("knowledge that reads the hidden state is given only the belief's, and so cannot peek") {
+  struct Peeking : pomdp::Tiger {
+    [[nodiscard]] static std::uint32_t preferred_actions(const State<std::uint32_t>& state) {
+      return 1U << (open_right - state.side);
+    }
+  };
+  Played played{tiger_facts(), {.simulations = 1}, {200, 20, 200}};
+  played.facts.first_preferred = 0;
+  played.results = pomdp::reference_pomcp<Peeking>({{Peeking(), played.search}}, played.batch, {1});
+  CHECK(played.judge().empty());
+  CHECK(pomdp::totals_of(played.results, played.batch, 0).mean(200) < -400);
+}
+
 TEST_CASE("POMCP with a wrong sensor fails, though its world and its planner agree") {
   Played tiger{tiger_facts(),
                {.simulations = 32, .exploration = 110, .rollout_action = 0},
@@ -165,7 +184,8 @@ TEST_CASE("POMCP with a wrong sensor fails, though its world and its planner agr
 }
 
 TEST_CASE("each fault in a record, a tree or a history is found") {
-  Played right{rocksample_facts(), {.simulations = 64, .exploration = 10}, {40, 30, 4}};
+  Played right{
+      rocksample_facts(), {.simulations = 64, .exploration = 10, .informed = false}, {40, 30, 4}};
   right.by(pomdp::RockSample());
   const auto judge_after = [&](void (*spoil)(pomdp::Results&)) {
     Played played = right;

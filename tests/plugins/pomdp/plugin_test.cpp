@@ -15,6 +15,8 @@ namespace {
 struct PomdpSpace : Workspace {
   PomdpSpace() {
     write("corridor.pomdp", corridor_text());
+    write("plain.pomdp",
+          "states: 1 actions: 1 observations: 1 T: * identity O: * uniform R: * : * : * : * 1");
     write("lead.pg", harness::read_system_file(fixture("lead_by_two.pg")));
   }
 
@@ -62,6 +64,56 @@ TEST_CASE("a batch has a mean and an error for each value, as each has alone") {
   CHECK(batch.of("cpu")["work"]["count"] == 2 * 64 * 50 * 10);
 }
 
+TEST_CASE("a file without a discount takes the spec's") {
+  const PomdpSpace space;
+  for (const char* problem : {"pomcp", "pomdp_rollout"}) {
+    const Outcome run =
+        space.check(problem, "file: plain.pomdp, discount: 0.5, episodes: 2, horizon: 3");
+    CHECK(run.of("cpu")["metrics"]["mean_return"] == 1.75);
+  }
+  const Outcome batch = space.check(
+      "pomcp", "file: plain.pomdp, vary: discount, values: [1, 0.5], episodes: 2, horizon: 3");
+  CHECK(batch.of("cpu")["metrics"]["mean_return"] == nlohmann::json{3, 1.75});
+}
+
+TEST_CASE("by default POMCP is informed, and plays Tiger nearly as well as can be") {
+  const Outcome run = PomdpSpace().check("pomcp", "episodes: 20");
+  CHECK(run.status("cpu") == "passed");
+  CHECK(run.of("cpu")["parameters"]["rollout"] == "informed");
+  CHECK(run.of("cpu")["metrics"]["regret"] < 0.1);
+}
+
+TEST_CASE("no belief is lost on the public files") {
+  const PomdpSpace space;
+  for (const std::string name : {"4x4", "aloha_10", "hallway", "hallway2", "network", "parr95",
+                                 "shuttle_95", "three_state", "voicemail"}) {
+    const Outcome run = space.check("pomcp", "simulations: 16, particles: 4, episodes: 50, file: " +
+                                                 public_data("pomdp/" + name + ".pomdp"));
+    INFO(name << run.out);
+    CHECK(run.status("cpu") == "passed");
+  }
+}
+
+TEST_CASE("an episode that loses its belief makes the case unconverged") {
+  PomdpSpace space;
+  space.add_plugin("own_pomdp.so");
+  const Outcome run =
+      space.check("machine", "particles: 1, wear: 0.5, simulations: 300, episodes: 40");
+  CHECK(run.status("cpu") == "unconverged");
+  CHECK_THAT(run.of("cpu")["reason"], mentions("the belief ruled out"));
+  CHECK_THAT(space.check("machine", "rollout: informed").err, mentions("no preferred_actions"));
+}
+
+TEST_CASE("the report draws the mean return against the time for a move") {
+  const PomdpSpace space;
+  CHECK(space
+            .check("pomcp", "simulations: [8, 64], episodes: 4, horizon: 5",
+                   {"--set", "measure.rounds=1"})
+            .code == 0);
+  CHECK_THAT(space.twinbench({"report", "-o", "-"}).out,
+             mentions("Mean return against time for a move") && mentions(" a move</title>"));
+}
+
 TEST_CASE("bad POMDP points are refused with the line and the cause") {
   const PomdpSpace space;
   space.write("bad.pomdp", corridor_text() + "O: walk : 1 : dim 0.9\n");
@@ -83,7 +135,8 @@ TEST_CASE("bad POMDP points are refused with the line and the cause") {
            {"pomcp", "vary: penalty, values: [1]", "penalty is only for model: rocksample"},
            {"pomcp", "vary: depth, values: [1.5]", "whole number"},
            {"pomcp", rover + "vary: start_x, values: [0, 9]", "(9, 3) is off the grid"},
-           {"pomcp", "rollout: 3", "rollout must be random or an action"},
+           {"pomcp", "rollout: 3", "rollout must be informed, random or an action"},
+           {"pomcp", "file: plain.pomdp", "has no 'discount:'"},
            {"pomcp", "episodes: 2, traces: 3", "more traces than episodes"}}) {
     const Outcome outcome = space.check(problem, parameters);
     CHECK(outcome.code == 2);
@@ -109,24 +162,24 @@ TEST_CASE("the example's plugin sweeps its own model, and its faults would be fo
 
 TEST_CASE("describe breaks POMCP's long list of choices over lines, and keeps all of it") {
   const std::string text = PomdpSpace().twinbench({"describe", "pomcp"}).out;
-  CHECK_THAT(text, mentions("discount, accuracy,") && mentions("exploration, particles\n"));
+  CHECK_THAT(text, mentions("discount, accuracy,") && mentions("parallel_simulations\n"));
   std::istringstream lines(text.substr(0, text.find("\nOutputs")));
   for (std::string line; std::getline(lines, line);) {
     CHECK(line.size() <= 132);
   }
 }
 
-TEST_CASE("POMCP on RockSample returns at least 11, and more with more simulations", "[gpu]") {
+TEST_CASE("POMCP on RockSample returns at least 20.5, and more with more simulations", "[gpu]") {
   const PomdpSpace space;
   space.require_gpu();
   const Outcome run = space.run(
       "studies: {problem: pomcp, implementations: cuda, parameters: {model: rocksample, "
-      "episodes: 2000, vary: simulations, values: [1024, 4096]}}",
+      "episodes: 2000, vary: simulations, values: [32, 1000]}}",
       {"--check-only", "--set", sanitizers_timeout});
   INFO(run.out);
   REQUIRE(run.status("cuda") == "passed");
   const auto means = run.of("cuda")["metrics"]["mean_return"].get<std::vector<double>>();
-  CHECK(means[0] >= 11);
+  CHECK(means[1] >= 20.5);
   CHECK(means[1] > means[0] + 0.5);
 }
 

@@ -14,3 +14,5 @@ studies:
       - {model: tiger, rollout: listen, vary: accuracy, values: [0.7, 0.85, 1]}
       - {model: rocksample, vary: simulations, values: [10, 200]}
       - {file: corridor.pomdp, vary: discount, values: [0.5, 1]}
+      - {model: rocksample, size: 15, parallel_simulations: 16, rollout: [informed, random]}
+      - {file: corridor.pomdp, parallel_simulations: 40}

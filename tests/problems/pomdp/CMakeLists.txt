@@ -10,6 +10,7 @@ set_tests_properties("pomdp:the example runs, and the devices agree" PROPERTIES
   PASS_REGULAR_EXPRESSION "wear 0.20: mean return.*(same bits|no GPU)")
 
 add_test_program(pomdp OPTIMISED USES machine)
+twinbench_add_model(pomdp_tests PROBLEM pomdp HEADER guessing.hpp TYPES twinbench::tests::Guessing)
 ship_test_file(corridor.pomdp)
 target_sources(pomdp_tests PRIVATE fuzz_readers.cpp)
 target_include_directories(pomdp_tests PRIVATE "${twinbench_SOURCE_DIR}")

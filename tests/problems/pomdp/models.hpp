@@ -5,6 +5,7 @@
 
 #include <string>
 
+#include <fmt/format.h>
 #include "support/program.hpp"
 
 namespace twinbench::tests {
@@ -59,6 +60,18 @@ inline pomdp::SparseModel wide_model() {
             std::to_string(action * 7 % 37);
   }
   return pomdp::parse_pomdp(text);
+}
+
+/// A ring of states, around which the agent is blown at random. It sees where it is.
+inline std::string seen_ring_text(int states) {
+  std::string text = fmt::format(
+      "discount: 0.95 states: {0} actions: 2 observations: {0} O: * identity R: * : * : 0 : * 1\n",
+      states);
+  for (int state = 0; state < states; ++state) {
+    text += fmt::format("T: 0 : {0} : {1} 0.9 T: 0 : {0} : {2} 0.1 T: 1 : {0} : {0} 1\n", state,
+                        (state + 1) % states, (state * 7 + 4) % states);
+  }
+  return text;
 }
 
 }  // namespace twinbench::tests

@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include <twinbench/pomdp/rollout.hpp>
 #include "examples/own_pomdp/library/model.hpp"
+#include "guessing.hpp"
 #include "models.hpp"
 #include "support/catch.hpp"
 
@@ -12,7 +14,14 @@ namespace twinbench::tests {
 namespace {
 
 template <class Model>
-void check_same_episodes(const std::vector<pomdp::Job<Model>>& jobs) {
+void check_same_episodes(std::vector<pomdp::Job<Model>> jobs) {
+  for (std::size_t job = 0, given = jobs.size(); job < given; ++job) {
+    for (const int together : {1, 5, 32}) {
+      jobs.push_back(jobs[job]);
+      jobs.back().search.parallel_simulations = together;
+      jobs.back().search.informed = together == 32;
+    }
+  }
   const pomdp::Batch batch{.episodes = 21, .horizon = 12, .traces = 19};
   const RandomStream stream{0x123456789ABCDEF, 3};
   const pomdp::Results expected = pomdp::reference_pomcp(jobs, batch, stream);
@@ -49,6 +58,67 @@ TEST_CASE("POMCP has the bits of its plain form for any threads and instruction 
       {{corridor.model(), small},
        {wide.model(), {.simulations = 300, .depth = 3, .particles = 5}}});
   check_same_episodes<Machine>({{Machine(), small}});
+  check_same_episodes<Guessing>({{{.leaf = 3}, {.simulations = 50, .depth = 3, .particles = 3}}});
+}
+
+TEST_CASE("one search on several threads has the bits of one thread") {
+  const std::vector<pomdp::Job<pomdp::RockSample>> jobs{
+      {pomdp::RockSample(),
+       {.simulations = 3000, .exploration = 10, .particles = 5000, .parallel_simulations = 500}}};
+  for (const std::uint32_t episodes : {1, 2}) {
+    const pomdp::Batch batch{episodes, 6, episodes};
+    CHECK(pomdp::Pomcp(jobs, batch, {5}).run({1}) == pomdp::reference_pomcp(jobs, batch, {1}));
+  }
+}
+
+TEST_CASE("a group tries every action before it repeats one, and then spreads by virtual visits") {
+  const pomdp::Tables wide(wide_model());
+  for (const int together : {2, 20, 37}) {
+    const pomdp::Search search{.simulations = 37, .parallel_simulations = together};
+    CHECK(
+        pomdp::Pomcp<pomdp::TableModel>({{wide.model(), search}}, {2, 1, 2}).run({1}).root_visits ==
+        std::vector<std::int32_t>(74, 1));
+  }
+  // Two arms that pay 0 and 1 share their visits as they do under UCB.
+  const auto visits = [](int together) {
+    return play_table(
+               "discount: 1 states: 1 actions: 2 observations: 1 T: * identity O: * uniform R: 1 : "
+               "* : * : * 1",
+               {.simulations = 4096, .exploration = 20, .parallel_simulations = together},
+               {1, 1, 1})
+        .root_visits[0];
+  };
+  CHECK(visits(512) == Approx(visits(1)).epsilon(0.05));
+}
+
+TEST_CASE("preferred actions follow the summary, and a leaf counts only before the horizon") {
+  for (const int together : {1, 8}) {
+    const auto play = [&](int depth, int horizon) {
+      const pomdp::Search search{
+          .simulations = 64, .depth = depth, .parallel_simulations = together};
+      return pomdp::Pomcp<Guessing>({{{.leaf = 100}, search}}, {1, horizon, 1}).run({1});
+    };
+    CHECK(play(2, 5).root_values[0] == Approx(-0.01 * 1.9 + 0.81 * 100));
+    CHECK(play(2, 2).root_values[0] == Approx(-0.01 * 1.9));
+    CHECK(play(1, 4).actions == std::vector<std::int32_t>{Guessing::read, Guessing::read,
+                                                          Guessing::wait, play(1, 4).actions[3]});
+  }
+}
+
+TEST_CASE("a long episode's return keeps its digits") {
+  const pomdp::Tables steady(
+      pomdp::parse_pomdp("discount: 0.9999 states: 1 actions: 1 observations: 1 T: * identity O: * "
+                         "uniform R: * : * : * : * 0.1"));
+  const auto exact = [](int steps) {
+    return Approx(0.1 * (1 - std::pow(0.9999, steps)) / 1e-4).epsilon(3e-6);
+  };
+  const pomdp::Search search{.simulations = 1, .depth = 1, .particles = 1};
+  CHECK(
+      pomdp::Pomcp<pomdp::TableModel>({{steady.model(), search}}, {1, 4096}).run({1}).returns[0] ==
+      exact(4096));
+  const pomdp::Totals totals = pomdp::rollout(steady.model(), {}, {1, 65536}, {1});
+  CHECK(totals.returns == exact(65536));
+  CHECK(totals == pomdp::reference_rollout(steady.model(), {}, {1, 65536}, {1}));
 }
 
 TEST_CASE("a job in a batch gives what it gives alone, however often it is run") {
@@ -70,7 +140,8 @@ TEST_CASE("UCB tries every action before it repeats one") {
   CHECK(results.root_visits == std::vector<std::int32_t>(std::size_t{8} * 37, 1));
   // From the west wall, with no rock underfoot, 11 of RockSample's 13 actions are legal.
   const pomdp::Results rover =
-      pomdp::Pomcp<pomdp::RockSample>({{pomdp::RockSample(), {.simulations = 11}}}, {1, 1, 1})
+      pomdp::Pomcp<pomdp::RockSample>(
+          {{pomdp::RockSample(), {.simulations = 11, .informed = false}}}, {1, 1, 1})
           .run({1});
   CHECK(rover.root_visits == std::vector<std::int32_t>{1, 1, 1, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1});
 }
@@ -110,21 +181,44 @@ TEST_CASE("an observation that is only noise does not split the tree") {
   CHECK(play_table(text + "0.6 0.4 0.4 0.6", search, {1, 3, 1}).nodes[0] == 1 + 2 + 4);
 }
 
-TEST_CASE("an observation that no particle foresaw is counted, and the episode goes on") {
+TEST_CASE("a table's belief is never lost, however few its particles") {
   const pomdp::Results results = play_table(
-      "discount: 1 states: 500 actions: 1 observations: 500 T: * identity O: * identity "
-      "R: * : * : * : * 1",
-      {.simulations = 4, .particles = 2}, {.episodes = 20, .horizon = 6});
-  CHECK(results.moves == std::vector<std::int32_t>(20, 6));
-  CHECK(std::ranges::count(results.lost_beliefs, 5) >= 18);
+      seen_ring_text(4000), {.simulations = 4, .particles = 2}, {.episodes = 20, .horizon = 20});
+  CHECK(results.lost_beliefs == std::vector<std::int32_t>(20, 0));
 }
 
-TEST_CASE("POMCP on RockSample does far better than walking east") {
-  const pomdp::Batch batch{.episodes = 128};
-  const pomdp::Search search{.simulations = 1024, .exploration = 10};
+TEST_CASE("a table's particles follow Bayes' rule") {
+  // After hearing the tiger twice on one side, a door has the chance 0.85^2 / (0.85^2 + 0.15^2).
+  const pomdp::Tables tiger(pomdp::parse_pomdp(tiger_text));
+  const pomdp::TableModel model = tiger.model();
+  pomdp::detail::PlainBelief belief(model, 1000, {{1}, 0, 0});
+  for (const std::uint32_t move : {1, 2}) {
+    CHECK(belief.observe(0, 1, {{1}, 0, move}));
+  }
+  const auto on_right = [](auto state) { return state.index == 1; };
+  CHECK(std::ranges::count_if(belief.particles, on_right) == Approx(969.8).margin(1));
+  CHECK(std::ranges::count_if(std::span(belief.particles).first(100), on_right) ==
+        Approx(97).margin(2));
+}
+
+TEST_CASE("an observation that no particle foresaw is counted, and the episode goes on") {
   const pomdp::Results results =
-      pomdp::Pomcp<pomdp::RockSample>({{pomdp::RockSample(), search}}, batch).run({1});
-  CHECK(pomdp::totals_of(results, batch, 0).mean(128) > 10.5);
+      pomdp::Pomcp<Guessing>({{{.numbers = 1 << 20}, {.simulations = 4, .particles = 2}}}, {20, 3})
+          .run({1});
+  CHECK(results.moves == std::vector<std::int32_t>(20, 3));
+  CHECK(results.lost_beliefs == std::vector<std::int32_t>(20, 2));
+}
+
+TEST_CASE("POMCP on RockSample beats walking east, and with its knowledge nears the optimum") {
+  const pomdp::Batch batch{.episodes = 128};
+  const auto mean = [&](const pomdp::Search& search) {
+    return pomdp::totals_of(
+               pomdp::Pomcp<pomdp::RockSample>({{pomdp::RockSample(), search}}, batch).run({1}),
+               batch, 0)
+        .mean(128);
+  };
+  CHECK(mean({.simulations = 1024, .exploration = 10, .informed = false}) > 10.5);
+  CHECK(mean({.exploration = 10, .parallel_simulations = 128}) > 19.5);
 }
 
 TEST_CASE("a batch that cannot be done is refused with the cause") {

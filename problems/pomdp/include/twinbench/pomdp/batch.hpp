@@ -12,13 +12,22 @@ struct Search {
   static constexpr int max_simulations = 1 << 22;
   static constexpr int max_depth = 1 << 10;
   static constexpr int max_particles = 1 << 20;
+  static constexpr int max_parallel_simulations = 1 << 15;
 
   int simulations = 1000;   ///< for each move
   int depth = 20;           ///< the most steps in a simulation, in the tree and beyond it
   float exploration = 1;    ///< c in UCB's mean + c sqrt(ln N / n)
-  int rollout_action = -1;  ///< a fixed action beyond the tree; if negative, a random legal one
+  int rollout_action = -1;  ///< a fixed action beyond the tree; if negative, a chosen one
   int particles = 1024;     ///< in the belief
+  /// Whether to use the model's knowledge. If not, or with a `rollout_action`, all legal actions
+  /// are tried, and drawn with equal chances.
+  bool informed = true;
+  /// How many go down the tree together. More than 1 lets a search use many threads.
+  int parallel_simulations = 1;
 };
+
+/// What the problem `pomcp` takes for that many simulations, unless it is told otherwise.
+int usual_parallel_simulations(int simulations);
 
 /// A model, which is both the world and the planner's picture of it, and a solver for it.
 template <class Model>
@@ -45,7 +54,7 @@ struct ResultArrays {
   // [jobs, episodes]
   Array<float> returns;  ///< discounted
   Array<std::int32_t> moves;
-  Array<std::int32_t> lost_beliefs;  ///< moves whose observation no particle gave
+  Array<std::int32_t> lost_beliefs;  ///< moves whose observation the belief ruled out
   // [jobs, traces, horizon]. After an episode's end they hold -1, -1 and 0.
   Array<std::int32_t> actions;
   Array<std::int32_t> observations;

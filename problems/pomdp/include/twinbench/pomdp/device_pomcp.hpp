@@ -3,15 +3,15 @@
 #pragma once
 
 #include <twinbench/pomdp/batch.hpp>
-#include <twinbench/pomdp/detail/device_launch.hpp>
 #include <twinbench/pomdp/detail/kernels.hpp>
+#include <twinbench/pomdp/detail/pomcp_launches.hpp>
 
 #include <vector>
 
 namespace twinbench::pomdp {
 
 /// Holds a workspace for each episode that the GPU plays at once: as many as it has threads and
-/// memory for. A thread whose episode ends takes the next, so a larger batch runs in waves.
+/// memory for. When an episode ends the next takes its place, so a larger batch runs in waves.
 /// Whatever a model points to must be on the GPU.
 template <class Model>
 class DevicePomcp : public DeviceWork {
@@ -23,14 +23,9 @@ class DevicePomcp : public DeviceWork {
       : DeviceWork(detail::with_whole_warps(options), usual_block_size),
         plan_(detail::plan_for<Model>(jobs, batch)),
         batch_(batch),
-        kernel_(detail::cuda_kernels<detail::Kernels, Model>().play_batch),
         jobs_(std::span<const Job<Model>>(jobs)),
-        root_logs_(std::span<const float>(plan_.root_logs)),
-        next_(1),
-        places_(place_workspaces(memory_limit)),
-        workspaces_(places_.count * plan_.layout.words) {
-    places_.words = workspaces_.data();
-  }
+        launches_(plan_, batch, detail::cuda_kernels<detail::Kernels, Model>(), block_size(),
+                  memory_limit) {}
 
   /// Takes other jobs and keeps the memory, if as many of them need the same workspaces.
   [[nodiscard]] bool set_jobs(const std::vector<Job<Model>>& jobs) {
@@ -44,25 +39,20 @@ class DevicePomcp : public DeviceWork {
   }
 
   /// How many episodes are played at once.
-  [[nodiscard]] std::size_t resident_episodes() const { return places_.count; }
+  [[nodiscard]] std::size_t resident_episodes() const { return launches_.resident_episodes(); }
 
-  /// Does not wait. `results` are on the GPU.
-  void launch(RandomStream stream, const ResultPointers& results) const {
-    check_cuda(cudaMemsetAsync(next_.data(), 0, sizeof(std::uint32_t), cuda_stream()),
-               "starting a batch");
-    const detail::PomcpCall call{batch_, stream, plan_.layout, root_logs_.data(), results};
-    const std::size_t warps = detail::divide_up<std::size_t>(places_.count, places_.per_warp);
-    const Job<Model>* jobs = jobs_.data();
-    detail::KernelLaunch{
-        kernel_, detail::divide_up<std::size_t>(warps, block_size() / detail::warp_threads),
-        block_size()}  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
-        .queue(cuda_stream(), {&jobs, &call, &places_});
+  /// Sets how long a kernel may go on before it winds up, and another follows. It changes no bits.
+  void set_launch_seconds(double seconds) { launches_.set_seconds(seconds); }
+
+  /// Plays the batch in short launches, and waits for each. `results` are on the GPU. Gives the
+  /// number of episodes that lost their belief.
+  std::uint32_t launch(RandomStream stream, const ResultPointers& results) const {
+    return launches_.run(jobs_.data(), stream, results, cuda_stream());
   }
 
   /// Waits for the results, and copies them to the host.
   [[nodiscard]] Results run(RandomStream stream) const {
-    const auto arrays =
-        detail::allocate_results<DeviceArray>(jobs_.size(), batch_, plan_.layout.actions);
+    const auto arrays = detail::allocate_results<DeviceArray>(jobs_.size(), batch_, plan_.actions);
     launch(stream, detail::pointers_to(arrays));
     wait();
     return detail::convert_results<Results>(arrays,
@@ -70,35 +60,12 @@ class DevicePomcp : public DeviceWork {
   }
 
  private:
-  static constexpr int usual_block_size = 64;
-
-  /// More than this many threads on a multiprocessor push one another's trees out of the cache.
-  static constexpr std::size_t most_threads = 384;
-
-  /// Searches that share a warp wait for one another, so a small batch is spread over many warps.
-  [[nodiscard]] detail::Workspaces place_workspaces(std::size_t memory_limit) const {
-    const std::size_t episodes = jobs_.size() * batch_.episodes;
-    const std::size_t threads =
-        std::min(static_cast<std::size_t>(resident_blocks(kernel_, block_size())) * block_size(),
-                 most_threads * device_attribute(cudaDevAttrMultiProcessorCount));
-    const std::size_t count = detail::workspaces_that_fit(
-        std::min(episodes, threads), plan_.layout.words * sizeof(std::uint32_t), memory_limit);
-    const std::size_t warps = threads / detail::warp_threads;
-    return {.words = nullptr,
-            .next = next_.data(),
-            .episodes = static_cast<std::uint32_t>(episodes),
-            .count = static_cast<std::uint32_t>(count),
-            .per_warp = static_cast<std::uint32_t>(detail::divide_up<std::size_t>(count, warps))};
-  }
+  static constexpr int usual_block_size = 128;
 
   detail::Plan plan_;
   Batch batch_;
-  const void* kernel_;
   DeviceArray<Job<Model>> jobs_;
-  DeviceArray<float> root_logs_;
-  DeviceArray<std::uint32_t> next_;
-  detail::Workspaces places_;
-  DeviceArray<std::uint32_t> workspaces_;
+  detail::PomcpLaunches launches_;
 };
 
 }  // namespace twinbench::pomdp

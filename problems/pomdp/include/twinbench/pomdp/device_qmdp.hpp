@@ -47,13 +47,13 @@ class DeviceQmdp : public DeviceWork {
     detail::validate(detail::outline_of(model_), {}, episodes_, returns.size());
     check_cuda(cudaMemsetAsync(scratch_.data(), 0, scratch_.span().size_bytes(), cuda_stream()),
                "clearing the beliefs");
-    const detail::RolloutCall call{
-        {}, episodes_, stream, returns.empty() ? nullptr : returns.data()};
+    detail::RolloutCall call{{}, episodes_, stream, returns.empty() ? nullptr : returns.data()};
     double* scratch = scratch_.data();
     Totals* partial = sum_.partial();
-    detail::KernelLaunch{detail::qmdp_kernel(), blocks_, block_size()}.queue(
-        // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
-        cuda_stream(), {&model_, &view_, &call, &scratch, &partial});
+    detail::queue_in_parts({detail::qmdp_kernel(), blocks_, block_size()}, cuda_stream(), call,
+                           transitions_.size(),
+                           // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
+                           {&model_, &view_, &call, &scratch, &partial});
     sum_.add_into(totals, cuda_stream());
   }
 

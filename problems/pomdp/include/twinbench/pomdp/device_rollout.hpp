@@ -27,13 +27,12 @@ class DeviceRollout : public DeviceWork {
               std::span<float> returns = {}) const {
     detail::validate(detail::outline_of(model), policy, episodes_, returns.size());
     const bool blind = policy.graph == nullptr;
-    const detail::RolloutCall call{policy, episodes_, stream,
-                                   returns.empty() ? nullptr : returns.data()};
+    detail::RolloutCall call{policy, episodes_, stream, returns.empty() ? nullptr : returns.data()};
     Totals* partial = sum_.partial();
-    detail::KernelLaunch{blind ? kernels_.roll_out_blind : kernels_.roll_out_graph,
-                         blind ? blind_blocks_ : graph_blocks_, block_size()}
-        // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
-        .queue(cuda_stream(), {&model, &call, &partial});
+    const detail::KernelLaunch launch{blind ? kernels_.roll_out_blind : kernels_.roll_out_graph,
+                                      blind ? blind_blocks_ : graph_blocks_, block_size()};
+    // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
+    detail::queue_in_parts(launch, cuda_stream(), call, 1, {&model, &call, &partial});
     sum_.add_into(totals, cuda_stream());
   }
 
@@ -50,8 +49,10 @@ class DeviceRollout : public DeviceWork {
   /// A few times as many as the GPU holds, so that it can even out episodes of unequal length.
   [[nodiscard]] std::size_t blocks_for(const void* kernel) const {
     constexpr std::size_t waves = 8;
-    return std::min<std::size_t>(detail::divide_up<std::size_t>(episodes_.count, block_size()),
-                                 waves * resident_blocks(kernel, block_size()));
+    constexpr int long_horizon = 2048;  // at which one wave is enough for a launch
+    const std::size_t resident = resident_blocks(kernel, block_size());
+    return std::min(detail::divide_up<std::size_t>(episodes_.count, block_size()),
+                    episodes_.horizon < long_horizon ? waves * resident : resident);
   }
 
   detail::Kernels::Cuda kernels_;

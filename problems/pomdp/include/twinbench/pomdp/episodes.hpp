@@ -10,7 +10,7 @@ namespace twinbench::pomdp {
 
 struct Episodes {
   static constexpr std::uint32_t max_count = 1U << 31;
-  static constexpr int max_horizon = 1 << 16;  ///< a return is summed in float
+  static constexpr int max_horizon = 1 << 16;
 
   std::uint32_t count = 1;
   int horizon = 100;  ///< the most steps in an episode

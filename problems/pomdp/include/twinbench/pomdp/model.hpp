@@ -18,10 +18,33 @@
 //  - `static constexpr int words_per_step = 1` quarters the cost of the random numbers of a model
 //    whose steps draw one word. Any model may draw any number.
 //
+// POMCP plays far better with knowledge. It uses any of these that a model has. They may read the
+// parts of a state that the agent knows, such as its place, and are never given the world's own.
+//
+//  - `struct Summary` is what the agent keeps of its history, and starts as `Summary{}`. After each
+//    step, `void remember(Summary&, const State&, std::uint32_t action, std::uint32_t observation)
+//    const` brings it up to date. The members below take `const Summary&` after the state, or leave
+//    it out.
+//  - `std::uint32_t preferred_actions(const State&) const` gives a bit for each action worth
+//    trying, for a model of at most 32. Where none of them is legal, all legal ones are tried.
+//  - `std::uint32_t rollout_action(const State&, std::uint32_t word) const` chooses beyond the
+//    tree, with a random word if it likes. Without it, a preferred action is drawn.
+//  - `float leaf_value(const State&) const` is what is still to be earned where a simulation stops
+//    at its depth.
+//
+// A belief is updated by rejection, unless the model has one of these:
+//
+//  - `float likelihood(const State&, std::uint32_t action, std::uint32_t observation) const` is the
+//    chance of the observation once the action has led to that state, or a multiple of it.
+//  - `struct Belief` is the exact belief, with the members `Belief prior() const`, `void
+//    update(Belief&, std::uint32_t action, std::uint32_t observation) const` and `State draw(const
+//    Belief&, Random<>&) const`.
+//
 // A model is vectorised if `State` is a template over a lane type `Word` with only `Word` and
-// `RealOf<Word>` members, and its functions are templates too. They then use `select` in place of
-// branches, and draw the same number of words in every lane. Lanes go on stepping after their
-// episode has ended: the outcome is ignored, but look-ups must stay within their tables.
+// `RealOf<Word>` members, as is any `Summary`, and its functions of those are templates too. They
+// then use `select` in place of branches, and draw the same number of words in every lane. Lanes go
+// on stepping after their episode has ended: the outcome is ignored, but look-ups must stay within
+// their tables.
 #pragma once
 
 #include <twinbench/common/random.hpp>

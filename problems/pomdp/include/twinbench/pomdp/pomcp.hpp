@@ -16,25 +16,30 @@ namespace detail {
 /// The threads of a batch, and their workspaces.
 class BatchThreads {
  public:
-  BatchThreads(Plan plan, const Batch& batch, std::size_t jobs, const Kernels::Cpu& kernels,
-               int threads);
+  BatchThreads(Plan plan, const Batch& batch, const Kernels::Cpu& kernels, int threads);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
 
-  void run(const void* jobs, std::size_t job_bytes, RandomStream stream,
-           const ResultPointers& results);
+  /// Gives the number of episodes that lost their belief.
+  std::uint32_t run(const void* jobs, std::size_t job_bytes, RandomStream stream,
+                    const ResultPointers& results);
 
  private:
   struct Free {
     void operator()(std::uint32_t* words) const;
   };
 
+  void play_alone(const void* jobs, std::size_t job_bytes, const PomcpCall& call);
+  void play_together(const void* jobs, const PomcpCall& call);
+
   Plan plan_;
   Batch batch_;
   Kernels::Cpu kernels_;
   std::vector<std::uint32_t> next_;  // for each job, the first episode that no thread has taken
   std::size_t threads_;
-  std::size_t players_;  // for each thread
+  std::size_t players_ = 0;  // for each thread
+  std::size_t teams_ = 0;
+  std::size_t team_threads_ = 0;  // in all
   std::unique_ptr<std::uint32_t, Free> workspaces_;
 };
 
@@ -48,7 +53,7 @@ class Pomcp {
   Pomcp(std::vector<Job<Model>> jobs, const Batch& batch, const CpuOptions& options = {})
       : jobs_(std::move(jobs)),
         batch_(batch),
-        threads_(detail::plan_for<Model>(jobs_, batch), batch, jobs_.size(),
+        threads_(detail::plan_for<Model>(jobs_, batch), batch,
                  detail::cpu_kernels<detail::Kernels, Model>(options.instruction_set),
                  options.threads) {}
 
@@ -62,13 +67,14 @@ class Pomcp {
     return fits;
   }
 
-  void run(RandomStream stream, const ResultPointers& results) {
-    threads_.run(jobs_.data(), sizeof(Job<Model>), stream, results);
+  /// Gives the number of episodes that lost their belief.
+  std::uint32_t run(RandomStream stream, const ResultPointers& results) {
+    return threads_.run(jobs_.data(), sizeof(Job<Model>), stream, results);
   }
 
   [[nodiscard]] Results run(RandomStream stream) {
-    Results results = detail::allocate_results<detail::Vector>(jobs_.size(), batch_,
-                                                               threads_.plan().layout.actions);
+    Results results =
+        detail::allocate_results<detail::Vector>(jobs_.size(), batch_, threads_.plan().actions);
     run(stream, detail::pointers_to(results));
     return results;
   }

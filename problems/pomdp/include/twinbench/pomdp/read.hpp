@@ -5,6 +5,7 @@
 #include <twinbench/pomdp/policy.hpp>
 #include <twinbench/pomdp/sparse_model.hpp>
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -19,10 +20,12 @@ class ReadError : public std::runtime_error {
 };
 
 /// Reads a .pomdp file. Distributions that sum to within 1e-5 of 1 are renormalised.
-SparseModel read_pomdp(const std::string& path);
+/// `discount` serves only where the file has none.
+SparseModel read_pomdp(const std::string& path, std::optional<double> discount = {});
 
 /// The same for a file's text. `name` is for errors.
-SparseModel parse_pomdp(std::string_view text, const std::string& name = "text");
+SparseModel parse_pomdp(std::string_view text, const std::string& name = "text",
+                        std::optional<double> discount = {});
 
 /// A .pg file: for each node its number, its action, and the next node for each observation.
 struct PolicyGraph {

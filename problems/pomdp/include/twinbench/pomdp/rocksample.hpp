@@ -32,6 +32,9 @@ struct RockSampleParameters {
 /// RockSample(11,11).
 RockSampleParameters rocksample_11_11();
 
+/// A RockSample(15,15). The papers each draw their own layout, so its returns are not theirs.
+RockSampleParameters rocksample_15_15();
+
 class RockSample {
  public:
   static constexpr int max_size = 15;
@@ -56,6 +59,22 @@ class RockSample {
     Word cell;  ///< column + 16 y, where the columns are x moved so that the exit is in the last
     Word good;
     Word uncollected;
+  };
+
+  /// The rocks with more good readings than bad, those with more bad, and those where two more
+  /// agree or one was taken on the spot.
+  template <class Word>
+  struct Summary {
+    Word good;
+    Word bad;
+    Word sure;
+  };
+
+  /// The rocks are independent, whatever has been seen.
+  struct Belief {
+    State<std::uint32_t> known;
+    double good[32];  ///< by the action that checks it
+    Chance chances[32];
   };
 
   /// Throws `std::invalid_argument` for a parameter out of range, or two rocks in one cell.
@@ -100,6 +119,89 @@ class RockSample {
            state.uncollected;
   }
 
+  [[nodiscard]] TWINBENCH_INLINE Belief prior() const {
+    Belief belief{{start_, 0, rocks_}, {}, {}};
+    for (int check = first_check; check < actions; ++check) {
+      belief.good[check] = good_.threshold * 0x1p-31;
+      belief.chances[check] = good_;
+    }
+    return belief;
+  }
+
+  TWINBENCH_INLINE void update(Belief& belief, std::uint32_t action,
+                               std::uint32_t observation) const {
+    if (action >= first_check) {
+      const double right = sensor_at(belief.known.cell, action) * 0x1p-31;
+      const double if_good = observation == looks_good ? right : 1 - right;
+      const double mass = belief.good[action] * if_good;
+      const double total = mass + (1 - belief.good[action]) * (1 - if_good);
+      belief.good[action] = total > 0 ? mass / total : if_good;
+      belief.chances[action] = belief.good[action];
+    } else {
+      Random<> unused(0, {}, {}, 1);
+      step(belief.known, action, unused);
+    }
+  }
+
+  template <class Word>
+  TWINBENCH_INLINE State<Word> draw(const Belief& belief, Random<Word>& random) const {
+    Word good{};
+    for (int check = first_check; check < actions; ++check) {
+      good |= select(random.chance(belief.chances[check]), words<Word>(1U << check), Word{});
+    }
+    return {words<Word>(belief.known.cell), good & belief.known.uncollected,
+            words<Word>(belief.known.uncollected)};
+  }
+
+  template <class Word>
+  TWINBENCH_INLINE void remember(Summary<Word>& summary, const State<Word>& state, Word action,
+                                 Word observation) const {
+    const Word rock = words<Word>(1) << action;
+    const Word good = select(observation == looks_good, rock, Word{});
+    const Word bad = select(observation == looks_bad, rock, Word{});
+    const Word exact = (good | bad) & lookup(cells_, state.cell);
+    summary.sure |= (good & summary.good) | (bad & summary.bad) | exact;
+    summary = {(summary.good & ~bad) | (good & (exact | ~summary.bad)),
+               (summary.bad & ~good) | (bad & (exact | ~summary.good)), summary.sure};
+  }
+
+  /// Sampling a rock that reads good, checking the tour's next rock while it is in doubt, and
+  /// moving toward that, toward the one after it, or east. A wider choice plays worse, since the
+  /// returns of actions that are nearly as good differ by less than their noise.
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE Word preferred_actions(const State<Word>& state,
+                                                        const Summary<Word>& summary) const {
+    const Word wanted = state.uncollected & ~summary.bad;
+    const Word here = lookup(cells_, state.cell) & wanted;
+    const Word first = next_rock(wanted, here);
+    const Word both = first | next_rock(wanted & ~first, Word{});
+    Word preferred =
+        select(can_read(state.cell, first), first & ~summary.sure, Word{}) | 1U << east;
+    TWINBENCH_UNROLL
+    for (std::uint32_t move = north; move < sample; ++move) {
+      preferred |= select(lies_beyond(move, state.cell, both), words<Word>(1U << move), Word{});
+    }
+    return select((here & summary.good) != 0, (here & ~summary.sure) | 1U << sample, preferred) &
+           trusted_;
+  }
+
+  /// Follows the tour. It checks the next rock, goes there if that reads good, and samples it.
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE Word rollout_action(const State<Word>& state,
+                                                     const Summary<Word>& summary,
+                                                     Word /*word*/) const {
+    const Word wanted = state.uncollected & ~summary.bad & trusted_;
+    const Word next = next_rock(wanted, lookup(cells_, state.cell) & wanted);
+    Word action = words<Word>(sample);
+    TWINBENCH_UNROLL
+    for (std::uint32_t move = north; move < sample; ++move) {
+      action = select(lies_beyond(move, state.cell, next), words<Word>(move), action);
+    }
+    action =
+        select((next & summary.good) == 0 && can_read(state.cell, next), check_of(next), action);
+    return select(next == 0, words<Word>(east), action);
+  }
+
   int actions;
   float discount;
 
@@ -113,13 +215,49 @@ class RockSample {
     return maximum(first, second) - minimum(first, second);
   }
 
+  /// The rock that is `here`, or else the first of `rocks` in the tour.
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE Word next_rock(Word rocks, Word here) const {
+    TWINBENCH_UNROLL
+    for (const std::uint32_t earlier : tour_) {
+      rocks = select((rocks & earlier) != 0, rocks & earlier, rocks);
+    }
+    return select(here != 0, here, rocks);
+  }
+
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE MaskOf<Word> lies_beyond(std::uint32_t move, Word cell,
+                                                          Word rocks) const {
+    return (lookup(beyond_[move], move % 2 == 0 ? cell >> 4 : cell & 15) & rocks) != 0;
+  }
+
+  /// The place of a lone bit is the exponent of its float.
+  template <class Word>
+  TWINBENCH_INLINE static Word check_of(Word rock) {
+    return ((cast_bits<Word>(convert<RealOf<Word>>(cast_bits<BitsOf<RealOf<Word>>>(rock))) >> 23) +
+            1) &
+           31;
+  }
+
+  /// Whether it is near enough for one reading to be believed.
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE MaskOf<Word> can_read(Word cell, Word rock) const {
+    constexpr Chance enough = 0.9;
+    return sensor_at(cell, check_of(rock)) >= enough.threshold;
+  }
+
+  /// The threshold of a right check.
+  template <class Word>
+  [[nodiscard]] TWINBENCH_INLINE Word sensor_at(Word cell, Word action) const {
+    const Word rock = lookup(checked_cells_, action);
+    return lookup(sensor_, distance(rock & 0x0F, cell & 0x0F) | distance(rock & 0xF0, cell & 0xF0));
+  }
+
   template <class Word>
   [[nodiscard]] TWINBENCH_INLINE Word observe(const State<Word>& state, Word action, Word chosen,
                                               Word word) const {
-    const Word rock = lookup(checked_cells_, action);
-    const Word offset =
-        distance(rock & 0x0F, state.cell & 0x0F) | distance(rock & 0xF0, state.cell & 0xF0);
-    const Word seems = select(happens(word, lookup(sensor_, offset)), state.good, ~state.good);
+    const Word seems =
+        select(happens(word, sensor_at(state.cell, action)), state.good, ~state.good);
     const Word look =
         select((seems & chosen) != 0, words<Word>(looks_good), words<Word>(looks_bad));
     return select(action >= first_check, look, words<Word>(nothing));
@@ -127,6 +265,7 @@ class RockSample {
 
   std::uint32_t start_;
   std::uint32_t rocks_ = 0;
+  std::uint32_t trusted_ = 0;  // all ones, unless the rewards are so odd that the tour is no guide
   Chance good_;
   float good_reward_;
   float bad_reward_;
@@ -135,6 +274,9 @@ class RockSample {
   std::uint32_t cells_[256]{};         // the local actions that work there, and its rock
   std::uint32_t sensor_[256]{};        // the threshold of a right check, by |dx| + 16 |dy|
   std::uint32_t checked_cells_[32]{};  // by action
+  std::uint32_t beyond_[4][16]{};      // the rocks in each move's direction, by row or column
+  std::uint32_t
+      tour_[5]{};  // for each binary digit of a place in the tour, from the first, the rocks with 0
 };
 
 }  // namespace twinbench::pomdp

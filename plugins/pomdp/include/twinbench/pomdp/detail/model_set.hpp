@@ -22,13 +22,22 @@ namespace twinbench::pomdp::detail {
 /// What is known of the model at one value of a point. It lasts as long as the step that asked.
 struct Facts {
   Outline outline{};
-  int observations = 0;  // or 0, if that is not known
+  std::uint32_t first_preferred = ~0U;  // the actions that an informed first move may try
+  int observations = 0;                 // or 0, if that is not known
   std::vector<std::string> action_names{};
   double exploration = 1;
   std::function<SparseModel()> tabulate{};  // empty where there are no matrices
   std::optional<TigerParameters> tiger{};
   std::optional<RockSampleParameters> rocksample{};
 };
+
+template <class Model>
+std::uint32_t first_preferred(const Model& model) {
+  Random<> random(0, {});
+  return Listed<Model> && model.actions >= 1 && model.actions <= 32
+             ? Knowledge<Model, std::uint32_t>(model, {}).allowed(model.start(random), {})
+             : ~0U;
+}
 
 /// The models that a problem runs.
 struct ModelSet {
@@ -64,6 +73,10 @@ Batch batch_of(const sdk::Arguments& point);
 Search search_of(const Values& values, const Facts& facts);
 
 ResultPointers outputs_of(const sdk::Call& call);
+
+/// Makes the call unconverged if there are any such episodes.
+void report_lost(std::size_t episodes, const sdk::Call& call);
+
 void copy_to_outputs(const Results& results, const sdk::Call& call);
 
 }  // namespace twinbench::pomdp::detail

@@ -77,14 +77,18 @@ Run pomcp_runner(const Start& setup, Backend backend, const Make& make,
           });
         },
         take_jobs);
-    return [device](const sdk::Call& call) { device->launch({call.seed()}, outputs_of(call)); };
+    return [device](const sdk::Call& call) {
+      report_lost(device->launch({call.seed()}, outputs_of(call)), call);
+    };
   }
 #endif
   if (backend == Backend::cpu) {
     const auto solver = setup.keep(
         [&] { return std::make_shared<Pomcp<Model>>(jobs, batch, plugins::cpu_options(setup)); },
         take_jobs);
-    return [solver](const sdk::Call& call) { solver->run({call.seed()}, outputs_of(call)); };
+    return [solver](const sdk::Call& call) {
+      report_lost(solver->run({call.seed()}, outputs_of(call)), call);
+    };
   }
   return [jobs, batch](const sdk::Call& call) {
     copy_to_outputs(reference_pomcp(jobs, batch, {call.seed()}), call);

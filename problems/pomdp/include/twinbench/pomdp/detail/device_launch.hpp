@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <twinbench/pomdp/detail/play.hpp>
+#include <twinbench/pomdp/detail/workspace.hpp>
 
 namespace twinbench::pomdp::detail {
 
@@ -18,10 +20,14 @@ inline constexpr int warp_threads = 32;
 /// The memory of the episodes that a POMCP kernel plays at once, and which threads play them.
 struct Workspaces {
   std::uint32_t* words;
-  std::uint32_t* next;  // the first episode that no thread has taken
-  std::uint32_t episodes;
+  EpisodeQueue queue;
+  std::uint32_t* unfinished;  // set if another launch must follow
+  std::uint32_t* arrived;     // a count for each team's barrier, a line apart
+  long long cycles;           // after which a launch winds up
   std::uint32_t count;
-  std::uint32_t per_warp;
+  std::uint32_t per_warp;     // where a thread has one
+  std::uint32_t blocks_each;  // where a team has one
+  bool resumes;
 };
 
 /// Gives `options`, or throws `std::invalid_argument` unless a block is a whole number of warps.
@@ -47,6 +53,21 @@ inline std::size_t workspaces_that_fit(std::size_t wanted, std::size_t bytes, st
                                 " may be used");
   }
   return std::min(wanted, usable / bytes);
+}
+
+/// Queues rollouts in parts of about 2^32 steps, or of one episode for each thread, since a
+/// desktop's watchdog ends a kernel that runs for seconds. `arguments` point to `call` too.
+inline void queue_in_parts(const KernelLaunch& launch, cudaStream_t stream, RolloutCall& call,
+                           std::size_t step_cost, std::initializer_list<const void*> arguments) {
+  const std::size_t threads = launch.blocks * launch.block_size;
+  const std::size_t part =
+      threads * std::max<std::size_t>(
+                    (std::size_t{1} << 32) / step_cost / call.episodes.horizon / threads, 1);
+  for (call.begin = 0; call.begin < call.episodes.count; call.begin = call.end) {
+    call.end =
+        static_cast<std::uint32_t>(std::min<std::size_t>(call.begin + part, call.episodes.count));
+    launch.queue(stream, arguments);
+  }
 }
 
 /// Room for the totals of every 32 episodes, and the launches that add them up.

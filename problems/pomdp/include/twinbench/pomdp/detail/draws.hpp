@@ -12,7 +12,15 @@ namespace twinbench::pomdp::detail {
 
 using twinbench::detail::lean_philox;
 
-enum class Purpose : std::uint8_t { world_start, world, first_belief, belief, tree, rollout };
+enum class Purpose : std::uint8_t {
+  world_start,
+  world,
+  first_belief,
+  belief,
+  tree,
+  rollout,
+  shared
+};
 
 template <class Word>
 TWINBENCH_INLINE PhiloxBlock<Word> counter(RandomStream stream, Purpose purpose, Word episode,
@@ -22,8 +30,9 @@ TWINBENCH_INLINE PhiloxBlock<Word> counter(RandomStream stream, Purpose purpose,
 }
 
 /// The position of a simulation's first step.
-TWINBENCH_INLINE std::uint32_t simulation_position(int simulation) {
-  return static_cast<std::uint32_t>(simulation) << 10;
+template <class Word>
+TWINBENCH_INLINE Word simulation_position(Word simulation) {
+  return simulation << 10;
 }
 
 /// The steps that share a block of words.
@@ -99,6 +108,17 @@ TWINBENCH_INLINE Word legal_actions(const Model& model, const StateOf<Model, Wor
   }
 }
 
+/// Whether the action's observation is only noise.
+template <class Model>
+TWINBENCH_INLINE bool is_blind([[maybe_unused]] const Model& model,
+                               [[maybe_unused]] std::uint32_t action) {
+  if constexpr (requires { model.blind_actions; }) {
+    return action < 32 && (model.blind_actions >> action & 1) != 0;
+  } else {
+    return false;
+  }
+}
+
 /// An observation as POMCP takes it: 0 if it is only noise.
 template <class Word, class Model>
 TWINBENCH_INLINE Word evidence(const Model& model, Word action, Word observation) {
@@ -110,24 +130,18 @@ TWINBENCH_INLINE Word evidence(const Model& model, Word action, Word observation
   }
 }
 
-/// The action that POMCP takes beyond its tree.
-template <class Word, class Model>
-TWINBENCH_INLINE Word rollout_action(const Model& model, const StateOf<Model, Word>& state,
-                                     int fixed_action, Word word) {
-  if (fixed_action >= 0) {
-    return words<Word>(static_cast<std::uint32_t>(fixed_action));
-  }
-  if constexpr (ListsActions<Model>) {
-    return random_bit(legal_actions<Word>(model, state), word);
-  } else {
-    return multiply_wide(word, static_cast<std::uint32_t>(model.actions)).high;
-  }
-}
-
 /// The weight of the next step's reward. Adding and subtracting changes only one below 2^-35, and
 /// keeps it from becoming subnormal, and so slow.
 TWINBENCH_INLINE float next_weight(float weight, float discount) {
   return weight * discount + 0x1p-60F - 0x1p-60F;
+}
+
+/// A discount as the decimal that it was rounded from, if seven places give it back. Over thousands
+/// of steps the difference would show in a return's fifth digit.
+TWINBENCH_INLINE double exact_discount(float discount) {
+  constexpr double places = 1e7;
+  const double decimal = static_cast<std::int32_t>(discount * places + 0.5) / places;
+  return static_cast<float>(decimal) == discount ? decimal : discount;
 }
 
 }  // namespace twinbench::pomdp::detail

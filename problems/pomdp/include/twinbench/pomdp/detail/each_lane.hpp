@@ -50,6 +50,14 @@ TWINBENCH_INLINE std::uint32_t first_bit(std::uint32_t bits) {
 #endif
 }
 
+TWINBENCH_INLINE std::uint32_t count_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
 /// A set of lanes is a bit for each.
 TWINBENCH_INLINE std::uint32_t lanes_where(bool condition) {
   return condition ? 1 : 0;
@@ -83,18 +91,19 @@ struct EachLane {
 template <class Model>
 inline constexpr std::uint32_t state_words = (sizeof(StateOf<Model>) + 3) / 4;
 
-/// A state as words, so that it can be stored and taken apart without knowing its members.
-template <class Model, class Word>
-struct PackedState {
-  using State = StateOf<Model, Word>;
+/// A state or a summary as words, so that it can be stored and taken apart without knowing its
+/// members.
+template <class State, class Word>
+struct Packed {
   static_assert(std::is_trivially_copyable_v<State>, "a state must be copyable as bytes");
-  static_assert(width<Word> == 1 || sizeof(State) == state_words<Model> * sizeof(Word),
+  static_assert(width<Word> == 1 || sizeof(State) % sizeof(Word) == 0,
                 "each member of a state over lanes must be a Word or a RealOf<Word>");
+  static constexpr std::uint32_t size = (sizeof(State) + sizeof(Word) - 1) / sizeof(Word);
 
-  Word parts[state_words<Model>]{};
+  Word parts[size]{};
 
-  TWINBENCH_INLINE static PackedState of(const State& state) {
-    PackedState packed;
+  TWINBENCH_INLINE static Packed of(const State& state) {
+    Packed packed;
     __builtin_memcpy(packed.parts, &state, sizeof state);
     return packed;
   }
@@ -106,22 +115,31 @@ struct PackedState {
   }
 
   TWINBENCH_INLINE void load(int lane, const std::uint32_t* source) {
-    for (std::uint32_t part = 0; part < state_words<Model>; ++part) {
+    for (std::uint32_t part = 0; part < size; ++part) {
       set_lane(parts[part], lane, source[part]);
     }
   }
 
+  TWINBENCH_INLINE void gather(const std::uint32_t* all, Word index) {
+    for (std::uint32_t part = 0; part < size; ++part) {
+      parts[part] = lookup(all + part, index * size);
+    }
+  }
+
   TWINBENCH_INLINE void store(int lane, std::uint32_t* target) const {
-    for (std::uint32_t part = 0; part < state_words<Model>; ++part) {
+    for (std::uint32_t part = 0; part < size; ++part) {
       target[part] = get_lane(parts[part], lane);
     }
   }
 
-  TWINBENCH_INLINE void take(MaskOf<Word> where, const PackedState& other) {
-    for (std::uint32_t part = 0; part < state_words<Model>; ++part) {
+  TWINBENCH_INLINE void take(MaskOf<Word> where, const Packed& other) {
+    for (std::uint32_t part = 0; part < size; ++part) {
       parts[part] = select(where, other.parts[part], parts[part]);
     }
   }
 };
+
+template <class Model, class Word = std::uint32_t>
+using PackedState = Packed<StateOf<Model, Word>, Word>;
 
 }  // namespace twinbench::pomdp::detail

@@ -5,18 +5,13 @@
 // of its 32. A block shares a copy of a large model. `add_totals` then sums in a fixed order.
 //
 //   totals  | episodes 0 to 31 | episodes 32 to 63 | ... |  ->  sums of 1,024  ->  ...  ->  one sum
-//
-// In POMCP, a thread owns a workspace in the GPU's memory, and plays whole episodes in it, taking
-// each from a common counter. A warp's threads meet before every move. Blocks share nothing.
-//
-//   a workspace  | the tree's nodes | the path of one simulation | belief | next belief |
 #pragma once
 
 #include <twinbench/common/detail/compile_model.hpp>
 #include <twinbench/common/detail/warp.cuh>
 #include <twinbench/pomdp/detail/device_launch.hpp>
+#include <twinbench/pomdp/detail/device_pomcp.cuh>
 #include <twinbench/pomdp/detail/kernels.hpp>
-#include <twinbench/pomdp/detail/searches.hpp>
 
 namespace twinbench::pomdp::detail {
 namespace {
@@ -55,8 +50,8 @@ template <class Model, class NewAgent>
 __device__ __forceinline__ void play_episodes(const Model& model, const RolloutCall& call,
                                               Totals* partial, const NewAgent& new_agent) {
   const std::uint32_t lane = threadIdx.x % warp_threads;
-  for (std::uint32_t episode = blockIdx.x * blockDim.x + threadIdx.x;
-       episode - lane < call.episodes.count; episode += gridDim.x * blockDim.x) {
+  for (std::uint32_t episode = call.begin + blockIdx.x * blockDim.x + threadIdx.x;
+       episode - lane < call.end; episode += gridDim.x * blockDim.x) {
     Totals totals;
     if (episode < call.episodes.count) {
       const Played<std::uint32_t> played =
@@ -100,45 +95,13 @@ __global__ void add_totals(const Totals* terms, std::uint32_t count, Totals* sum
   }
 }
 
-/// Each thread with a workspace plays one episode after another, until there are none left.
-template <class Model>
-__global__ void play_batch(const Job<Model>* __restrict__ jobs,
-                           const __grid_constant__ PomcpCall call, const Workspaces workspaces) {
-  const std::uint32_t thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const std::uint32_t lane = thread % warp_threads;
-  const std::uint32_t place = thread / warp_threads * workspaces.per_warp + lane;
-  bool more = lane < workspaces.per_warp && place < workspaces.count;
-  Player<Model, std::uint32_t> player(workspaces.words + (more ? place : 0) * call.layout.words,
-                                      call.layout);
-  const Job<Model>* job = jobs;
-  bool busy = false;
-  while (true) {
-    if (more && !busy) {
-      const std::uint32_t index = atomicAdd(workspaces.next, 1);
-      more = index < workspaces.episodes;
-      if (more) {
-        job = jobs + index / call.batch.episodes;
-        player.begin(*job, call, index / call.batch.episodes, index % call.batch.episodes);
-        busy = true;
-      }
-    }
-    // The warp meets here before every move, so a new episode searches in step with the others.
-    if (!__any_sync(whole_warp, busy)) {
-      return;
-    }
-    if (busy) {
-      Searches<Model, std::uint32_t>(*job, call, &player, 1).run();
-      busy = player.act(*job, call);
-    }
-  }
-}
-
 template <class Model>
 Kernels::Cuda make_kernels() {
   return {reinterpret_cast<const void*>(roll_out<Model, BlindAgent<std::uint32_t>>),
           reinterpret_cast<const void*>(roll_out<Model, GraphAgent<std::uint32_t>>),
           reinterpret_cast<const void*>(add_totals),
-          reinterpret_cast<const void*>(play_batch<Model>)};
+          reinterpret_cast<const void*>(play_alone<Model>),
+          reinterpret_cast<const void*>(play_together<Model>)};
 }
 
 }  // namespace

@@ -90,26 +90,38 @@ void play_slice(const void* erased, const PomcpCall& call, const JobSlice& slice
   do {
     // A lane whose episode has ended takes the next at once, so lanes are at different moves.
     for (const int lane : EachLane<Word>{all & ~busy}) {
-      const std::uint32_t episode =
-          more ? __atomic_fetch_add(slice.next, 1, __ATOMIC_RELAXED) : call.batch.episodes;
+      const std::uint32_t episode = more ? take_from(slice.next) : call.batch.episodes;
       more = episode < call.batch.episodes;
       if (more) {
-        players[lane].begin(job, call, slice.job, episode);
+        players[lane].begin(job.model, call, slice.job, episode);
         busy |= 1U << lane;
       }
     }
+    for (const int lane : EachLane<Word>{busy}) {
+      while (!players[lane].belief.is_ready()) {
+        players[lane].think(job, call);
+      }
+    }
     if (busy != 0) {
-      Searches<Model, Word>(job, call, players, busy).run();
+      Searches<Model, Word>(job, call, players, busy).run(job.search.simulations);
     }
     for (const int lane : EachLane<Word>{busy}) {
-      busy &= players[lane].act(job, call) ? ~0U : ~(1U << lane);
+      players[lane].act(job.model, call, players[lane].tree);
+      busy &= players[lane].is_playing ? ~0U : ~(1U << lane);
     }
   } while (more || busy != 0);
 }
 
 template <class Model>
+void play_in_team(const void* jobs, const PomcpCall& call, const EpisodeQueue& queue,
+                  std::uint32_t* workspace, ThreadTeam team) {
+  play_in_groups<Model, WordFor<Model>>(static_cast<const Job<Model>*>(jobs), call, queue,
+                                        workspace, team, false);
+}
+
+template <class Model>
 Kernels::Cpu make_kernels() {
-  return {roll_out_tile<Model>, play_slice<Model>, width<WordFor<Model>>};
+  return {roll_out_tile<Model>, play_slice<Model>, play_in_team<Model>, width<WordFor<Model>>};
 }
 
 }  // namespace

@@ -3,10 +3,10 @@
 
 #include <twinbench/common/detail/compiled_model.hpp>
 #include <twinbench/pomdp/detail/play.hpp>
-#include <twinbench/pomdp/detail/player.hpp>
 
 #include <cstdint>
 #include <span>
+#include <twinbench/pomdp/detail/thread_team.hpp>
 #include <vector>
 
 namespace twinbench::pomdp::detail {
@@ -27,6 +27,8 @@ struct Kernels {
   struct Cpu {
     Totals (*roll_out_tile)(const void* model, const RolloutCall& call, std::uint32_t tile);
     void (*play_slice)(const void* job, const PomcpCall& call, const JobSlice& slice);
+    void (*play_in_team)(const void* jobs, const PomcpCall& call, const EpisodeQueue& queue,
+                         std::uint32_t* workspace, ThreadTeam team);
     std::uint32_t lanes;
   };
 
@@ -34,7 +36,8 @@ struct Kernels {
     const void* roll_out_blind;
     const void* roll_out_graph;
     const void* add_totals;
-    const void* play_batch;
+    const void* play_alone;
+    const void* play_together;
   };
 };
 
@@ -50,12 +53,28 @@ struct Outline {
   float discount;
   bool lists_actions;
   std::uint32_t state_words;
+  bool has_knowledge = false;
+  bool weighs_particles = false;
+  std::size_t belief_words = 0;  // of an exact one
+  std::size_t player_words = 0;
 };
 
 template <class Model>
 Outline outline_of(const Model& model) {
   static_assert(std::is_trivially_copyable_v<Model>, "a model must be copyable as bytes");
-  return {static_cast<int>(model.actions), model.discount, ListsActions<Model>, state_words<Model>};
+  Outline outline{static_cast<int>(model.actions),
+                  model.discount,
+                  Listed<Model>,
+                  state_words<Model>,
+                  HasKnowledge<Model>,
+                  HasLikelihood<Model>};
+  if constexpr (KeepsBelief<Model>) {
+    outline.belief_words = (sizeof(typename Model::Belief) + 3) / 4;
+  } else if constexpr (Tabular<Model>) {
+    outline.belief_words = std::size_t{2} * model.states;
+  }
+  outline.player_words = sizeof(Player<Model, std::uint32_t>) / 4;
+  return outline;
 }
 
 /// Throws `std::invalid_argument`, with the cause, for rollouts that cannot be done.
@@ -64,7 +83,16 @@ void validate(const Outline& model, const Policy& policy, const Episodes& episod
 
 /// What a batch needs before it can run.
 struct Plan {
-  Layout layout;
+  struct Part {
+    Layout layout{};
+    std::vector<std::uint32_t> jobs{};
+
+    bool operator==(const Part&) const = default;
+  };
+
+  std::uint32_t actions;  // the most of any job
+  Part alone;             // the jobs that take one simulation at a time
+  Part together;
   std::vector<float> root_logs;
 
   bool operator==(const Plan&) const = default;

@@ -46,6 +46,29 @@ class GraphAgent {
   std::uint32_t observations_;
 };
 
+/// A long return is summed in spans of this many steps. Within one, a float keeps its digits.
+inline constexpr int span_steps = 128;
+
+/// The weight of the first reward of a span, from the discount itself.
+TWINBENCH_INLINE float span_weight(float discount, int step) {
+  double weight = 1;
+  double power = exact_discount(discount);
+  for (; step > 0; step /= 2, power *= power) {
+    weight = step % 2 == 1 ? weight * power : weight;
+    power = power < 0x1p-100 ? 0 : power;
+  }
+  return weight < 0x1p-84 ? 0 : static_cast<float>(weight);
+}
+
+/// Moves `part` into `whole`, and leaves in it what that addition lost (Knuth's two-sum).
+template <class Real>
+TWINBENCH_INLINE void carry_over(Real& whole, Real& part) {
+  const Real sum = whole + part;
+  const Real taken = sum - whole;
+  part = (whole - (sum - taken)) + (part - taken);
+  whole = sum;
+}
+
 template <class Word>
 struct Played {
   RealOf<Word> total{};
@@ -80,6 +103,7 @@ class Rollouts {
   TWINBENCH_INLINE void observe() { agent_.observe(observation_); }
 
   Played<Word> played;
+  RealOf<Word> earlier{};  // the spans before this one
   MaskOf<Word> live = Word{} == 0;
 
  private:
@@ -113,10 +137,15 @@ TWINBENCH_INLINE void play_together(const Model& model, int horizon, Each&... ea
       (each.choose(step), ...);
       (each.take(model, step, weight), ...);
       if (step + 1 == horizon || !any((each.live || ...))) {
+        ((each.played.total += each.earlier), ...);
         return;
       }
       (each.observe(), ...);
       weight = next_weight(weight, model.discount);
+    }
+    if ((first_step + group) % span_steps == 0) {
+      (carry_over(each.earlier, each.played.total), ...);
+      weight = span_weight(model.discount, first_step + group);
     }
   }
 }
@@ -167,7 +196,9 @@ struct RolloutCall {
   Policy policy;
   Episodes episodes;
   RandomStream stream;
-  float* returns;  // or null
+  float* returns;           // or null
+  std::uint32_t begin = 0;  // the episodes of one launch on the GPU
+  std::uint32_t end = 0;
 };
 
 }  // namespace twinbench::pomdp::detail

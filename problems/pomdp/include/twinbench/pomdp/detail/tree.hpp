@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <twinbench/pomdp/detail/workspace.hpp>
 
 namespace twinbench::pomdp::detail {
 
@@ -30,23 +31,10 @@ TWINBENCH_INLINE Real upper_bound(Real mean, Real visits, float scale) {
   return mean + scale / square_root(visits);
 }
 
-/// Where things lie in the workspace of one search, in words.
-struct Layout {
-  static constexpr std::uint32_t header_words = 5;
-
-  std::uint32_t actions;  // the most of any job
-  std::uint32_t edges;    // within a node
-  std::uint32_t node_words;
-  std::size_t path;
-  std::size_t belief;  // followed by a second, for the update
-  std::size_t belief_words;
-  std::size_t words;  // in all
-
-  bool operator==(const Layout&) const = default;
-};
-
 class Tree {
  public:
+  static constexpr std::uint32_t header_words = 5;
+
   TWINBENCH_INLINE Tree() = default;
 
   TWINBENCH_INLINE Tree(std::uint32_t* workspace, const Layout& layout)
@@ -92,7 +80,7 @@ class Tree {
   TWINBENCH_INLINE bool descend(std::uint32_t action, std::uint32_t observation, float reward,
                                 bool goes_on) {
     path_[level_++] = {node_ + edges_ + 2 * action + (fresh_ ? 1 : 0), reward};
-    std::uint32_t* link = words_ + node_ + Layout::header_words + action;
+    std::uint32_t* link = words_ + node_ + header_words + action;
     if (fresh_) {
       *link = goes_on ? add_node(observation) : 0;
       return false;
