@@ -45,7 +45,7 @@ TWINBENCH_INLINE std::uint32_t play_some(const Model& model, Agent agent, const 
   if constexpr (width<Word> > 1) {
     Rollouts one(model, agent, call.stream, first);
     Rollouts other(model, agent, call.stream, first + width<Word>);
-    play_together(model, call.episodes.horizon, one, other);
+    play_side_by_side(model, call.episodes.horizon, one, other);
     keep(one.played, 0);
     keep(other.played, width<Word>);
     return 2 * width<Word>;

@@ -122,7 +122,7 @@ class Rollouts {
 
 /// Steps all the `Rollouts` until every lane of each has ended.
 template <class Model, class... Each>
-TWINBENCH_INLINE void play_together(const Model& model, int horizon, Each&... each) {
+TWINBENCH_INLINE void play_side_by_side(const Model& model, int horizon, Each&... each) {
   float weight = 1;
   // On the GPU, unrolling the steps that share a block of words removes a branch and many moves.
 #ifdef __CUDA_ARCH__
@@ -154,7 +154,7 @@ template <class Word, class Model, class Agent>
 TWINBENCH_INLINE Played<Word> play(const Model& model, Agent agent, int horizon,
                                    RandomStream stream, Word episode) {
   Rollouts rollouts(model, agent, stream, episode);
-  play_together(model, horizon, rollouts);
+  play_side_by_side(model, horizon, rollouts);
   return rollouts.played;
 }
 
