@@ -74,8 +74,9 @@ class BlockTeam {
       : rank(blockIdx.x % workspaces.blocks_each * blockDim.x + threadIdx.x),
         size(workspaces.blocks_each * blockDim.x),
         blocks_(workspaces.blocks_each),
-        arrived_(workspaces.arrived + blockIdx.x / blocks_ * warp_threads),
-        deadline_(clock64() + workspaces.cycles) {}
+        arrived_(workspaces.arrived + blockIdx.x / blocks_ * warp_threads) {
+    deadline_ = clock64() + workspaces.cycles;  // nvcc leaves an initialiser in the host's code
+  }
 
   [[nodiscard]] __device__ bool leads() const { return rank < warp_threads; }
   [[nodiscard]] __device__ bool is_late() const {
