@@ -1,4 +1,5 @@
-// The results of a case that sweeps a parameter inside one call, with `vary` and `values`.
+// The results of a case that sweeps a parameter inside one call, with `vary` and `values`. Where
+// they are the one column of `parameter_sets`, its problem gives `values` as a metric.
 #pragma once
 
 #include <optional>

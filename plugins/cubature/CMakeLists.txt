@@ -15,7 +15,7 @@ if(TWINBENCH_WITH_CUDA)
   # NVRTC is given the same kernels that nvcc compiles.
   set(kernels "")
   set(detail "${twinbench_SOURCE_DIR}/problems/cubature/include/twinbench/cubature/detail")
-  foreach(header geometry.hpp launches.hpp kernels.cuh)
+  foreach(header change.hpp geometry.hpp launches.hpp kernels.cuh)
     set(path "${detail}/${header}")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
     file(READ "${path}" text)

@@ -10,18 +10,20 @@
 namespace twinbench::cubature_plugin {
 namespace {
 
-using cubature::detail::Source;
-
 Source source(const sdk::Arguments& point, [[maybe_unused]] bool for_device) {
 #ifdef TWINBENCH_WITH_CUDA
   if (for_device && point.has("expression")) {
     const auto kernels = [] {
-      return cubature::detail::Kernels::Cuda{expression::DeviceProgram::launch};
+      return cubature::detail::Kernels::Cuda{expression::DeviceProgram::launch_member};
     };
-    return {{nullptr, kernels}, std::make_shared<expression::DeviceProgram>(program_of(point)), 1};
+    return expression_source(point, {nullptr, kernels},
+                             std::make_shared<expression::DeviceProgram>(program_of(point)));
   }
   if (for_device) {
-    return cubature::detail::source_of(integrand_of(member_of(point)));
+    Source named = source_of(point);
+    static_cast<CompiledModel&>(named) =
+        twinbench::detail::compiled_model<cubature::detail::Kernels, NamedIntegrand>();
+    return named;
   }
 #endif
   return source_of(point);

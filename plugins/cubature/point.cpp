@@ -1,6 +1,9 @@
 #include "point.hpp"
 
+#include <fmt/format.h>
+#include <bit>
 #include <cmath>
+#include <twinbench/plugin_common/detail/parameter_sets.hpp>
 
 namespace twinbench::cubature_plugin {
 namespace {
@@ -49,6 +52,47 @@ void resolve_dimensions(Defaults& defaults) {
   }
 }
 
+/// Whether `vary` or `parameter_sets` sets that one of `p`.
+bool is_varied(const sdk::Arguments& point, int constant) {
+  const std::string name = fmt::format("p{}", constant + 1);
+  const auto sets = plugins::detail::parameter_sets_of(point);
+  return sets ? sets->find(name) != nullptr : point.has("vary") && point.text("vary") == name;
+}
+
+expression::Constants constants_of(const sdk::Arguments& point) {
+  expression::Constants constants{point.has("p") ? point.vector("p") : std::span<const double>()};
+  for (int constant = 0; constant < std::ssize(constants.p); ++constant) {
+    if (is_varied(point, constant)) {
+      constants.varied.push_back(constant);
+    }
+  }
+  return constants;
+}
+
+/// `p` may be left out if a batch sets all that the expression reads.
+void resolve_constants(Defaults& defaults) {
+  const sdk::Arguments point = defaults.arguments();
+  if (point.has("p") &&
+      (!point.has("expression") || std::ssize(point.vector("p")) > expression::max_constants ||
+       !std::ranges::all_of(point.vector("p"), [](double one) { return std::isfinite(one); }))) {
+    throw sdk::InvalidParameter("p", "p is for an expression, and has up to 32 finite numbers");
+  }
+  if (point.has("p") || !point.has("expression")) {
+    return;
+  }
+  int count = 0;
+  for (const expression::Node& node :
+       blaming_expression([&] { return expression::parse(point.text("expression")); })) {
+    if (node.constant >= 0 && !is_varied(point, node.constant)) {
+      return;
+    }
+    count = std::max(count, node.constant + 1);
+  }
+  if (count > 0) {
+    defaults.set("p", std::vector<double>(count));
+  }
+}
+
 void require_finite(const sdk::Arguments& point, const std::string& name) {
   for (const double number : per_axis(point, name, dimensions_of(point))) {
     if (!std::isfinite(number)) {
@@ -82,15 +126,18 @@ void validate_member(const sdk::Arguments& point) {
 }  // namespace
 
 std::vector<sdk::Parameter> integrand_parameters() {
-  return {sdk::choice("integrand", sdk::no_default, {family_names.begin(), family_names.end()},
-                      "a test family; gaussian unless there is an `expression`"),
-          sdk::text("expression", sdk::no_default,
-                    "your own integrand, such as exp(-x1^2) * cos(x2) or prod(x^a)"),
-          sdk::vector("a", sdk::no_default,
-                      "each axis's steepness; by default equal shares of the family's usual sum"),
-          sdk::vector("u", std::vector{0.5}, "each axis's shift"),
-          sdk::real("alpha", sdk::no_default, "the first shape of `beta`; 1").range(1e-3, 1e3),
-          sdk::real("beta", sdk::no_default, "its second shape; 2").range(1e-3, 1e3)};
+  return {
+      sdk::choice("integrand", sdk::no_default, {family_names.begin(), family_names.end()},
+                  "a test family; gaussian unless there is an `expression`"),
+      sdk::text("expression", sdk::no_default,
+                "your own integrand, such as exp(-x1^2) * cos(x2) or prod(x^a)"),
+      sdk::vector("a", sdk::no_default,
+                  "each axis's steepness; by default equal shares of the family's usual sum"),
+      sdk::vector("u", std::vector{0.5}, "each axis's shift"),
+      sdk::vector("p", sdk::no_default, "constants that an expression reads as p1, p2 and so on")
+          .opt_in(),
+      sdk::real("alpha", sdk::no_default, "the first shape of `beta`; 1").range(1e-3, 1e3),
+      sdk::real("beta", sdk::no_default, "its second shape; 2").range(1e-3, 1e3)};
 }
 
 void resolve_integrand(Defaults& defaults) {
@@ -100,6 +147,7 @@ void resolve_integrand(Defaults& defaults) {
     throw sdk::InvalidParameter("expression", "give either integrand or expression, not both");
   }
   resolve_dimensions(defaults);
+  resolve_constants(defaults);
   defaults.set("lower", std::vector{0.0});
   defaults.set("upper", std::vector{1.0});
   double steepness = 1;
@@ -134,26 +182,48 @@ Member member_of(const sdk::Arguments& point) {
 }
 
 expression::Program program_of(const sdk::Arguments& point) {
+  const expression::Constants constants = constants_of(point);
   return blaming_expression([&] {
     return expression::compile(expression::parse(point.text("expression")),
                                per_axis(point, "a", dimensions_of(point)),
-                               per_axis(point, "u", dimensions_of(point)));
+                               per_axis(point, "u", dimensions_of(point)), constants);
   });
 }
 
-cubature::detail::Source source_of(const sdk::Arguments& point) {
-  using cubature::detail::Kernels;
-  if (!point.has("expression")) {
-    return {{cubature::detail::cpu_kernels<Kernels, NamedIntegrand>},
-            std::make_shared<NamedIntegrand>(integrand_of(member_of(point))),
-            1};
-  }
-  const auto interpreters = [](InstructionSet set) {
-    return dispatch(set, [](auto known) {
-      return Kernels::Cpu{expression::interpret_plainly, expression::interpret<known()>};
-    });
+Source expression_source(const sdk::Arguments& point, const CompiledModel& kernels,
+                         std::shared_ptr<const void> program) {
+  struct Members {
+    std::shared_ptr<const void> program;
+    std::vector<double> words;  ///< of each member's header and varied numbers
   };
-  return {{interpreters}, std::make_shared<expression::Program>(program_of(point)), 1};
+  const std::vector<int> varied = constants_of(point).varied;
+  const auto all = std::make_shared<Members>(Members{std::move(program), {}});
+  const auto add = [&](const sdk::Arguments& member) {
+    all->words.push_back(std::bit_cast<double>(expression::MemberHeader{all->program.get()}));
+    for (const int constant : varied) {
+      all->words.push_back(member.vector("p")[constant]);
+    }
+  };
+  const std::size_t members = cubature::detail::batch_size(point);
+  cubature::detail::each_member(point, members, add);
+  return {kernels, {all, all->words.data()}, 1, members, (1 + varied.size()) * sizeof(double)};
+}
+
+Source source_of(const sdk::Arguments& point) {
+  using cubature::detail::Kernels;
+  if (point.has("expression")) {
+    const auto interpreters = [](InstructionSet set) {
+      return dispatch(set, [](auto known) {
+        return Kernels::Cpu{expression::interpret_member_plainly,
+                            expression::interpret_member<known()>};
+      });
+    };
+    return expression_source(point, {interpreters},
+                             std::make_shared<expression::Program>(program_of(point)));
+  }
+  return cubature::detail::source_of<NamedIntegrand>(
+      point, true, [](const sdk::Arguments& member) { return integrand_of(member_of(member)); },
+      {cubature::detail::cpu_kernels<Kernels, NamedIntegrand>});
 }
 
 }  // namespace twinbench::cubature_plugin

@@ -17,7 +17,14 @@ void resolve_integrand(plugins::detail::Defaults& defaults);
 Member member_of(const sdk::Arguments& point);
 expression::Program program_of(const sdk::Arguments& point);
 
+using cubature::detail::Source;
+using CompiledModel = twinbench::detail::CompiledModel<cubature::detail::Kernels>;
+
+/// Its integrands are each an `expression::MemberHeader` that points to `program`.
+Source expression_source(const sdk::Arguments& point, const CompiledModel& kernels,
+                         std::shared_ptr<const void> program);
+
 /// For the CPU.
-cubature::detail::Source source_of(const sdk::Arguments& point);
+Source source_of(const sdk::Arguments& point);
 
 }  // namespace twinbench::cubature_plugin

@@ -1,4 +1,4 @@
-"""The peers in JAX and PyTorch, on the CPU. CuPy has no CPU, so only a GPU tests that peer."""
+"""The Python peers, on the CPU. CuPy has no CPU, so only a GPU tests that peer."""
 
 import os
 import shutil
@@ -12,6 +12,9 @@ from program import ROOT
 JAX = Path(__file__).resolve().parents[2] / "build/jax/bin/python3"
 POISSON = "[{rate: 30, samples: 1e5}, {rate: 1, rate_max: 100, samples: 1e5}]"
 
+INTEGRALS = """[{expression: "if(x1 < 2, exp(-p1 * x1^2), 0) * erf(2)", vary: p1, values: [1, 9]},
+  {expression: "sum(a * x^2) + atan(x1) * p1", a: [1, 2], p: 3, rtol: 1e-8}]"""
+
 
 @pytest.mark.parametrize(
     ("peer", "problem", "points"),
@@ -20,11 +23,13 @@ POISSON = "[{rate: 30, samples: 1e5}, {rate: 1, rate_max: 100, samples: 1e5}]"
         ("jax", "poisson", POISSON),
         ("jax", "particle_filter", "[{model: stochastic_volatility, particles: 4096, steps: 20}]"),
         ("jax", "pomdp_rollout", "[{model: rocksample, episodes: 1e4}]"),
+        ("scipy", "cubature", INTEGRALS),
+        ("quadax", "cubature", INTEGRALS),
         ("jax", "genetic", "[{generations: 20, runs: 8, keep_populations: true}]"),
     ],
 )
 def test_a_peer_passes_the_checks_of_its_problem(twinbench, peer, problem, points):
-    python = JAX if peer == "jax" and JAX.exists() else Path(sys.executable)
+    python = JAX if peer != "torch" and JAX.exists() else Path(sys.executable)
     if subprocess.run([python, "-c", f"import {peer}"], check=False).returncode != 0:
         pytest.skip(f"{peer} is not installed")
     folder = twinbench.folder / "peer"

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include <cmath>
+#include <span>
 #include "base/text.hpp"
 #include "report/batch.hpp"
 #include "report/charts/chart.hpp"
@@ -111,8 +113,28 @@ void add_splits(std::span<const PooledPoint> points, std::vector<Figure>& figure
   }
 }
 
+/// Keeps the lowest and the highest of each run of marks, which look the same as them all.
+std::vector<ChartMark> thinned(const std::vector<ChartMark>& marks) {
+  constexpr std::size_t most_runs = 500;
+  const std::size_t length = marks.size() / most_runs + 1;
+  std::vector<ChartMark> kept;
+  for (std::size_t first = 0; first < marks.size(); first += length) {
+    const auto run = std::span(marks).subspan(first, std::min(length, marks.size() - first));
+    const auto [low, high] =
+        std::ranges::minmax_element(run, {}, [](const ChartMark& mark) { return mark.y.median; });
+    kept.push_back(*std::min(low, high));
+    if (low != high) {
+      kept.push_back(*std::max(low, high));
+    }
+  }
+  return kept;
+}
+
 void add_batches(const PooledPoint& point, std::vector<Figure>& figures) {
-  const auto passed = std::ranges::find(point.cases, Status::passed, &PooledCase::status);
+  auto passed = std::ranges::find(point.cases, Status::passed, &PooledCase::status);
+  if (passed == point.cases.end()) {  // one member that fell short does not spoil the rest
+    passed = std::ranges::find(point.cases, Status::unconverged, &PooledCase::status);
+  }
   const std::optional<Batch> batch =
       passed != point.cases.end() ? batch_of(passed->first()) : std::nullopt;
   if (!batch) {
@@ -123,9 +145,12 @@ void add_batches(const PooledPoint& point, std::vector<Figure>& figures) {
     const auto draw = [&point, &record, batch, name, numbers] {
       ChartLine line{fmt::format("{}, seed {}", case_label(record), record.seed)};
       for (std::size_t index = 0; index < numbers->size(); ++index) {
-        line.marks.push_back({(*batch->values)[index], {(*numbers)[index]}});
+        if (std::isfinite((*numbers)[index])) {
+          line.marks.push_back({(*batch->values)[index], {(*numbers)[index]}});
+        }
       }
       std::ranges::stable_sort(line.marks, {}, &ChartMark::x);
+      line.marks = thinned(line.marks);
       line.marked = line.marks.size() <= 40;
       return draw_chart(
           {name,

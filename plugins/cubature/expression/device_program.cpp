@@ -22,13 +22,25 @@ constexpr const char* kernel_headers =
 #include "kernel_headers.inc"
     ;
 
-/// In the order of `cubature::detail::Kernel`.
-constexpr std::array kernel_names{"rule", "lattice", "block"};
+/// In the order of `cubature::detail::Kernel`. Only a batch has the last two.
+constexpr std::array kernel_names{"rule", "lattice", "block", "member_rule", "rise"};
+constexpr std::size_t kernels_of_one_integral = 3;
+
+constexpr const char* batch_kernels = R"(
+#define BATCH_KERNEL(name, Arguments, body)                    \
+  extern "C" __global__ void __launch_bounds__(kernel_threads) \
+      name(const __grid_constant__ Arguments arguments) { body<Expression>(arguments); }
+BATCH_KERNEL(member_rule, MemberRuleLaunch, apply_rule_to_members)
+BATCH_KERNEL(rise, RiseLaunch, look_for_rises)
+)";
 
 std::string source_of(const Program& program) {
   return std::string(kernel_headers) + R"(
 using namespace twinbench::cubature::detail;
-struct Expression {
+struct Expression {  // laid out as a member is on the host
+  const void* program;
+)" + (program.varied > 0 ? "  double varied[" + std::to_string(program.varied) + "];" : "") +
+         R"(
   static constexpr int components = 1;
   static constexpr int unrolled_dimensions = 0;  // its statements have no loops
   template <class Point>
@@ -38,11 +50,13 @@ struct Expression {
 };
 #define KERNEL(name, Arguments, body)                          \
   extern "C" __global__ void __launch_bounds__(kernel_threads) \
-      name(const __grid_constant__ Arguments arguments) { body(Expression{}, arguments); }
+      name(const __grid_constant__ Arguments arguments, const __grid_constant__ Expression own) { \
+    body(own, arguments);                                      \
+  }
 KERNEL(rule, RuleLaunch, apply_rule)
 KERNEL(lattice, LatticeLaunch, sample_lattice)
 KERNEL(block, Block, evaluate_points)
-)";
+)" + (program.varied > 0 ? batch_kernels : "");
 }
 
 /// Loaded when first needed, so that no round on the CPU pays for it, and never unloaded.
@@ -178,7 +192,8 @@ DeviceProgram::DeviceProgram(const Program& program) {
   check_driver(TWINBENCH_FIND(driver(), cuModuleLoadData)(&module, cubin.image.data()),
                "loading the expression's kernels");
   module_ = {module, TWINBENCH_FIND(driver(), cuModuleUnload)};
-  for (std::size_t index = 0; index < kernels_.size(); ++index) {
+  const std::size_t count = program.varied > 0 ? kernel_names.size() : kernels_of_one_integral;
+  for (std::size_t index = 0; index < count; ++index) {
     CUfunction kernel = nullptr;
     check_driver(
         TWINBENCH_FIND(driver(), cuModuleGetFunction)(&kernel, module, kernel_names[index]),
@@ -188,12 +203,18 @@ DeviceProgram::DeviceProgram(const Program& program) {
 }
 
 void DeviceProgram::launch(const void* self, const cubature::detail::Launch& launch) {
+  const MemberHeader header{self};
+  launch_member(&header, launch);
+}
+
+void DeviceProgram::launch_member(const void* member, const cubature::detail::Launch& launch) {
+  const void* self = static_cast<const MemberHeader*>(member)->program;
   static const auto launch_kernel = TWINBENCH_FIND(driver(), cuLaunchKernel);
   void* kernel = static_cast<const DeviceProgram*>(self)->kernels_[static_cast<int>(launch.kernel)];
-  void* arguments = const_cast<void*>(launch.arguments);
+  std::array arguments{const_cast<void*>(launch.arguments), const_cast<void*>(member)};
   check_driver(launch_kernel(static_cast<CUfunction>(kernel), launch.blocks, 1, 1,
                              cubature::detail::kernel_threads, 1, 1, launch.shared_bytes,
-                             launch.stream, &arguments, nullptr),
+                             launch.stream, arguments.data(), nullptr),
                "launching the expression's kernel");
 }
 

@@ -26,10 +26,12 @@ class DeviceProgram {
 
   /// A `cubature::detail::Launcher`, whose integrand is a `DeviceProgram`.
   static void launch(const void* self, const cubature::detail::Launch& launch);
+  /// One whose integrand is a `MemberHeader` that points to a `DeviceProgram`.
+  static void launch_member(const void* member, const cubature::detail::Launch& launch);
 
  private:
   std::shared_ptr<void> module_;
-  std::array<void*, 3> kernels_{};
+  std::array<void*, 5> kernels_{};
 };
 
 }  // namespace twinbench::expression

@@ -128,6 +128,7 @@ TWINBENCH_INLINE void execute(const Run run) {
 
 template <>
 void interpret_steps<simd::instruction_set>(const Instruction* steps, int count, int slots,
+                                            const double* varied,
                                             const cubature::detail::Block& block) {
   constexpr int room = max_slots * block_multiple;
   alignas(64) double scratch[room];
@@ -136,8 +137,10 @@ void interpret_steps<simd::instruction_set>(const Instruction* steps, int count,
   for (int first = 0; first < block.count; first += length) {
     const int points = minimum(length, block.count - first);
     const auto row_of = [&](const Instruction& source, int argument) -> Row {
-      if (source.operation == Operation::constant) {
-        simd::store(constants[argument], splat<Doubles>(source.number));
+      if (source.operation == Operation::constant || source.operation == Operation::varied) {
+        simd::store(constants[argument],
+                    splat<Doubles>(source.operation == Operation::constant ? source.number
+                                                                           : varied[source.place]));
         return {constants[argument], 0};
       }
       return {source.operation == Operation::coordinate

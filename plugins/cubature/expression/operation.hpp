@@ -10,6 +10,7 @@ namespace twinbench::expression {
 enum class Operation : std::uint8_t {
   constant,
   coordinate,
+  varied,  // a number that each member of a batch has for itself
   add,
   subtract,
   multiply,

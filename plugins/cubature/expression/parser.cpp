@@ -211,11 +211,20 @@ class Parser {
     }
     const std::size_t letter = std::string_view("xaui").find(name.front());
     const std::string_view index = std::string_view(name).substr(1);
+    if (name.front() == 'p' && !index.empty() && std::ranges::all_of(index, is_digit)) {
+      int number = 0;
+      std::from_chars(index.data(), index.data() + index.size(), number);
+      if (number < 1 || number > max_constants) {
+        throw Error(start, "constants are numbered from 1 to 32, so there is no " + name);
+      }
+      return add({.kind = Kind::p, .offset = start, .constant = number - 1});
+    }
     if (letter == std::string_view::npos || !std::ranges::all_of(index, is_digit) ||
         (name.front() == 'i' && !index.empty())) {
-      throw Error(start, "there is no name '" + name +
-                             "'; there are x1, a1, u1 and so on, d, pi and e, and within sum() or "
-                             "prod() x, a, u and i");
+      throw Error(start,
+                  "there is no name '" + name +
+                      "'; there are x1, a1, u1, p1 and so on, d, pi and e, and within sum() or "
+                      "prod() x, a, u and i");
     }
     Node node{std::array{Kind::x, Kind::a, Kind::u, Kind::i}[letter], start};
     if (index.empty() && open_sums_ == 0) {

@@ -12,6 +12,7 @@ namespace twinbench::expression {
 
 inline constexpr std::size_t max_length = 4096;
 inline constexpr int max_nesting = 64;
+inline constexpr int max_constants = 32;
 
 /// Its message begins with the column.
 class Error : public std::runtime_error {
@@ -28,12 +29,13 @@ class Error : public std::runtime_error {
 };
 
 struct Node {
-  enum class Kind : std::uint8_t { number, dimensions, x, a, u, i, call, sum, product };
+  enum class Kind : std::uint8_t { number, dimensions, x, a, u, i, p, call, sum, product };
 
   Kind kind;
   std::size_t offset;  ///< in the text
   double number = 0;
-  int axis = -1;  ///< of x, a or u, from 0; or -1 for that of the enclosing sum or product
+  int axis = -1;      ///< of x, a or u, from 0; or -1 for that of the enclosing sum or product
+  int constant = -1;  ///< which of `p`, from 0
   const Definition* definition = nullptr;
   std::array<int, 3> children{};
 };

@@ -1,5 +1,6 @@
 #include "program.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <map>
@@ -18,8 +19,9 @@ int arity_of(const Instruction& step) {
 
 class Compiler {
  public:
-  Compiler(const Tree& tree, std::span<const double> a, std::span<const double> u)
-      : tree_(tree), a_(a), u_(u), reductions_(tree.size(), -1) {}
+  Compiler(const Tree& tree, std::span<const double> a, std::span<const double> u,
+           const Constants& constants)
+      : tree_(tree), a_(a), u_(u), constants_(constants), reductions_(tree.size(), -1) {}
 
   /// The steps, of which the one returned gives the node's value on `axis`.
   int lower(int index, int axis) {
@@ -45,6 +47,8 @@ class Compiler {
         return constant(u_[axis]);
       case Node::Kind::i:
         return constant(axis + 1);
+      case Node::Kind::p:
+        return given_constant(node);
       case Node::Kind::call: {
         std::array<int, 3> arguments{};
         for (int at = 0; at < node.definition->arity; ++at) {
@@ -66,6 +70,18 @@ class Compiler {
   }
 
  private:
+  int given_constant(const Node& node) {
+    if (node.constant >= std::ssize(constants_.p)) {
+      throw Error(node.offset, "it reads p" + std::to_string(node.constant + 1) +
+                                   ", so give that many numbers as p");
+    }
+    const auto varied = std::ranges::find(constants_.varied, node.constant);
+    return varied == constants_.varied.end()
+               ? constant(constants_.p[node.constant])
+               : intern({.operation = Operation::varied,
+                         .place = static_cast<int>(varied - constants_.varied.begin())});
+  }
+
   /// An inner sum does not depend on the axis of an outer one, so each is lowered once.
   int reduce(int index) {
     const Node& node = tree_[index];
@@ -149,6 +165,7 @@ class Compiler {
   const Tree& tree_;
   std::span<const double> a_;
   std::span<const double> u_;
+  const Constants& constants_;
   std::vector<int> reductions_;
   std::vector<Instruction> steps_;
   std::map<std::tuple<Operation, const Definition*, std::uint64_t, std::array<int, 3>, int>, int>
@@ -195,18 +212,26 @@ Program schedule(const std::vector<Instruction>& steps, int result) {
 
 }  // namespace
 
-Program compile(const Tree& tree, std::span<const double> a, std::span<const double> u) {
-  Compiler compiler(tree, a, u);
+Program compile(const Tree& tree, std::span<const double> a, std::span<const double> u,
+                const Constants& constants) {
+  Compiler compiler(tree, a, u, constants);
   const int result = compiler.lower(static_cast<int>(tree.size()) - 1, 0);
   Program program = schedule(compiler.steps(), result);
   if (program.steps.size() > max_steps || program.slots > max_slots) {
     throw Compiler::too_long(0);
   }
+  program.varied = static_cast<int>(constants.varied.size());
   return program;
 }
 
 void interpret_plainly(const void* program, const cubature::detail::Block& block) {
-  const std::vector<Instruction>& steps = static_cast<const Program*>(program)->steps;
+  const MemberHeader header{program};
+  interpret_member_plainly(&header, block);
+}
+
+void interpret_member_plainly(const void* member, const cubature::detail::Block& block) {
+  const auto& header = *static_cast<const MemberHeader*>(member);
+  const std::vector<Instruction>& steps = static_cast<const Program*>(header.program)->steps;
   std::vector<double> values(steps.size());
   for (int point = 0; point < block.count; ++point) {
     for (std::size_t index = 0; index < steps.size(); ++index) {
@@ -215,6 +240,8 @@ void interpret_plainly(const void* program, const cubature::detail::Block& block
         const auto [first, second, third] = step.arguments;
         values[index] = step.definition->evaluate(
             std::array{values[first], values[second], values[third]}.data());
+      } else if (step.operation == Operation::varied) {
+        values[index] = header.varied()[step.place];
       } else {
         values[index] = step.operation == Operation::constant
                             ? step.number
@@ -234,8 +261,9 @@ std::string cuda_statements(const Program& program) {
     if (step.operation == Operation::constant) {
       text += "__longlong_as_double(" + std::to_string(std::bit_cast<std::uint64_t>(step.number)) +
               "ULL)";
-    } else if (step.operation == Operation::coordinate) {
-      text += "x[" + std::to_string(step.place) + "]";
+    } else if (step.definition == nullptr) {
+      text += (step.operation == Operation::varied ? "varied[" : "x[") +
+              std::to_string(step.place) + "]";
     } else {
       const std::string_view form = step.definition->cuda;
       for (std::size_t at = 0; at < form.size(); ++at) {

@@ -3,10 +3,18 @@
 
 #include <cmath>
 
+#include "members.hpp"
+#include "oracle.hpp"
 #include "verdict.hpp"
 
 namespace twinbench::cubature::detail {
 namespace {
+
+/// How often the integrators' default answers have changed, whatever the integrand.
+constexpr std::int32_t integrator_revisions = 1;
+
+/// So that one hopeless member does not hold up the rest for long.
+constexpr std::int64_t evaluations_of_a_member = 10'000'000;
 
 void resolve_box(Defaults& defaults, const Box& box, bool any_dimensions) {
   const sdk::Arguments point = defaults.arguments();
@@ -21,14 +29,15 @@ void resolve_box(Defaults& defaults, const Box& box, bool any_dimensions) {
   defaults.set("upper", any_dimensions ? std::vector{box.upper[0]} : box.upper);
 }
 
-void validate_point(const sdk::Arguments& point, SourceFunction source) {
+void validate_point(const sdk::Arguments& point, const SourceFunction& source) {
   const Box box = box_of(point);
   try {
     validate(box);
   } catch (const std::invalid_argument& refusal) {
     throw sdk::InvalidParameter("upper", refusal.what());
   }
-  const int components = source(point, false).components;
+  const Source own = source(point, false);
+  const int components = own.components;
   try {
     validate(Plan{box.dimensions(), components, options_of(point)});
   } catch (const std::invalid_argument& refusal) {
@@ -36,13 +45,23 @@ void validate_point(const sdk::Arguments& point, SourceFunction source) {
   }
   if (point.has("exact")) {
     const std::span<const double> exact = point.vector("exact");
-    if (std::ssize(exact) != components ||
+    const std::size_t numbers = components * std::max<std::size_t>(own.members, 1);
+    if (exact.size() != numbers ||
         !std::all_of(exact.begin(), exact.end(), [](double one) { return std::isfinite(one); })) {
       throw sdk::InvalidParameter(
-          "exact", "exact must have a finite number for each component, of which there " +
-                       (components == 1 ? "is 1" : "are " + std::to_string(components)));
+          "exact", std::string("exact must have a finite number for each component") +
+                       (own.members > 0 ? " of each member" : "") + ", of which there " +
+                       (numbers == 1 ? "is 1" : "are " + std::to_string(numbers)));
     }
   }
+}
+
+/// The shipped integrands' `a` and `u` go by axis, where one number may stand for all.
+std::vector<sdk::Parameter> variables_of(std::vector<sdk::Parameter> parameters, bool is_shipped) {
+  std::erase_if(parameters, [&](const sdk::Parameter& own) {
+    return is_shipped && (own.name == "a" || own.name == "u");
+  });
+  return parameters;
 }
 
 std::vector<sdk::Parameter> shared_parameters(const ProblemDescription& description) {
@@ -60,7 +79,9 @@ std::vector<sdk::Parameter> shared_parameters(const ProblemDescription& descript
       sdk::real("rtol", usual.rtol, "the error allowed, as a share of the integral").range(0, 1),
       sdk::real("atol", usual.atol, "an error that is allowed whatever the integral")
           .range(0, 1e300),
-      sdk::integer("max_evaluations", usual.max_evaluations, "of the integrand").range(1, 0x1p62),
+      sdk::integer("max_evaluations", sdk::no_default,
+                   "of the integrand; 1e9, or 1e7 for each member of a batch")
+          .range(1, 0x1p62),
       sdk::integer("max_memory", usual.max_memory, "in bytes, for regions, maps and their sums")
           .range(0x1p20, 0x1p50),
       sdk::vector("exact", sdk::no_default, "the integral to check against, if you know it")};
@@ -90,33 +111,47 @@ Options options_of(const sdk::Arguments& point) {
           point.integer("max_evaluations"), point.integer("max_memory")};
 }
 
-sdk::Problem problem_of(ProblemDescription description, SourceFunction source,
+sdk::Problem problem_of(ProblemDescription description, const SourceFunction& source,
                         void (*resolve)(Defaults&)) {
   if (description.box.dimensions() == 0 && resolve == nullptr) {
     throw std::invalid_argument("the problem '" + description.name + "' needs a box");
   }
   validate(description.box);
+  const std::vector<sdk::Parameter> variable =
+      variables_of(description.parameters, resolve != nullptr);
+  const bool batches = takes_batches(description.parameters);
+  if (batches) {
+    std::vector<sdk::Parameter> added = variable;
+    add_member_parameters(added);
+    description.parameters.insert(description.parameters.end(),
+                                  added.begin() + std::ssize(variable), added.end());
+  }
   const std::vector<sdk::Parameter> shared = shared_parameters(description);
   description.parameters.insert(description.parameters.end(), shared.begin(), shared.end());
   return {
       .name = description.name,
       .summary = description.summary,
-      .revision = description.revision,
+      .revision = description.revision + integrator_revisions,
       .parameters = description.parameters,
-      .outputs = {{"integral", "float64[components]"},
-                  {"error", "the integrator's own bound: float64[components]"},
-                  {"evaluations", "of the integrand: int64[1]"}},
+      .outputs = {{"integral", "float64[components]; in a batch, float64[members, components]"},
+                  {"error", "the integrator's own bound, likewise"},
+                  {"evaluations", "of the integrand: int64[1], or int64[members]"},
+                  {"outcome", "in a batch, 0 for a member that has converged: int32[members]"}},
       .checks = {{"exact", "the distance from the exact integral, in tolerances"},
                  {"vegas", "without one: from an independent run, in tolerances plus its bound"},
-                 {"adaptive", "and from a stricter run of the rule, if that agrees with vegas"},
+                 {"adaptive", "and from a stricter run of the rule, if that can be trusted"},
                  {"error", "the integrator's own bound, in tolerances"},
+                 {"outcome",
+                  "faults: members that have not converged, in a batch that says they all have"},
                  {"evaluations", "their count is positive, and at most a step over the budget"}},
-      .metrics = {{"integral", "the estimate"},
+      .metrics = {{"integral", "the estimate; in a batch, one for each member"},
                   {"error", "the integrator's own bound on its error"},
                   {"evaluations", "of the integrand"},
-                  {"true_error", "the distance from the exact integral, if that is known"}},
+                  {"true_error", "the distance from the exact integral, if that is known"},
+                  {"outcome", "in a batch, that output"},
+                  {"values", "the column of parameter_sets, if it has only one"}},
       .resolve =
-          [box = description.box, any = description.any_dimensions, source,
+          [box = description.box, any = description.any_dimensions, source, variable, batches,
            resolve](const sdk::Resolution& point) {
             Defaults defaults(point);
             if (resolve != nullptr) {
@@ -124,13 +159,17 @@ sdk::Problem problem_of(ProblemDescription description, SourceFunction source,
             } else {
               resolve_box(defaults, box, any);
             }
+            const bool is_batch = batches && (point.has("vary") || point.has("parameter_sets"));
+            defaults.set("max_evaluations",
+                         is_batch ? evaluations_of_a_member : Options{}.max_evaluations);
+            if (batches) {
+              check_members(defaults.arguments(), variable);
+            }
             validate_point(defaults.arguments(), source);
           },
       .prepare =
           [exact = description.exact, source](const sdk::Preparation& point) {
-            prepare_oracle(point, source(point, false),
-                           exact && point.needs_oracle() ? exact(point, box_of(point))
-                                                         : std::vector<double>());
+            prepare_oracle(point, source(point, false), exact);
           },
       .check = check_answer};
 }

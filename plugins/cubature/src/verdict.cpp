@@ -1,13 +1,16 @@
 #include "verdict.hpp"
 
+#include <twinbench/plugin_common/detail/parameter_sets.hpp>
+
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace twinbench::cubature::detail {
 namespace {
 
-/// An oracle array has a value and a bound on its error for each component.
+/// An oracle array has a value and a bound on its error for each component of each member.
 struct Reference {
   std::span<const double> numbers;
 
@@ -16,37 +19,30 @@ struct Reference {
   [[nodiscard]] double bound(std::size_t component) const { return numbers[2 * component + 1]; }
 };
 
-void add_reference(const sdk::Preparation& point, const std::string& name, const Result& result) {
-  const std::span<double> numbers =
-      point.add_oracle<double>(name, {std::ssize(result.integral), 2});
-  for (std::size_t component = 0; component < result.integral.size(); ++component) {
-    numbers[2 * component] = result.integral[component];
-    numbers[2 * component + 1] = result.error[component];
-  }
+bool is_batch(const sdk::Checking& point) {
+  return sdk::detail::find_named(point.abi().outputs, "outcome") != nullptr;
 }
 
-/// To a quarter of the tolerance, with a seed that no implementation gets, and a budget of its own.
-Result run_independently(const sdk::Preparation& point, const Source& source, Method method) {
-  Options options = options_of(point);
-  options = {method, options.rtol / 4, options.atol / 4,
-             std::clamp<std::int64_t>(options.max_evaluations, 1 << 22,
-                                      method == Method::vegas ? 1 << 26 : 1 << 28)};
-  const Box box = box_of(point);
-  const CpuOptions cpu;
-  return cpu_solver({box.dimensions(), source.components, options},
-                    source.cpu(cpu.instruction_set).vector, cpu)
-      ->solve(source.integrand.get(), box, {point.seed() ^ std::uint64_t{1} << 62});
+/// The places in `integral` that claim to have converged. A batch that says so as a whole claims it
+/// for every member.
+std::vector<std::size_t> claims_of(const sdk::Checking& point) {
+  const std::size_t size = point.output<double>("integral").size();
+  const auto outcomes =
+      is_batch(point) ? point.output<std::int32_t>("outcome") : std::span<const std::int32_t>();
+  std::vector<std::size_t> claims;
+  for (std::size_t place = 0; place < size; ++place) {
+    if (point.converged() || (!outcomes.empty() && outcomes[place * outcomes.size() / size] == 0)) {
+      claims.push_back(place);
+    }
+  }
+  return claims;
 }
 
-/// The rule's estimate is no guarantee, so it is kept only if it converged to what sampling allows.
-bool is_confirmed(const Result& rule, const Result& sampled) {
-  bool confirmed = rule.converged();
-  for (std::size_t component = 0; component < rule.integral.size(); ++component) {
-    confirmed = confirmed && std::isfinite(sampled.error[component]) &&
-                std::abs(rule.integral[component] - sampled.integral[component]) <=
-                    rule.error[component] + sampled.error[component];
-  }
-  return confirmed;
+std::string name_of(const sdk::Checking& point, std::size_t place) {
+  const std::size_t components =
+      point.output<double>("integral").size() / point.output<std::int64_t>("evaluations").size();
+  return (components > 1 ? fmt::format(" in component {}", place % components) : "") +
+         (is_batch(point) ? fmt::format(" for member {}", place / components + 1) : "");
 }
 
 struct Comparison {
@@ -57,29 +53,34 @@ struct Comparison {
 
 Comparison compare(const sdk::Checking& point, const Reference& reference) {
   const std::span<const double> integral = point.output<double>("integral");
+  const double atol = point.real("atol");
+  const double rtol = point.real("rtol");
   Comparison worst;
-  for (std::size_t component = 0; component < integral.size(); ++component) {
+  for (const std::size_t component : claims_of(point)) {
     const double value = reference.value(component);
-    const double tolerance = std::max(point.real("atol"), point.real("rtol") * std::abs(value));
+    const double tolerance = std::max(atol, rtol * std::abs(value));
     const double gap = std::abs(integral[component] - value);
     double distance = gap == 0 ? 0 : gap / (tolerance + reference.bound(component));
     distance = std::isnan(distance) ? HUGE_VAL : distance;
     worst.sharp = worst.sharp && reference.bound(component) <= tolerance;
     if (distance > worst.distance) {
       worst.distance = distance;
-      worst.detail =
-          fmt::format("it claims to have converged to {}, against {}", integral[component], value);
-      if (integral.size() > 1) {
-        worst.detail += " in component " + std::to_string(component);
-      }
+      worst.detail = fmt::format("it claims to have converged to {}, against {}{}",
+                                 integral[component], value, name_of(point, component));
     }
   }
   return worst;
 }
 
 void add_numbers(const sdk::Checking& point, const std::string& name, std::span<const double> all) {
-  point.add_metric(
-      name, all.size() == 1 ? sdk::Value(all[0]) : sdk::Value(std::vector(all.begin(), all.end())));
+  point.add_metric(name, all.size() == 1 && !is_batch(point)
+                             ? sdk::Value(all[0])
+                             : sdk::Value(std::vector(all.begin(), all.end())));
+}
+
+template <class Whole>
+std::vector<double> as_doubles(std::span<const Whole> numbers) {
+  return {numbers.begin(), numbers.end()};
 }
 
 Reference reference_of(const sdk::Checking& point, const char* name) {
@@ -98,7 +99,7 @@ bool check_against_runs(const sdk::Checking& point) {
       decisive = decisive || last.sharp || last.distance > 1;
     }
   }
-  if (!decisive) {
+  if (!decisive && point.converged()) {
     point.explain_unchecked("no independent method reached this tolerance; give `exact`");
     return false;
   }
@@ -114,7 +115,7 @@ void check_own_error(const sdk::Checking& point, const Reference& exact) {
   const std::span<const double> integral = point.output<double>("integral");
   const std::span<const double> error = point.output<double>("error");
   double worst = 0;
-  for (std::size_t component = 0; component < integral.size(); ++component) {
+  for (const std::size_t component : claims_of(point)) {
     const double size = std::abs(integral[component]);
     const double tolerance = std::max(point.real("atol"), point.real("rtol") * size);
     const bool boasts = exact.exists() && error[component] < 1e-20 * size &&
@@ -127,50 +128,37 @@ void check_own_error(const sdk::Checking& point, const Reference& exact) {
 
 /// Other libraries look at the budget only between steps, so they may pass it by a step.
 void check_evaluations(const sdk::Checking& point) {
-  const auto count = static_cast<double>(point.output<std::int64_t>("evaluations")[0]);
+  const auto [least, most] = std::ranges::minmax(point.output<std::int64_t>("evaluations"));
   const double step = std::ldexp(4, static_cast<int>(point.integer("dimensions"))) + 1e5;
-  const bool plausible = count > 0 || (count == 0 && point.output<double>("integral")[0] == 0);
-  point.add_check("evaluations", plausible ? count : HUGE_VAL,
+  const bool plausible =
+      least > 0 || (least == 0 && (!point.converged() || point.output<double>("integral")[0] == 0));
+  point.add_check("evaluations", plausible ? static_cast<double>(most) : HUGE_VAL,
                   static_cast<double>(point.integer("max_evaluations")) + step);
 }
 
-}  // namespace
-
-void prepare_oracle(const sdk::Preparation& point, const Source& source,
-                    std::vector<double> known) {
-  point.add_output<double>("integral", {source.components});
-  point.add_output<double>("error", {source.components});
-  point.add_output<std::int64_t>("evaluations", {1});
-  point.set_work(1, "integrals");  // speed is the time to the tolerance, whatever points it takes
-  if (!point.needs_oracle()) {
-    return;
+void add_member_metrics(const sdk::Checking& point) {
+  for (const auto& [name, numbers] :
+       {std::pair("evaluations", as_doubles(point.output<std::int64_t>("evaluations"))),
+        {"outcome", as_doubles(point.output<std::int32_t>("outcome"))}}) {
+    point.add_metric(name, numbers);
   }
-  if (point.has("exact")) {
-    known.assign(point.vector("exact").begin(), point.vector("exact").end());
-  }
-  if (!known.empty()) {
-    if (std::ssize(known) != source.components) {
-      throw std::invalid_argument("the problem's `exact` must give a number for each component");
-    }
-    add_reference(point, "exact", {.integral = known, .error = std::vector<double>(known.size())});
-    return;
-  }
-  const Result sampled = run_independently(point, source, Method::vegas);
-  if (sampled.status == Status::non_finite || sampled.status == Status::only_zeros) {
-    return;
-  }
-  add_reference(point, "vegas", sampled);
-  if (const Result rule = run_independently(point, source, Method::adaptive);
-      is_confirmed(rule, sampled)) {
-    add_reference(point, "adaptive", rule);
+  if (const auto sets = plugins::detail::parameter_sets_of(point);
+      sets && sets->names.size() == 1) {
+    point.add_metric("values", sets->columns.front());
   }
 }
+
+}  // namespace
 
 void check_answer(const sdk::Checking& point) {
   const std::span<const double> integral = point.output<double>("integral");
   add_numbers(point, "integral", integral);
   add_numbers(point, "error", point.output<double>("error"));
-  point.add_metric("evaluations", point.output<std::int64_t>("evaluations")[0]);
+  if (is_batch(point)) {
+    add_member_metrics(point);
+  } else {
+    point.add_metric("evaluations", point.output<std::int64_t>("evaluations")[0]);
+  }
   const Reference exact = reference_of(point, "exact");
   if (exact.exists()) {
     std::vector<double> errors(integral.size());
@@ -179,8 +167,8 @@ void check_answer(const sdk::Checking& point) {
     }
     add_numbers(point, "true_error", errors);
   }
-  if (!point.converged()) {
-    return;  // it claims nothing
+  if (claims_of(point).empty()) {
+    return;
   }
   if (exact.exists()) {
     const Comparison comparison = compare(point, exact);
@@ -190,6 +178,11 @@ void check_answer(const sdk::Checking& point) {
   }
   check_own_error(point, exact);
   check_evaluations(point);
+  if (is_batch(point) && point.converged()) {
+    const auto outcomes = point.output<std::int32_t>("outcome");
+    point.add_check("outcome",
+                    static_cast<double>(std::ssize(outcomes) - std::ranges::count(outcomes, 0)), 0);
+  }
 }
 
 }  // namespace twinbench::cubature::detail

@@ -61,5 +61,6 @@ TWINBENCH_PLUGIN(plugin, "cuhre", TWINBENCH_VERSION) {
   plugin.add_implementation({.problem = "cubature",
                              .name = "cuhre",
                              .summary = "Cuba's Cuhre with flags=4, on one thread",
-                             .steps = twinbench::sdk::steps<twinbench::peers::CubaCuhre>()});
+                             .steps = twinbench::sdk::steps<twinbench::peers::CubaCuhre>(),
+                             .knows = {"p"}});
 }

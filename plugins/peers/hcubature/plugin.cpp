@@ -41,5 +41,6 @@ TWINBENCH_PLUGIN(plugin, "hcubature", TWINBENCH_VERSION) {
   plugin.add_implementation({.problem = "cubature",
                              .name = "hcubature",
                              .summary = "Johnson's hcubature_v: a rule of degree 7, on one thread",
-                             .steps = twinbench::sdk::steps<twinbench::peers::Hcubature>()});
+                             .steps = twinbench::sdk::steps<twinbench::peers::Hcubature>(),
+                             .knows = {"p"}});
 }

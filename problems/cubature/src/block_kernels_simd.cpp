@@ -108,7 +108,7 @@ TWINBENCH_INLINE void run_blocks(Work& work, const Task& task, int components,
       work.fill(piece);
       count += piece.count;
     }
-    for (int axis = 0; domain.unbounded() && axis < domain.dimensions; ++axis) {
+    for (int axis = 0; domain.has_changes() && axis < domain.dimensions; ++axis) {
       double* row = space.points + axis * stride;
       for (int at = 0; at < count; at += lanes) {
         const Mapped<Doubles> mapped = unfold(domain, axis, load<Doubles>(row + at));
@@ -120,7 +120,7 @@ TWINBENCH_INLINE void run_blocks(Work& work, const Task& task, int components,
     }
     space.function(task.integrand,
                    {space.points, space.values, stride, stride, domain.dimensions, count});
-    for (int component = 0; (weighted || domain.unbounded()) && component < components;
+    for (int component = 0; (weighted || domain.has_changes()) && component < components;
          ++component) {
       double* row = space.values + component * stride;
       for (int at = 0; at < count; at += lanes) {

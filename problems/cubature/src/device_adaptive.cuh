@@ -60,7 +60,7 @@ class DeviceAdaptive final : public Refiner {
               .block_counts = block_counts_.data(),
               .fault = fault_.data(),
               .report = report_.data(),
-              .team = plan.dimensions <= 4 ? 8 : 32,
+              .team = rule_team(plan.dimensions),
               .most_items = static_cast<int>(sizes_.items)} {}
 
   void start(const Task& task) override {
@@ -114,11 +114,8 @@ class DeviceAdaptive final : public Refiner {
     const RuleLaunch launch{domain,         rule_.layout,    pool_.found,       codes_.data(),
                             &before->batch, members_.data(), intervals_.data(), fault_.data(),
                             pool_.team};
-    const std::size_t table = sizeof(double) * domain.dimensions * (rule_.layout.node_mask + 1);
-    const std::size_t tables =
-        std::size_t{kernel_threads} / pool_.team * (domain.unbounded() ? 2 : 1);
     device_.launcher(task_->integrand,
-                     {Kernel::rule, 16 * blocks_, table * tables, device_.stream, &launch});
+                     {Kernel::rule, 16 * blocks_, table_bytes(launch), device_.stream, &launch});
     twinbench::detail::KernelLaunch{reinterpret_cast<const void*>(advance_pool),
                                     static_cast<std::size_t>(blocks_), pool_threads, 0, true}
         // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)

@@ -79,7 +79,7 @@ std::unique_ptr<Refiner> host_adaptive(const Plan& plan, Count memory, Host host
 std::unique_ptr<Strata> host_strata(const Plan& plan, const StrataLimits& limits, Host host);
 
 /// With no `evaluator`, the plain one does all the work.
-std::unique_ptr<Solver> host_solver(const Plan& plan, BlockFunction function,
-                                    std::unique_ptr<Evaluator> evaluator, int threads);
+std::unique_ptr<Backend> host_backend(const Plan& plan, BlockFunction function,
+                                      std::unique_ptr<Evaluator> evaluator, int threads);
 
 }  // namespace twinbench::cubature::detail

@@ -42,6 +42,7 @@ struct Goal {
   Count limit;  ///< never to be passed
   Count pause;  ///< stop once it is passed, to be resumed
   Count least;  ///< until it is reached, no estimate is believed and every region is refined
+  Count zeros = search_for_mass;
 
   /// An error as large as all that was seen says that a peak has been glimpsed and not resolved, so
   /// it does not pass, however far under `atol` it is.
@@ -73,7 +74,7 @@ TWINBENCH_INLINE Status judge(const Goal& goal, const Estimate* totals, int comp
     }
     if (total.magnitude == 0) {
       zeros = true;
-      unfinished = unfinished || evaluations < search_for_mass;
+      unfinished = unfinished || evaluations < goal.zeros;
     } else if (total.error > goal.tolerance(total)) {
       const bool hopeless = total.noise > goal.tolerance(total) && total.error <= 8 * total.noise;
       noisy = noisy || hopeless;

@@ -59,6 +59,16 @@ std::string_view to_string(Method method) {
   return method_names.at(static_cast<std::size_t>(method));
 }
 
+Result BatchResult::operator[](std::size_t member) const {
+  if (const auto found = hard.find(member); found != hard.end()) {
+    return found->second;
+  }
+  const auto own = [&](const std::vector<double>& all) {
+    return std::vector(&all[member * components], &all[member * components] + components);
+  };
+  return {status.at(member), own(integral), own(error), evaluations[member], Method::adaptive};
+}
+
 std::string describe(const Result& result) {
   const std::string after = " after " + std::to_string(result.evaluations) + " evaluations";
   switch (result.status) {
@@ -112,6 +122,15 @@ void detail::validate(const Box& box) {
     if (std::isnan(lower) || std::isnan(upper)) {
       throw std::invalid_argument("a bound of axis " + std::to_string(axis + 1) + " is NaN");
     }
+  }
+}
+
+void detail::validate(const Box& box, const Plan& plan) {
+  validate(box);
+  if (box.dimensions() != plan.dimensions) {
+    throw std::invalid_argument("the box has " + std::to_string(box.dimensions()) +
+                                " dimensions, but the integrator was made for " +
+                                std::to_string(plan.dimensions));
   }
 }
 

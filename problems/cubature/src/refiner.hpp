@@ -72,8 +72,23 @@ inline constexpr int replicates = 32;
 inline constexpr int max_strata = 128;
 
 StrataLimits strata_limits(const Plan& plan, Method method, Count memory);
-std::unique_ptr<Refiner> sampler(const Plan& plan, const StrataLimits& limits,
-                                 std::unique_ptr<Strata> strata);
+
+class SamplingRefiner : public Refiner {
+ public:
+  /// Before any other work, estimates from `replicates` untrained lattices of 2^`level` points.
+  virtual Progress glance(int level) = 0;
+};
+
+std::unique_ptr<SamplingRefiner> sampler(const Plan& plan, const StrataLimits& limits,
+                                         std::unique_ptr<Strata> strata);
+
+/// Amounts of work that suit a device, in `Method::automatic`.
+struct Pace {
+  Count head_start;  ///< the points that the rule has to itself
+  Count horizon;     ///< or up to this many, if it should converge within them
+  Count turn;        ///< the points of a rule that are worth a turn
+  int glance_level;  ///< the least
+};
 
 /// Makes the parts that differ between devices.
 class Backend {
@@ -82,8 +97,11 @@ class Backend {
 
   virtual std::unique_ptr<Refiner> adaptive(const Plan& plan, Count memory) = 0;
   virtual std::unique_ptr<Strata> strata(const Plan& plan, const StrataLimits& limits) = 0;
-  /// The points of a rule that are worth a turn of `Method::automatic`.
-  [[nodiscard]] virtual Count turn() const = 0;
+  [[nodiscard]] virtual Pace pace() const = 0;
+  /// For a block of any size in the host's memory.
+  virtual void evaluate(const void* integrand, const Block& block) = 0;
+  /// What `Domain::changes` should be, until the next call.
+  virtual const Change* place(std::span<const Change> changes) = 0;
 };
 
 std::unique_ptr<Solver> make_solver(const Plan& plan, std::unique_ptr<Backend> backend);

@@ -17,7 +17,7 @@ using Wide = long double;
 using Row = std::array<Wide, max_orbits>;
 
 /// Close enough to a face to leave little unseen, yet not on a jump that lies along it.
-constexpr double probe = 1 - 0x1p-20;
+constexpr double probe_node = 1 - 0x1p-20;
 constexpr int most_dimensions_with_listed_corners = 12;
 
 /// The positive nodes of the 15-point Kronrod extension of the 7-point Gauss rule.
@@ -149,7 +149,7 @@ Wide lagrange_at_probe(const std::vector<Wide>& squares, std::size_t own) {
   Wide product = 1;
   for (std::size_t other = 0; other < squares.size(); ++other) {
     if (other != own) {
-      product *= (Wide{probe} * probe - squares[other]) / (squares[own] - squares[other]);
+      product *= (Wide{probe_node} * probe_node - squares[other]) / (squares[own] - squares[other]);
     }
   }
   return product;
@@ -166,8 +166,8 @@ void weigh_axes(const std::vector<Wide>& squares, RuleWeights& weights) {
     }
     weights.even_at_probe[at] = static_cast<double>(lagrange_at_probe(with_centre, at) / nodes);
     if (at > 0) {
-      weights.odd_at_probe[at] = static_cast<double>(lagrange_at_probe(squares, at - 1) * probe /
-                                                     std::sqrt(with_centre[at]) / nodes);
+      weights.odd_at_probe[at] = static_cast<double>(
+          lagrange_at_probe(squares, at - 1) * probe_node / std::sqrt(with_centre[at]) / nodes);
     }
   }
   weights.blind_share = static_cast<double>(1 - std::sqrt(squares[0])) / 2;
@@ -269,8 +269,9 @@ Rule::Rule(int dimensions) {
   layout.line = 2 * weights.generators + 2;
   layout.node_mask = dimensions == 1 ? 31 : 15;
   for (std::size_t generator = 0; generator <= squares.size(); ++generator) {
-    const double distance =
-        generator < squares.size() ? static_cast<double>(std::sqrt(squares[generator])) : probe;
+    const double distance = generator < squares.size()
+                                ? static_cast<double>(std::sqrt(squares[generator]))
+                                : probe_node;
     layout.nodes[2 * generator + 1] = -distance;
     layout.nodes[2 * generator + 2] = distance;
   }

@@ -46,7 +46,7 @@ double standard_error(std::span<const double> means) {
   return spread * std::sqrt(squares / (replicates * (replicates - 1)));
 }
 
-class Sampler final : public Refiner {
+class Sampler final : public SamplingRefiner {
  public:
   Sampler(const Plan& plan, const StrataLimits& limits, std::unique_ptr<Strata> strata)
       : components_(plan.components), limits_(limits), strata_(std::move(strata)) {}
@@ -79,6 +79,15 @@ class Sampler final : public Refiner {
       }
       run(next, goal);
     }
+  }
+
+  Progress glance(int level) override {
+    sampled_ = make_pass(level, replicates, false);
+    sums_.assign(std::size_t{replicates} * components_, {});
+    add_samples(Count{replicates} << level);
+    progress_.status = progress_.fault != no_fault ? Status::non_finite : Status::budget_spent;
+    progress_.paused = true;
+    return progress_;
   }
 
   std::vector<double> locate(Word /*fault*/) override { return strata_->fault(); }
@@ -137,12 +146,16 @@ class Sampler final : public Refiner {
       sampled_ = make_pass(level_, replicates, true);
       sampled_.key = key;
     }
+    add_samples(static_cast<Count>(next.cost));
+  }
+
+  void add_samples(Count evaluations) {
     const std::span<const LatticeSum> added = strata_->sample(sampled_);
     for (std::size_t index = 0; index < sums_.size(); ++index) {
       sums_[index].value += added[index].value;
       sums_[index].magnitude += added[index].magnitude;
     }
-    progress_.evaluations += static_cast<Count>(next.cost);
+    progress_.evaluations += evaluations;
     progress_.fault = strata_->fault().empty() ? no_fault : 0;
     for (int component = 0; component < components_; ++component) {
       progress_.totals[component] = estimate(0, regions_, component);
@@ -151,7 +164,7 @@ class Sampler final : public Refiner {
 
   /// Over the regions from `first` up to `end`.
   [[nodiscard]] Estimate estimate(int first, int end, int component) const {
-    const double per_point = std::ldexp(1, -level_);
+    const double per_point = std::ldexp(1, -sampled_.level);
     std::array<double, replicates> means{};
     Estimate total{};
     for (int region = first; region < end; ++region) {
@@ -214,8 +227,8 @@ StrataLimits strata_limits(const Plan& plan, Method method, Count memory) {
           static_cast<int>(items)};
 }
 
-std::unique_ptr<Refiner> sampler(const Plan& plan, const StrataLimits& limits,
-                                 std::unique_ptr<Strata> strata) {
+std::unique_ptr<SamplingRefiner> sampler(const Plan& plan, const StrataLimits& limits,
+                                         std::unique_ptr<Strata> strata) {
   return std::make_unique<Sampler>(plan, limits, std::move(strata));
 }
 

@@ -1,236 +1,237 @@
-// From a box and options to a result: the change of variables, and the race of two methods in
-// `automatic`.
+// From a box and options to a result: the pieces, their changes of variable, and their sum.
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <limits>
-#include <stdexcept>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
-#include "refiner.hpp"
+#include "race.hpp"
+#include "survey/bad_points.hpp"
+#include "survey/ends.hpp"
 
 namespace twinbench::cubature::detail {
 namespace {
 
-/// Above this the rule's 2^d corners leave it too few regions to be a second opinion.
-constexpr int most_dimensions_for_the_rule = 14;
-
-struct Folded {
-  Domain domain;
-  double sign;  ///< 0 for a box without volume
-};
-
-Folded fold(const Box& box) {
-  Folded folded{{box.dimensions(), 0, 0, {}, {}, {}}, 1};
-  Domain& domain = folded.domain;
-  for (int axis = 0; axis < domain.dimensions; ++axis) {
-    const auto [lower, upper] = std::minmax(box.lower[axis], box.upper[axis]);
-    folded.sign *= box.lower[axis] > box.upper[axis] ? -1 : 1;
-    folded.sign *= lower == upper ? 0 : 1;
-    domain.lower[axis] = lower;
-    domain.upper[axis] = upper;
-    if (std::isinf(lower) || std::isinf(upper)) {
-      (std::isinf(lower) && std::isinf(upper) ? domain.whole_lines : domain.half_lines) |= 1U
-                                                                                           << axis;
-      domain.anchor[axis] = std::isinf(lower) ? upper : lower;
-      domain.lower[axis] = std::isinf(lower) ? -1 : 0;
-      domain.upper[axis] = std::isinf(upper) ? 1 : 0;
-    }
-  }
-  return folded;
-}
-
-struct Candidate {
-  Method method;
-  std::unique_ptr<Refiner> refiner;
-  Task task{};
-  Progress progress{};
-  bool stuck = false;  ///< its last turn did nothing
-
-  [[nodiscard]] bool failed() const { return progress.status == Status::non_finite; }
-  /// Whether it sees no need for more work, or no use in it.
-  [[nodiscard]] bool is_done() const { return converged() || progress.status == Status::rounding; }
-  [[nodiscard]] bool converged() const { return progress.status == Status::converged; }
-  [[nodiscard]] bool has_estimate() const { return is_finite(progress.totals[0].error); }
-  /// A lattice's point takes about this many times as long as a rule's, for a cheap integrand.
-  [[nodiscard]] double price() const { return method == Method::adaptive ? 1 : 4; }
-  [[nodiscard]] double cost() const { return price() * static_cast<double>(progress.evaluations); }
-};
+/// With a smaller budget, all of it goes to the method.
+constexpr Count least_budget_for_probes = 1000;
 
 class GeneralSolver final : public Solver {
  public:
   GeneralSolver(const Plan& plan, std::unique_ptr<Backend> backend)
-      : plan_(plan), backend_(std::move(backend)) {
-    const Count memory = plan.options.max_memory;
-    if (plan.options.method == Method::automatic) {
-      const bool rule = plan.dimensions <= most_dimensions_for_the_rule;
-      enter(rule ? Method::adaptive : Method::suave, memory - memory / 4);
-      enter(Method::vegas, memory / 4);
-    } else {
-      enter(plan.options.method, memory);
-    }
-  }
+      : plan_(plan),
+        backend_(std::move(backend)),
+        race_(plan, *backend_),
+        probe_(plan, *backend_) {}
 
   Result solve(const void* integrand, const Box& box, RandomStream stream) override {
-    validate(box);
-    if (box.dimensions() != plan_.dimensions) {
-      throw std::invalid_argument("the box has " + std::to_string(box.dimensions()) +
-                                  " dimensions, but the integrator was made for " +
-                                  std::to_string(plan_.dimensions));
-    }
-    const auto [domain, sign] = fold(box);
+    validate(box, plan_);
+    auto [whole, sign] = whole_piece(box);
     if (sign == 0) {
       const std::vector<double> zeros(plan_.components);
-      return {Status::converged, zeros, zeros, 0, candidates_.front().method};
+      const Method method = plan_.options.method;
+      return {Status::converged, zeros, zeros, 0,
+              method == Method::automatic ? Method::adaptive : method};
     }
-    for (Candidate& candidate : candidates_) {
-      // Suave's first generations are those of vegas, which would be no second opinion.
-      candidate.task = {
-          integrand,
-          domain,
-          {candidate.method == Method::suave ? ~stream.seed : stream.seed, stream.id}};
-      candidate.refiner->start(candidate.task);
-      candidate.progress = no_progress();
-      candidate.progress.paused = true;
-      candidate.stuck = false;
+    const Count budget = plan_.options.max_evaluations;
+    probe_.start(integrand, budget < least_budget_for_probes ? 0 : budget / 4);
+    task_ = {integrand, {}, stream};
+    raced_ = 0;
+    survey_.reset();
+    pieces_ = {std::move(whole)};
+    if (is_unbounded(box) || plan_.scrutiny > 1) {
+      take_survey(0);
     }
-    const Options& options = plan_.options;
-    goal_ = {options.rtol, options.atol, options.max_evaluations, options.max_evaluations, 0};
-    if (candidates_.size() == 1) {
-      candidates_.front().progress = candidates_.front().refiner->advance(goal_);
-      return result_of(candidates_.front(), sign);
-    }
-    return result_of(race(), sign);
+    return result_of(integrate(), sign);
   }
 
  private:
-  void enter(Method method, Count memory) {
-    if (method == Method::adaptive) {
-      candidates_.push_back({method, backend_->adaptive(plan_, memory)});
-    } else {
-      const StrataLimits limits = strata_limits(plan_, method, memory);
-      candidates_.push_back({method, sampler(plan_, limits, backend_->strata(plan_, limits))});
-    }
+  /// The sum over the pieces.
+  struct Sum {
+    Outcome outcome;
+    double sizes[max_components];   ///< of the pieces' values
+    double doubts[max_components];  ///< the part of the errors that is due to the ends
+  };
+
+  [[nodiscard]] Count spent() const { return raced_ + probe_.evaluations(); }
+
+  [[nodiscard]] Count left() const {
+    return std::max<Count>(plan_.options.max_evaluations - spent(), 0);
   }
 
-  [[nodiscard]] Count spent() const {
-    Count total = 0;
-    for (const Candidate& candidate : candidates_) {
-      total += candidate.progress.evaluations;
-    }
-    return total;
+  void replace(std::size_t index, const std::vector<Piece>& parts) {
+    pieces_.insert(pieces_.erase(pieces_.begin() + static_cast<Count>(index)), parts.begin(),
+                   parts.end());
   }
 
-  /// How many tolerances its worst error is.
-  [[nodiscard]] double shortfall(const Candidate& candidate) const {
-    double worst = 0;
-    for (int component = 0; component < plan_.components; ++component) {
-      const Estimate& total = candidate.progress.totals[component];
-      const double tolerance = goal_.tolerance(total);
-      worst = std::max(worst, tolerance > 0 ? total.error / tolerance : HUGE_VAL);
-    }
-    return worst;
+  /// Replaces a piece by those that suit its peaks. False if it already did.
+  bool take_survey(std::size_t index) {
+    Piece piece = pieces_[index];
+    survey_ = survey_of(probe_, piece.box, plan_);
+    piece.peaks = survey_->peaks;
+    const std::vector<Piece> parts = divide(probe_, std::move(piece), survey_->least_mass);
+    replace(index, parts);
+    std::vector<Change> changes;
+    choose_changes(parts.front(), changes);
+    return parts.size() > 1 || parts.front().points_for_ridges() > 0 ||
+           std::ranges::any_of(
+               changes, [](const Change& change) { return change.form != Change::interval; });
   }
 
-  /// Lower is better. One that has reached rounding error is beaten only by one that has converged.
-  [[nodiscard]] double rank(const Candidate& candidate) const {
-    const bool at_rounding = candidate.progress.status == Status::rounding;
-    return at_rounding ? std::min(shortfall(candidate), 1.0) : shortfall(candidate);
-  }
-
-  /// Whether `witness` has found that `claimant` is outside the tolerance. The bound of a sampler
-  /// holds either way. The rule's may fail, but a sampler goes wrong only by missing a peak, so the
-  /// rule is heard only if it has seen more.
-  [[nodiscard]] bool contradicts(const Candidate& witness, const Candidate& claimant) const {
-    for (int component = 0; component < plan_.components; ++component) {
-      const Estimate& claim = claimant.progress.totals[component];
-      const Estimate& other = witness.progress.totals[component];
-      const double margin = std::max(goal_.tolerance(claim), claim.error);
-      const double gap = std::abs(other.value - claim.value);
-      constexpr double nearly_all = 0.99;
-      constexpr double rule_error_margin = 4;  // since the rule's error is only an estimate
-      const bool one_sign = std::abs(claim.value) > nearly_all * claim.magnitude;
-      const bool saw_less =
-          other.magnitude < 0.5 * claim.magnitude || (one_sign && other.value / claim.value < 1);
-      if (witness.method == Method::adaptive
-              ? gap > margin + rule_error_margin * other.error && !saw_less
-              : gap > margin + other.error && other.magnitude > 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /// Lets it go on until its `cost` reaches `until`. If it is `doubted`, it must first work on
-  /// every region, whatever its own estimate says.
-  void take_turn(Candidate& candidate, double until, bool doubted) {
-    const Count before = candidate.progress.evaluations;
-    const double pause = std::min(std::ceil(until / candidate.price()), 0x1p62);
-    candidate.progress =
-        candidate.refiner->advance({goal_.rtol, goal_.atol, goal_.limit - spent() + before,
-                                    static_cast<Count>(pause), doubted ? before + 1 : 0});
-    candidate.stuck = candidate.progress.evaluations == before;
-  }
-
-  /// The winner, if one has converged and the other does not contradict it.
-  Candidate* find_winner(Candidate& leader, Candidate& other) const {
-    for (const auto& [claimant, witness] : {std::pair(&leader, &other), {&other, &leader}}) {
-      const bool claims = claimant->converged() || (claimant == &leader && claimant->is_done());
-      if (claims && !(witness->has_estimate() && contradicts(*witness, *claimant))) {
-        return claimant;
-      }
-    }
-    return nullptr;
-  }
-
-  /// The two take turns with about equal time, unless one is far ahead. The first to converge wins,
-  /// once the other has had a fair share and does not contradict it. If it does, both go on until
-  /// they agree.
-  Candidate& race() {
-    constexpr double fair_share = 0.125;
-    constexpr double far_ahead = 100;
-    constexpr double growth = 1.5;  // of a method's work in one turn
-    const auto turn = static_cast<double>(backend_->turn());
-    for (;;) {
-      const bool second_leads = rank(candidates_[1]) < rank(candidates_[0]);
-      Candidate& leader = candidates_[second_leads ? 1 : 0];
-      Candidate& other = candidates_[second_leads ? 0 : 1];
-      if (leader.failed() || other.failed()) {
-        return leader.failed() ? leader : other;
-      }
-      const bool claimed = leader.is_done();
-      if (claimed && other.progress.paused && other.cost() < fair_share * leader.cost()) {
-        take_turn(other, fair_share * leader.cost(), false);
-        continue;
-      }
-      if (Candidate* winner = find_winner(leader, other)) {
-        return *winner;
-      }
-      const auto can_go_on = [claimed](const Candidate& candidate) {
-        return !candidate.stuck && (candidate.progress.paused || (claimed && candidate.is_done()));
-      };
-      const bool outrun = !claimed && shortfall(other) > far_ahead * shortfall(leader);
-      const bool others_turn = other.cost() < (outrun ? 2 * fair_share : 1) * leader.cost();
-      Candidate& next = can_go_on(other) && (others_turn || !can_go_on(leader)) ? other : leader;
-      if (!can_go_on(next)) {
-        return give_up(leader, other);
-      }
-      take_turn(next, std::max(growth * next.cost(), turn), next.is_done());
-    }
-  }
-
-  Candidate& give_up(Candidate& leader, const Candidate& other) const {
-    if (shortfall(leader) <= 1 || leader.is_done()) {
+  /// Pieces may cancel, and then they are integrated again to a finer tolerance.
+  Outcome integrate() {
+    constexpr int most_attempts = 5;
+    const Goal goal{plan_.options.rtol, plan_.options.atol, 0, 0, 0};
+    Sum sum = integrate_pieces(1);
+    double strictness = 1;
+    for (int attempt = 1; sum.outcome.progress.status == Status::converged; ++attempt) {
+      Progress& progress = sum.outcome.progress;
+      bool is_within = true;
+      bool is_hopeless = attempt == most_attempts;
+      strictness /= 2;
       for (int component = 0; component < plan_.components; ++component) {
-        Estimate& total = leader.progress.totals[component];
-        total.error += std::abs(total.value - other.progress.totals[component].value);
+        const double tolerance = goal.tolerance(progress.totals[component]);
+        if (!(progress.totals[component].error <= tolerance)) {
+          is_within = false;
+          is_hopeless = is_hopeless || !(sum.doubts[component] < 0.9 * tolerance);
+          strictness = std::min(strictness, (tolerance - sum.doubts[component]) /
+                                                (goal.rtol * sum.sizes[component] + goal.atol));
+        }
       }
-      leader.progress.status = Status::budget_spent;
+      if (is_within || is_hopeless) {
+        progress.status = is_within ? Status::converged : Status::rounding;
+        break;
+      }
+      Sum finer = integrate_pieces(strictness);
+      if (!(finer.outcome.progress.totals[0].error <= progress.totals[0].error) &&
+          finer.outcome.progress.status == Status::budget_spent) {
+        progress.status = Status::budget_spent;
+        break;
+      }
+      sum = std::move(finer);
     }
-    return leader;
+    return std::move(sum.outcome);
   }
 
-  Result result_of(Candidate& candidate, double sign) const {
-    const Progress& progress = candidate.progress;
-    Result result{progress.status, {}, {}, spent(), candidate.method};
+  /// A piece that adds little to those before it needs few digits.
+  [[nodiscard]] Goal goal_for(std::size_t index, const Sum& before, double strictness) const {
+    Goal goal{plan_.options.rtol * strictness, plan_.options.atol * strictness, left(), 0, 0};
+    if (pieces_.size() > 1) {
+      const double known = *std::min_element(before.sizes, before.sizes + plan_.components);
+      goal.atol = std::max(goal.atol, goal.rtol * known) / static_cast<double>(2 * pieces_.size());
+      goal.rtol /= 2;
+      // Once the budget has proved too small, each of the rest should at least get an estimate.
+      const auto rest = static_cast<Count>(pieces_.size() - index);
+      goal.limit /=
+          before.outcome.progress.status == Status::converged ? std::min<Count>(rest, 2) : rest;
+      constexpr Count enough_for_zeros = 1 << 17;
+      if (survey_ && pieces_[index].peaks.empty()) {
+        goal.zeros = enough_for_zeros;
+      }
+    }
+    goal.pause = goal.limit;
+    // A tail that curves, and so grows thin where infinity is compressed, escapes the survey.
+    constexpr Count points_for_tails = 1 << 17;
+    const bool has_tails =
+        pieces_.size() == 1 && plan_.dimensions > 1 && is_unbounded(pieces_[0].box);
+    goal.least =
+        std::min(std::max(pieces_[index].points_for_ridges(), has_tails ? points_for_tails : 0),
+                 goal.limit / 8);
+    return goal;
+  }
+
+  Sum integrate_pieces(double strictness) {
+    Sum sum{{{{}, 0, Status::converged, false, no_fault}, {}, {}}, {}, {}};
+    for (std::size_t index = 0; index < pieces_.size();) {
+      choose_changes(pieces_[index], changes_);
+      const double doubt = bend_ends(probe_, pieces_[index].box, changes_);
+      std::optional<Outcome> own = run_race(index, goal_for(index, sum, strictness), doubt);
+      if (own && own->progress.status == Status::non_finite) {
+        if (own->where.empty() || !avoid(index, own->where)) {
+          sum.outcome = std::move(*own);
+          return sum;
+        }
+      } else if (own) {
+        add(*own, doubt, sum);
+        sum.outcome.method = index++ == 0 ? own->method : sum.outcome.method;
+      }
+    }
+    Progress& total = sum.outcome.progress;
+    if (std::any_of(total.totals, total.totals + plan_.components,
+                    [](const Estimate& one) { return one.magnitude == 0; }) &&
+        total.status == Status::converged) {
+      total.status = Status::only_zeros;
+    }
+    return sum;
+  }
+
+  /// Nothing, if it has found that the piece must be replaced.
+  std::optional<Outcome> run_race(std::size_t index, Goal goal, double doubt) {
+    const Domain domain = domain_of(pieces_[index].box, changes_);
+    task_.domain = domain;
+    task_.domain.changes = domain.has_changes() ? backend_->place(changes_) : nullptr;
+    constexpr double most_doubt = 1e-3;  // to which a hopeless integral is still estimated
+    goal.rtol = std::max(goal.rtol, std::min(doubt, most_doubt));
+    if (race_.begin(task_, goal) && !survey_) {
+      raced_ += race_.spent();
+      probe_.limit_to(left() / 2);
+      const Count before = probe_.evaluations();
+      if (take_survey(index)) {
+        return std::nullopt;
+      }
+      raced_ -= race_.spent();
+      race_.lower_budget(probe_.evaluations() - before);
+    }
+    Outcome outcome = race_.finish();
+    raced_ += race_.spent();
+    probe_.limit_to(left() / 2);
+    for (int axis = 0; axis < std::ssize(outcome.where); ++axis) {
+      outcome.where[axis] = unfold(domain, axis, outcome.where[axis]).position;
+    }
+    return outcome;
+  }
+
+  /// Replaces a piece by some that do without the bad point. False if there are none.
+  bool avoid(std::size_t index, const std::vector<double>& where) {
+    constexpr std::size_t most_pieces = 1024;
+    std::vector<Piece> parts;
+    if (is_isolated(probe_, pieces_[index], where)) {
+      parts = step_around(probe_, pieces_[index], where, survey_ ? survey_->least_mass : -HUGE_VAL);
+    } else if (survey_) {
+      parts = cut_off_tails(*survey_, pieces_[index], where);
+    } else {
+      take_survey(index);
+      return true;
+    }
+    if (parts.empty() || pieces_.size() >= most_pieces) {
+      return false;
+    }
+    replace(index, parts);
+    return true;
+  }
+
+  void add(const Outcome& own, double doubt, Sum& sum) const {
+    Progress& total = sum.outcome.progress;
+    for (int component = 0; component < plan_.components; ++component) {
+      Estimate estimate = own.progress.totals[component];
+      sum.sizes[component] += std::abs(estimate.value);
+      sum.doubts[component] += doubt * estimate.magnitude;
+      estimate.error += doubt * estimate.magnitude;
+      total.totals[component] += estimate;
+    }
+    total.evaluations += own.progress.evaluations;
+    // Among several pieces, one may well be empty.
+    if (total.status == Status::converged &&
+        (own.progress.status != Status::only_zeros || pieces_.size() == 1)) {
+      total.status = own.progress.status;
+    }
+  }
+
+  [[nodiscard]] Result result_of(Outcome outcome, double sign) const {
+    const Progress& progress = outcome.progress;
+    Result result{progress.status, {}, {}, spent(), outcome.method, std::move(outcome.where)};
     const bool failed = progress.status == Status::non_finite;
     for (int component = 0; component < plan_.components; ++component) {
       const Estimate& total = progress.totals[component];
@@ -243,42 +244,21 @@ class GeneralSolver final : public Solver {
                     [](const Estimate& total) { return total.magnitude == 0; })) {
       result.status = Status::only_zeros;
     }
-    if (progress.fault != no_fault) {
-      result.where = candidate.refiner->locate(progress.fault);
-      for (int axis = 0; axis < plan_.dimensions; ++axis) {
-        result.where[axis] = unfold(candidate.task.domain, axis, result.where[axis]).position;
-      }
-    }
     return result;
   }
 
   Plan plan_;
   std::unique_ptr<Backend> backend_;
-  std::vector<Candidate> candidates_;
-  Goal goal_{};
+  Race race_;
+  Probe probe_;
+  Task task_{};
+  Count raced_ = 0;
+  std::optional<Survey> survey_;
+  std::vector<Piece> pieces_;
+  std::vector<Change> changes_;
 };
 
 }  // namespace
-
-Progress no_progress() {
-  Progress progress{{}, 0, Status::budget_spent, false, no_fault};
-  std::ranges::fill(progress.totals, Estimate{0, HUGE_VAL, 0, 0});
-  return progress;
-}
-
-Count region_capacity(const Plan& plan, Count points, Count memory, Count bytes_each) {
-  constexpr Count most = Count{1} << 27;  // that a fault can name
-  const Count affordable = plan.options.max_evaluations / (2 * points) + 2;
-  return std::clamp<Count>(std::min(memory / bytes_each, affordable), 1, most);
-}
-
-std::vector<double> rule_point(const Rule& rule, std::span<const Interval> box, int point) {
-  std::vector<double> coordinates(box.size());
-  for (int axis = 0; axis < std::ssize(box); ++axis) {
-    coordinates[axis] = box[axis].centre + box[axis].radius * rule.node(point, axis);
-  }
-  return coordinates;
-}
 
 std::unique_ptr<Solver> make_solver(const Plan& plan, std::unique_ptr<Backend> backend) {
   return std::make_unique<GeneralSolver>(plan, std::move(backend));

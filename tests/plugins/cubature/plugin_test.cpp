@@ -74,6 +74,58 @@ TEST_CASE("a false claim is wrong and an honest shortfall is unconverged") {
   CHECK(statuses(claims) == "pww");
 }
 
+TEST_CASE("the check finds a far mode itself, and convicts on no run that it cannot trust") {
+  const Workspace space;
+  const Outcome run = check_points(space, "cpu",
+                                   "{expression: 'exp(-x1^2/2) + exp(-(x1-1200)^2/2)', lower: "
+                                   "-1e4, upper: 1e4, method: [adaptive, auto]},"
+                                   "{expression: x1^-0.9}, {expression: 'abs(x1 - 0.3)^-0.5'}, "
+                                   "{expression: '1/sqrt(x1^2+x2^2)', lower: -1}");
+  CHECK(statuses(run) == "wpppp");
+}
+
+namespace {
+
+void check_batches(const std::string& implementation) {
+  Workspace space;
+  space.write("sets.csv", "P2\n1\n2\n-1\n");
+  const Outcome run = check_points(
+      space, implementation,
+      "{expression: 'p1 * x1^p2', p: [3, 0], vary: p2, values: [0.5, 2, -0.9]},"
+      "{expression: 'p1 * sqrt(p2 * x1)', p: [3, 0], parameter_sets: sets.csv},"
+      "{expression: 'exp(-p1 * sum(x^2))', dimensions: 2, upper: .inf, vary: p1, values: [1, 2]},"
+      "{integrand: beta, dimensions: 2, vary: alpha, values: [0.5, 3]},"
+      "{expression: p1 * x1, vary: p1, values: [2, 4], exact: [1, 2.01]},"
+      "{expression: p1 * x1, p: 4}");
+  CHECK(statuses(run) == "puppwp");
+  const nlohmann::json& cases = run.json["cases"];
+  CHECK(cases[0]["metrics"]["integral"][2].get<double>() == Approx(30).epsilon(1e-3));
+  CHECK_THAT(cases[1]["reason"].get<std::string>(),
+             mentions("1 of 3 members did not converge; in member 3, the integrand is not finite"));
+  CHECK(cases[1]["metrics"]["integral"][0].get<double>() == Approx(2).epsilon(1e-3));
+  CHECK(cases[1]["metrics"]["values"] == nlohmann::json{1, 2, -1});
+  CHECK_THAT(cases[4]["reason"].get<std::string>(), mentions("for member 2"));
+  CHECK_THAT(space.twinbench({"report", "-o", "-"}).out, mentions(">parameter<"));
+  space.add_plugin("banana.so");
+  const Outcome own =
+      check_points(space, implementation, "{vary: bend, values: [0.1, 0.5]}", "banana");
+  CHECK(statuses(own) == "p");
+  CHECK(own.of(implementation)["metrics"]["integral"][3].get<double>() ==
+        Approx(M_PI).epsilon(1e-3));
+}
+
+}  // namespace
+
+TEST_CASE("a batch gives each member its own estimate and outcome") {
+  check_batches("reference");
+  check_batches("cpu");
+}
+
+TEST_CASE("on the GPU a batch gives each member its own estimate and outcome", "[gpu]") {
+  Workspace().require_gpu();
+  check_batches("cuda");
+}
+
 TEST_CASE("the checks refuse garbage in any output") {
   const Workspace space;
   const Outcome audit = space.twinbench(
@@ -106,6 +158,12 @@ TEST_CASE("a bad point is refused with its cause") {
       {"integrand: beta, upper: 2", "within 0 and 1"},
       {"integrand: oscillatory, upper: .inf", "not a finite"},
       {"integrand: corner_peak, lower: -9", "not a finite"},
+      {"expression: p2 * x1, p: 1", "it reads p2"},
+      {"expression: p1 * p2 * x1, vary: p1, values: [1, 2]", "give"},
+      {"expression: p1 * x1, p: 1, vary: p2, values: [1, 2]", "no such number"},
+      {"expression: p1 * x1, vary: p1, values: [1, .inf]", "finite"},
+      {"expression: p1 * x1, vary: p1, values: [1, 2], exact: 1", "of each member"},
+      {"p: 1", "for an expression"},
       {"exact: [1, 2]", "each component"}};
   for (const auto& [point, cause] : cases) {
     const Outcome run = check_points(space, "cpu", "{" + point + "}");

@@ -129,7 +129,9 @@ TEST_ON_EACH_DEVICE(beta_densities, "a product of Beta densities is 1 in up to 2
 
 TEST_ON_EACH_DEVICE(rule_degree, "one region integrates monomials of degree 9 and not of 10") {
   // A budget that allows no bisection, on a box whose asymmetry brings in every lower degree.
-  for (const auto& [dimensions, points] : {std::pair(2, 37), {3, 83}, {5, 283}, {17, 138'315}}) {
+  // With a large one, each end is also probed at two points.
+  for (const auto& [dimensions, points] :
+       {std::pair(2, 37), {3, 83}, {5, 283}, {17, 138'315 + 4 * 17}}) {
     std::vector<std::vector<int>> monomials{{9}, {7, 2}, {5, 4}, {5, 2, 2}, {3, 2, 2, 2}, {10}};
     if (where == Where::cuda) {
       monomials = {{5, 4}, {10}};  // each is a compilation

@@ -29,4 +29,13 @@ struct ShiftedLog {
   }
 };
 
+struct TwoModes {
+  double apart;
+
+  template <class Point>
+  TWINBENCH_INLINE auto operator()(const Point& x) const {
+    return math::exp(-x[0] * x[0]) + math::exp(-(x[0] - apart) * (x[0] - apart));
+  }
+};
+
 }  // namespace twinbench::tests

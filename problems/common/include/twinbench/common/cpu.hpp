@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <twinbench/common/detail/team.hpp>
 
 namespace twinbench {
 
@@ -27,10 +28,9 @@ void parallel_ranges(std::size_t count, std::size_t grain, int threads, const Bo
     body(std::size_t{0}, count);
     return;
   }
-#pragma omp parallel for schedule(static) num_threads(shares)
-  for (std::size_t share = 0; share < shares; ++share) {
+  detail::run_shares(shares, [&](std::size_t share) {
     body(grains * share / shares * grain, std::min(count, grains * (share + 1) / shares * grain));
-  }
+  });
 }
 
 }  // namespace twinbench

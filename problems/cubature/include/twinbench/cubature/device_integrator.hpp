@@ -43,4 +43,25 @@ class DeviceIntegrator : public DeviceWork {
   std::unique_ptr<detail::Solver> solver_;
 };
 
+/// `BatchIntegrator` on the current device. Its memory grows with the largest batch so far.
+template <class Integrand>
+class DeviceBatchIntegrator : public DeviceWork {
+ public:
+  explicit DeviceBatchIntegrator(int dimensions, const Options& options = {},
+                                 cudaStream_t stream = nullptr)
+      : DeviceWork(CudaOptions{stream}, detail::kernel_threads),
+        solver_(detail::device_batch_solver(
+            {dimensions, components_of<Integrand>, options},
+            detail::cuda_kernels<detail::Kernels, Integrand>().launcher, stream)) {}
+
+  /// The integrands are on the host, as is the result, which lasts until the next call.
+  const BatchResult& integrate(std::span<const Integrand> integrands, const Box& box,
+                               RandomStream stream = {}) {
+    return solver_->solve({integrands.data(), sizeof(Integrand), integrands.size()}, box, stream);
+  }
+
+ private:
+  std::unique_ptr<detail::BatchSolver> solver_;
+};
+
 }  // namespace twinbench::cubature

@@ -29,6 +29,27 @@ class Integrator {
   std::unique_ptr<detail::Solver> solver_;
 };
 
+/// Many small integrals over one box, whose integrands differ in their members. Threads share the
+/// integrands, and the bits depend neither on them nor on the rest of a batch over a finite box.
+template <class Integrand>
+class BatchIntegrator {
+ public:
+  /// The budget and the tolerances are each member's.
+  explicit BatchIntegrator(int dimensions, const Options& options = {}, const CpuOptions& cpu = {})
+      : solver_(detail::host_batch_solver(
+            {dimensions, components_of<Integrand>, options},
+            detail::cpu_kernels<detail::Kernels, Integrand>(cpu.instruction_set).vector, cpu)) {}
+
+  /// The result lasts until the next call.
+  const BatchResult& integrate(std::span<const Integrand> integrands, const Box& box,
+                               RandomStream stream = {}) {
+    return solver_->solve({integrands.data(), sizeof(Integrand), integrands.size()}, box, stream);
+  }
+
+ private:
+  std::unique_ptr<detail::BatchSolver> solver_;
+};
+
 /// One integral, with an `Integrator` of its own.
 template <class Integrand>
 Result integrate(const Integrand& integrand, const Box& box, const Options& options = {},

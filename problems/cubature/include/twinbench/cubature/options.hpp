@@ -1,7 +1,9 @@
 // What is asked of an integrator, and what it answers.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +23,7 @@ struct Box {
 };
 
 enum class Method : std::uint8_t {
-  automatic,  ///< runs two of the others by turns, and holds each against the other
+  automatic,  ///< holds two of the others against each other
   adaptive,   ///< bisection with a rule of degree 9, or Gauss-Kronrod in one dimension
   vegas,      ///< importance sampling with randomly shifted lattices
   suave,      ///< the same in each region of a subdivision
@@ -44,7 +46,7 @@ enum class Status : std::uint8_t {
   converged,
   budget_spent,
   memory_full,
-  non_finite,  ///< the integrand gave NaN or infinity, or a sum overflowed
+  non_finite,  ///< the integrand is NaN or infinite over some volume, or a sum overflowed
   only_zeros,  ///< a component was 0 at every point tried, which may hide a narrow peak
   rounding,    ///< rounding error exceeds the tolerance, as for an integral of 0 without `atol`
 };
@@ -58,6 +60,21 @@ struct Result {
   std::vector<double> where{};        ///< a point at which the integrand was not finite
 
   [[nodiscard]] bool converged() const { return status == Status::converged; }
+};
+
+/// The results of many integrands over one box, as arrays by member.
+struct BatchResult {
+  static constexpr std::size_t max_members = std::size_t{1} << 24;
+
+  std::size_t components = 1;
+  std::vector<Status> status{};
+  std::vector<double> integral{};  ///< by member and component
+  std::vector<double> error{};     ///< likewise
+  std::vector<std::int64_t> evaluations{};
+  std::map<std::size_t, Result> hard{};  ///< the members that needed the whole integrator
+
+  /// One member's.
+  [[nodiscard]] Result operator[](std::size_t member) const;
 };
 
 /// A sentence on how it ended and, unless it converged, what might help.

@@ -41,20 +41,20 @@ void balanced_team_ranges(std::size_t count, std::size_t grain, int team, const 
   };
   std::vector<Counter> shares(threads);
   const std::size_t piece = (grains - 1) / (threads * most_pieces) + 1;
-#pragma omp parallel num_threads(team)
-  for (std::size_t turn = 0; turn < threads; ++turn) {
-    const auto thread = static_cast<std::size_t>(omp_get_thread_num());
-    const std::size_t share = (thread + turn) % threads;
-    const std::size_t first = grains * share / threads;
-    const std::size_t last = grains * (share + 1) / threads;
-    std::atomic<std::size_t>& taken = shares[share].taken;
-    while (first + taken.load(std::memory_order_relaxed) < last) {
-      const std::size_t begin = first + taken.fetch_add(piece, std::memory_order_relaxed);
-      if (begin < last) {
-        body(thread, begin * grain, std::min(count, std::min(begin + piece, last) * grain));
+  run_shares(threads, [&](std::size_t thread) {
+    for (std::size_t turn = 0; turn < threads; ++turn) {
+      const std::size_t share = (thread + turn) % threads;
+      const std::size_t first = grains * share / threads;
+      const std::size_t last = grains * (share + 1) / threads;
+      std::atomic<std::size_t>& taken = shares[share].taken;
+      while (first + taken.load(std::memory_order_relaxed) < last) {
+        const std::size_t begin = first + taken.fetch_add(piece, std::memory_order_relaxed);
+        if (begin < last) {
+          body(thread, begin * grain, std::min(count, std::min(begin + piece, last) * grain));
+        }
       }
     }
-  }
+  });
 }
 
 /// As `parallel_ranges`, and balanced in that way.

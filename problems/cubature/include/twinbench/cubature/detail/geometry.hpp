@@ -1,12 +1,8 @@
-// Where the points of a rule or a lattice lie. NVRTC compiles this file too, so it includes nothing
-// and keeps to built-in types.
+// Where the points of a rule or a lattice lie. NVRTC compiles this file too, so it keeps to
+// built-in types.
 #pragma once
 
-#ifdef __CUDACC__
-#define TWINBENCH_CUBATURE_INLINE __host__ __device__ __forceinline__
-#else
-#define TWINBENCH_CUBATURE_INLINE [[gnu::always_inline]] inline
-#endif
+#include <twinbench/cubature/detail/change.hpp>
 
 namespace twinbench::cubature {
 
@@ -22,43 +18,23 @@ TWINBENCH_CUBATURE_INLINE bool is_finite(double value) {
   return value - value == 0;  // NOLINT(misc-redundant-expression): false for NaN and infinity
 }
 
-/// The box in working coordinates. On a finite axis they are the integrand's own, in rising order.
-/// An axis with an infinite end has a coordinate t within (-1, 1).
+/// The box in working coordinates, in rising order. They are the integrand's own but on the axes
+/// that are `changed`.
 struct Domain {
   int dimensions;
-  unsigned half_lines;   ///< a bit for each axis with one infinite end
-  unsigned whole_lines;  ///< and for each with two
+  unsigned changed;       ///< a bit for each axis
+  const Change* changes;  ///< for every axis, in the memory of the device that integrates
   double lower[max_dimensions];
   double upper[max_dimensions];
-  double anchor[max_dimensions];  ///< the finite end of a half line
 
-  [[nodiscard]] TWINBENCH_CUBATURE_INLINE bool unbounded() const {
-    return (half_lines | whole_lines) != 0;
-  }
-};
-
-/// A coordinate after a change of variable, and the derivative of that change.
-template <class Real>
-struct Mapped {
-  Real position;
-  Real slope;
+  [[nodiscard]] TWINBENCH_CUBATURE_INLINE bool has_changes() const { return changed != 0; }
 };
 
 /// From a working coordinate to the integrand's.
 template <class Real>
-TWINBENCH_CUBATURE_INLINE Mapped<Real> unfold(const Domain& domain, int axis, Real t) {
-  if (((domain.half_lines | domain.whole_lines) >> axis & 1) == 0) {
-    return {t, Real{} + 1};
-  }
-  const Real least = Real{} + 0x1p-53;
-  Real gap = 1 - (t < 0 ? -t : t);
-  gap = gap < least ? least : gap;
-  if ((domain.half_lines >> axis & 1) != 0) {
-    const Real stretch = 1 / gap;
-    return {domain.anchor[axis] + t * stretch, stretch * stretch};
-  }
-  const Real stretch = 1 / (gap * (2 - gap));
-  return {t * stretch, (1 + t * t) * stretch * stretch};
+TWINBENCH_CUBATURE_INLINE Mapped<Real> unfold(const Domain& domain, int axis, Real u) {
+  return (domain.changed >> axis & 1) != 0 ? unfold(domain.changes[axis], u)
+                                           : Mapped<Real>{u, Real{} + 1};
 }
 
 /// The extent of a region along one axis.

@@ -28,6 +28,18 @@ __global__ void __launch_bounds__(kernel_threads)
   evaluate_points(function, block);
 }
 
+template <class Function>
+__global__ void __launch_bounds__(kernel_threads)
+    member_rule_kernel(const __grid_constant__ MemberRuleLaunch launch) {
+  apply_rule_to_members<Function>(launch);
+}
+
+template <class Function>
+__global__ void __launch_bounds__(kernel_threads)
+    rise_kernel(const __grid_constant__ RiseLaunch launch) {
+  look_for_rises<Function>(launch);
+}
+
 template <class Integrand>
 void launch_with(const void* integrand, const Launch& launch) {
   constexpr std::size_t largest = 2800;  // what 4 KB of kernel arguments leave
@@ -35,7 +47,9 @@ void launch_with(const void* integrand, const Launch& launch) {
   using Function = Adapted<Integrand>;
   const std::array kernels{reinterpret_cast<const void*>(rule_kernel<Function>),
                            reinterpret_cast<const void*>(lattice_kernel<Function>),
-                           reinterpret_cast<const void*>(block_kernel<Function>)};
+                           reinterpret_cast<const void*>(block_kernel<Function>),
+                           reinterpret_cast<const void*>(member_rule_kernel<Function>),
+                           reinterpret_cast<const void*>(rise_kernel<Function>)};
   twinbench::detail::KernelLaunch{kernels[static_cast<std::size_t>(launch.kernel)],
                                   static_cast<std::size_t>(launch.blocks), kernel_threads,
                                   launch.shared_bytes}

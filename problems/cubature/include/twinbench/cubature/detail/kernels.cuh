@@ -103,7 +103,7 @@ __device__ __forceinline__ void sum_stretch(const Function& function, const Rule
   const RuleLayout& layout = launch.layout;
   const int dimensions = launch.domain.dimensions;
   if constexpr (unrolled >= 2) {
-    if (dimensions == unrolled && !launch.domain.unbounded()) {
+    if (dimensions == unrolled && !launch.domain.has_changes()) {
       sum_values<components>(launch, stretch, sums, [&](int point, double* values) {
         function(ShortPoint<unrolled>{reinterpret_cast<const char*>(shared), 8U * stretch.table,
                                       static_cast<unsigned>(launch.codes[point].low)},
@@ -112,7 +112,7 @@ __device__ __forceinline__ void sum_stretch(const Function& function, const Rule
     } else {
       sum_stretch<unrolled - 1>(function, launch, stretch, sums);
     }
-  } else if (layout.listed == layout.points && !launch.domain.unbounded()) {
+  } else if (layout.listed == layout.points && !launch.domain.has_changes()) {
     sum_values<components>(launch, stretch, sums, [&](int point, double* values) {
       // Both halves alike, so that the compiler drops the choice between them.
       const Word code = launch.codes[point].low;
@@ -126,7 +126,7 @@ __device__ __forceinline__ void sum_stretch(const Function& function, const Rule
                                 : corner_code(point - layout.starts[summed_orbits - 1]);
       CodedPoint x{shared + stretch.table, code, layout.node_mask, dimensions};
       function(x, values);
-      if (launch.domain.unbounded()) {
+      if (launch.domain.has_changes()) {
         x.table += Count{dimensions} * (layout.node_mask + 1);
         for (int axis = 0; axis < dimensions; ++axis) {
           for (int component = 0; component < components; ++component) {
@@ -138,8 +138,29 @@ __device__ __forceinline__ void sum_stretch(const Function& function, const Rule
   }
 }
 
-/// Shared memory holds a table of coordinates for each team, and after each, if the domain is
-/// unbounded, one of slopes.
+/// The functions of a batch's members, which each own a run of `regions_each` regions.
+template <class Function>
+struct Members {
+  static constexpr int components = Function::components;
+  static constexpr int unrolled_dimensions = 0;
+
+  const Function* functions;
+  int regions_each;
+};
+
+template <class Function>
+__device__ __forceinline__ const Function& function_at(const Function& function, int /*place*/) {
+  return function;
+}
+
+template <class Function>
+__device__ __forceinline__ const Function& function_at(const Members<Function>& members,
+                                                       int place) {
+  return members.functions[place / members.regions_each];
+}
+
+/// Shared memory holds a table of coordinates for each team, and after each, if the domain has
+/// changes of variable, one of slopes.
 template <class Function>
 __device__ __forceinline__ void apply_rule(const Function& function, const RuleLaunch& launch) {
   extern __shared__ double shared[];
@@ -150,7 +171,7 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
   const int lane = static_cast<int>(threadIdx.x) & (team - 1);
   const int entries = domain.dimensions * static_cast<int>(layout.node_mask + 1);
   const int table_start =
-      static_cast<int>(threadIdx.x) / team * (domain.unbounded() ? 2 * entries : entries);
+      static_cast<int>(threadIdx.x) / team * (domain.has_changes() ? 2 * entries : entries);
   double* table = shared + table_start;
   RuleValues values = launch.values;
   values.slices = batch.slices;
@@ -162,15 +183,16 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
        __any_sync(whole_warp, item < items); item += teams) {
     const int region = item / batch.slices;
     const int slice = item - region * batch.slices;
+    const int place = item < items ? launch.members[region] : 0;
     if (item < items) {
-      const Interval* box = launch.intervals + Count{launch.members[region]} * domain.dimensions;
+      const Interval* box = launch.intervals + Count{place} * domain.dimensions;
       for (int entry = lane; entry < entries; entry += team) {
         const int axis = domain.dimensions == 1 ? 0 : entry / 16;
         const double node = layout.nodes[entry & layout.node_mask];
         const Mapped<double> mapped =
             unfold(domain, axis, box[axis].centre + box[axis].radius * node);
         table[entry] = mapped.position;
-        if (domain.unbounded()) {
+        if (domain.has_changes()) {
           table[entries + entry] = mapped.slope;
         }
       }
@@ -184,7 +206,8 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
           region, table_start, max(first, orbit < 0 ? 0 : layout.starts[orbit]) + lane,
           orbit + 1 < summed_orbits ? min(end, layout.starts[orbit + 1]) : end, orbit < 0};
       double sums[Function::components] = {};
-      sum_stretch<Function::unrolled_dimensions>(function, launch, stretch, sums);
+      sum_stretch<Function::unrolled_dimensions>(function_at(function, place), launch, stretch,
+                                                 sums);
       __syncwarp();
 #pragma unroll
       for (int component = 0; component < Function::components && orbit >= 0; ++component) {
@@ -227,7 +250,7 @@ __device__ __forceinline__ void sample_lattice(const Function& function,
       const Word uniform = origins[axis] + static_cast<Word>(point) * steps[axis];
       Mapped<double> mapped = map_at(maps[axis], pass.training ? uniform : tent(uniform));
       weight *= mapped.slope;
-      if (launch.domain.unbounded()) {
+      if (launch.domain.has_changes()) {
         mapped = unfold(launch.domain, axis, mapped.position);
         weight *= mapped.slope;
       }
@@ -279,6 +302,34 @@ __device__ __forceinline__ void evaluate_points(const Function& function, const 
     for (int component = 0; component < Function::components; ++component) {
       block.values[component * block.value_stride + point] = values[component];
     }
+  }
+}
+
+template <class Function>
+__device__ __forceinline__ void apply_rule_to_members(const MemberRuleLaunch& launch) {
+  apply_rule(Members<Function>{static_cast<const Function*>(launch.functions), launch.regions_each},
+             launch.rule);
+}
+
+/// A block for each member, whose threads take the pairs of points by turns.
+template <class Function>
+__device__ __forceinline__ void look_for_rises(const RiseLaunch& launch) {
+  const Function& function = static_cast<const Function*>(launch.functions)[blockIdx.x];
+  bool rises = false;
+  for (int pair = static_cast<int>(threadIdx.x); pair < launch.pairs; pair += kernel_threads) {
+    double values[2][Function::components];
+#pragma unroll 1
+    for (int outer = 0; outer < 2; ++outer) {
+      function(StridedPoint{launch.points + 2 * Count{pair} + outer, 2 * Count{launch.pairs},
+                            launch.dimensions},
+               values[outer]);
+    }
+    for (int component = 0; component < Function::components; ++component) {
+      rises = rises || is_rise(values[0][component], values[1][component]);
+    }
+  }
+  if (__syncthreads_or(rises) != 0 && threadIdx.x == 0) {
+    launch.counts[blockIdx.x] = hard_member;
   }
 }
 

@@ -34,4 +34,28 @@ struct LatticeLaunch {
   Word* fault;
 };
 
+struct MemberRuleLaunch {
+  RuleLaunch rule;
+  const void* functions;
+  int regions_each;
+};
+
+/// A member's count of regions, once it has been left to the whole integrator.
+inline constexpr int hard_member = -1;
+
+/// Pairs of points far out on an infinite axis, the inner one first. A steep rise from one to the
+/// other leads up to a mode.
+struct RiseLaunch {
+  const void* functions;
+  const double* points;  ///< by axis
+  int* counts;           ///< of each member's regions
+  int pairs;
+  int dimensions;
+};
+
+TWINBENCH_CUBATURE_INLINE bool is_rise(double inner, double outer) {
+  constexpr double steep = 30;
+  return (outer < 0 ? -outer : outer) > steep * (inner < 0 ? -inner : inner);
+}
+
 }  // namespace twinbench::cubature::detail

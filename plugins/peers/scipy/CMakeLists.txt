@@ -1,0 +1,1 @@
+twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/scipy plugin.yaml *.py ../integrals.py)
