@@ -22,7 +22,9 @@ def mixture(chance: random.Random, draw: int) -> Point:
     for mode in range(chance.randint(2, 4)):
         is_furthest = mode == 1 and draw // 5 % 2 == 0
         shares = [min(mode, 1) * (1 if is_furthest else chance.random()) for _ in first]
-        centre = (x + way * reach * share for x, way, share in zip(first, ways, shares, strict=True))
+        centre = (
+            x + way * reach * share for x, way, share in zip(first, ways, shares, strict=True)
+        )
         squares = "+".join(f"(x{axis}-({x:.4f}))^2" for axis, x in enumerate(centre, 1))
         weight = round(chance.uniform(0.1, 1), 3)
         terms.append(f"{weight}*exp(-({squares})/2)")

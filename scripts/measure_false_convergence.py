@@ -61,7 +61,9 @@ def measure(options: argparse.Namespace, family: str, rtol: str, column: str) ->
     if study["implementations"] == ["cpu"]:
         study["settings"] = {"threads": 1}
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "spec.yaml").write_text(json.dumps({"measure": {"timeout": "600s"}, "studies": [study]}))
+        Path(folder, "spec.yaml").write_text(
+            json.dumps({"measure": {"timeout": "600s"}, "studies": [study]})
+        )
         record = ask(options.program.resolve(), folder, "run", "spec.yaml", "--check-only")
     counts = Counter(case["status"] for case in record["cases"])
     cell = str(counts.pop("wrong", 0))

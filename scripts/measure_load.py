@@ -37,12 +37,12 @@ CASES: list[tuple[str, str, dict[str, Any], dict[str, Any], str, float]] = [
     ),
     ("cubature", "", {"dimensions": 1, "rtol": 0.01}, {}, "u", 0.5),
     (
-        "decay",
-        "own_objective/decay.cpp",
+        "growth",
+        "own_objective/growth.cpp",
         {"population": 16, "generations": 2},
         {},
-        "interval",
-        0.25,
+        "background",
+        0.0,
     ),
     ("pomdp_rollout", "", {"episodes": 16, "horizon": 4}, {}, "accuracy", 0.85),
     (

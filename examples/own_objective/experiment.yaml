@@ -1,7 +1,9 @@
-# twinbench run experiment.yaml --plugin-path decay.cpp
-name: decay
+# twinbench run experiment.yaml --plugin-path growth.cpp
+name: growth
 studies:
-  - problem: decay
+  - problem: growth
     parameters:
+      data: counts.csv
+      method: [genetic, differential_evolution]
       runs: [1, 64]
       keep_populations: true

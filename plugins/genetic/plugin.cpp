@@ -55,12 +55,15 @@ Cost textbook_cost(Function function, std::span<const double> x) {
 
 Oracle textbook_oracle(const sdk::Arguments& point) {
   const double epsilon = point.text("precision") == "float" ? 0x1p-23 : 0x1p-52;
-  return [epsilon, function = function_of(point)](std::span<const double> genome) -> Expected {
+  // Below this, a cost may have overflowed.
+  const double tiny = point.text("precision") == "float" ? 0x1p-120 : 0x1p-1000;
+  return [epsilon, tiny,
+          function = function_of(point)](std::span<const double> genome) -> Expected {
     const Cost cost = textbook_cost(function, genome);
     const double fitness = 1 / (1 + cost.value);
     // A sum of n terms may be off by n roundings, and so may this one.
     const double roundings = static_cast<double>(genome.size()) + 16;
-    return {fitness, roundings * epsilon * (1 + cost.scale * fitness) * fitness};
+    return {fitness, std::fmax(roundings * epsilon * (1 + cost.scale * fitness) * fitness, tiny)};
   };
 }
 
@@ -72,11 +75,10 @@ StandardObjective<Real> make_objective(const sdk::Arguments& point) {
 Definition standard_definition() {
   Definition definition{
       .name = "genetic",
-      .summary = "A genetic algorithm with tournaments, crossover and mutation",
+      .summary = "A genetic algorithm or differential evolution, over real genes within bounds",
       .parameters = {sdk::choice("objective", function_names[0],
                                  {function_names.begin(), function_names.end()},
                                  "a cost whose least is 0; the fitness is 1 / (1 + cost)")},
-      .largest_gene = math::trigonometry_limit<float>,
       .least_fitness = 0,
       .oracle = textbook_oracle};
   add_objective<StandardObjective<float>>(definition, make_objective<float>);

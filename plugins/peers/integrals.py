@@ -118,7 +118,9 @@ def answer(call: Call, columns: tuple[Any, ...], failures: int) -> Arrays | Unco
     """`columns` are every member's integral, error, evaluations and outcome."""
     outputs = {
         name: column.reshape(call.shapes[name]).astype(call.types[name])
-        for name, column in zip(("integral", "error", "evaluations", "outcome"), columns, strict=True)
+        for name, column in zip(
+            ("integral", "error", "evaluations", "outcome"), columns, strict=True
+        )
         if name in call.shapes
     }
     return Unconverged(outputs, f"{failures} fell short of the tolerance") if failures else outputs

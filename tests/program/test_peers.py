@@ -12,6 +12,7 @@ from program import ROOT
 JAX = Path(__file__).resolve().parents[2] / "build/jax/bin/python3"
 POISSON = "[{rate: 30, samples: 1e5}, {rate: 1, rate_max: 100, samples: 1e5}]"
 
+EVOLUTION = "[{method: differential_evolution, dimensions: 3, runs: 3, target_cost: 1e-3}]"
 INTEGRALS = """[{expression: "if(x1 < 2, exp(-p1 * x1^2), 0) * erf(2)", vary: p1, values: [1, 9]},
   {expression: "sum(a * x^2) + atan(x1) * p1", a: [1, 2], p: 3, rtol: 1e-8}]"""
 
@@ -23,6 +24,8 @@ INTEGRALS = """[{expression: "if(x1 < 2, exp(-p1 * x1^2), 0) * erf(2)", vary: p1
         ("jax", "poisson", POISSON),
         ("jax", "particle_filter", "[{model: stochastic_volatility, particles: 4096, steps: 20}]"),
         ("jax", "pomdp_rollout", "[{model: rocksample, episodes: 1e4}]"),
+        ("scipy", "genetic", EVOLUTION),
+        ("evosax", "genetic", EVOLUTION),
         ("scipy", "cubature", INTEGRALS),
         ("quadax", "cubature", INTEGRALS),
         ("jax", "genetic", "[{generations: 20, runs: 8, keep_populations: true}]"),

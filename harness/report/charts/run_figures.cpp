@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "report/batch.hpp"
 #include "report/charts/chart.hpp"
+#include "report/charts/progress_charts.hpp"
 #include "report/charts/return_charts.hpp"
 #include "report/charts/row_charts.hpp"
 #include "report/charts/sweep_charts.hpp"
@@ -17,10 +18,6 @@
 
 namespace twinbench::harness {
 namespace {
-
-std::string point_subject(const PooledPoint& point) {
-  return subject_label(*point.example, point.shown_parameters);
-}
 
 /// The cases that differ only in their threads, by their label without those.
 using ThreadGroups = std::map<std::string, std::map<std::int64_t, const PooledCase*>>;
@@ -166,6 +163,10 @@ void add_batches(const PooledPoint& point, std::vector<Figure>& figures) {
 
 }  // namespace
 
+std::string point_subject(const PooledPoint& point) {
+  return subject_label(*point.example, point.shown_parameters);
+}
+
 std::vector<Figure> plan_figures(const RunAnalysis& analysis) {
   std::vector<Figure> figures;
   const auto styles = std::make_shared<const LineStyles>(analysis);
@@ -173,6 +174,7 @@ std::vector<Figure> plan_figures(const RunAnalysis& analysis) {
     std::ranges::move(sweep_figures(analysis, index, styles), std::back_inserter(figures));
   }
   std::ranges::move(return_figures(analysis), std::back_inserter(figures));
+  std::ranges::move(progress_figures(analysis), std::back_inserter(figures));
   for (const PooledPoint& point : analysis.points) {
     if (!thread_groups(point).empty()) {
       figures.push_back({Topic::threads, 0, "threads " + point_subject(point),

@@ -11,7 +11,7 @@
 
 namespace twinbench::harness {
 
-enum class Topic : std::uint8_t { sweep, returns, threads, split, batch };
+enum class Topic : std::uint8_t { sweep, returns, progress, threads, split, batch };
 
 /// It points into the analysis, and costs little until it is drawn.
 struct Figure {
@@ -20,6 +20,9 @@ struct Figure {
   std::string name;       ///< says what it shows, in users' own text
   std::function<std::string()> draw;
 };
+
+/// The problem and the parameters that tell the point from the others.
+std::string point_subject(const PooledPoint& point);
 
 /// In the order of the topics.
 std::vector<Figure> plan_figures(const RunAnalysis& analysis);

@@ -62,7 +62,7 @@ BreedingChecks::BreedingChecks(const Answer& answer)
 
 /// The most that can be the chance that a mutation gives this gene either parent's value.
 double BreedingChecks::hidden(std::size_t gene, double first, double second) const {
-  double chance = steps_.resolution(first) + steps_.resolution(second);
+  double chance = steps_.resolution(gene, first) + steps_.resolution(gene, second);
   for (const double bound : {answer_.lower(gene), answer_.upper(gene)}) {
     const double nearest = std::min(std::abs(first - bound), std::abs(second - bound));
     chance += nearest <= answer_.epsilon * std::abs(bound) ? 0.5 : 0;
@@ -159,7 +159,7 @@ void BreedingChecks::add_child(const Offspring& offspring, std::size_t child) {
     const double first = family.first[new_gene];
     const double second = family.second[new_gene];
     const double value = family.child[new_gene];
-    if (first == second || std::abs(first - second) > 20 * settings.mutation_scale) {
+    if (first == second || std::abs(first - second) > 20 * answer_.scale(new_gene)) {
       steps_.add(child, new_gene,
                  std::abs(value - first) < std::abs(value - second) ? first : second, value,
                  hidden(new_gene, first, second));

@@ -65,7 +65,7 @@ class MutationChecks {
   explicit MutationChecks(const Answer& answer);
 
   /// The most that can be the chance of a mutation's giving one particular number near `value`.
-  [[nodiscard]] double resolution(double value) const;
+  [[nodiscard]] double resolution(std::size_t gene, double value) const;
 
   /// Comes before each run's mutants.
   void begin(const Population& before);
@@ -77,6 +77,7 @@ class MutationChecks {
   void report(double slack) const;
 
  private:
+  /// Both are in standard deviations of its gene.
   struct Mutation {
     double source;
     double size;
@@ -87,7 +88,6 @@ class MutationChecks {
   void seek_repeat(std::size_t child, std::size_t gene, Mutation step, double weight);
 
   const Answer& answer_;
-  double scale_;
   const Population* before_ = nullptr;
   std::vector<std::vector<double>> alleles_;  ///< each gene's distinct values, in order
   std::deque<Mutation> recent_;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <limits>
 #include "checks.hpp"
 
 namespace twinbench::genetic::detail {
@@ -30,11 +31,15 @@ double upper_tail(double deviations) {
   return std::erfc(deviations / std::numbers::sqrt2) / 2;
 }
 
+/// A gene that never mutates shows nothing, so it is given one value.
+double in_deviations(const Answer& answer, std::size_t gene, double value) {
+  return answer.scale(gene) > 0 ? value / answer.scale(gene) : 0;
+}
+
 }  // namespace
 
 MutationChecks::MutationChecks(const Answer& answer)
     : answer_(answer),
-      scale_(answer.settings.mutation_scale),
       like_recent_(repeats_.add("mutations equal to one of the last few")),
       like_predecessor_(repeats_.add("mutations that the same place had a generation earlier")),
       like_predecessor_gene_(
@@ -45,13 +50,16 @@ MutationChecks::MutationChecks(const Answer& answer)
   }
 }
 
-double MutationChecks::resolution(double value) const {
-  const double spacing = answer_.epsilon * (std::abs(value) + reach * scale_);
-  return answer_.rounded(scale_) > 0 ? spacing * peak_density / scale_ + grain : 1;
+double MutationChecks::resolution(std::size_t gene, double value) const {
+  const double scale = answer_.scale(gene);
+  const double spacing = answer_.epsilon * (std::abs(value) + reach * scale);
+  return answer_.rounded(scale) > 0 ? spacing * peak_density / scale + grain : 1;
 }
 
 double MutationChecks::tolerance(double source, double other_source) const {
-  return answer_.epsilon / 2 * (std::abs(source) + std::abs(other_source) + 2 * reach * scale_);
+  // In double, the division by the scale rounds as much again.
+  const double unit = answer_.epsilon / 2 + std::numeric_limits<double>::epsilon();
+  return unit * (std::abs(source) + std::abs(other_source) + 2 * reach);
 }
 
 void MutationChecks::begin(const Population& before) {
@@ -60,7 +68,7 @@ void MutationChecks::begin(const Population& before) {
   for (std::size_t gene = 0; gene < before.dimensions; ++gene) {
     std::vector<double> values(before.fitnesses.size());
     for (std::size_t place = 0; place < values.size(); ++place) {
-      values[place] = before.genome(place)[gene];
+      values[place] = in_deviations(answer_, gene, before.genome(place)[gene]);
     }
     std::sort(values.begin(), values.end());
     alleles_[gene].assign(values.begin(), std::unique(values.begin(), values.end()));
@@ -69,14 +77,15 @@ void MutationChecks::begin(const Population& before) {
 
 void MutationChecks::add(std::size_t child, std::size_t gene, double source, double value,
                          double hidden) {
-  const double rounding = 2 * resolution(source);
+  const double scale = answer_.scale(gene);
+  const double rounding = 2 * resolution(gene, source);
   if (hidden + rounding >= 0.75) {
     return;
   }
-  const double margin = 2 * answer_.epsilon * (std::abs(source) + reach * scale_);
-  const double room_below = (source - answer_.lower(gene) - margin) / scale_;
-  const double room_above = (answer_.upper(gene) - source - margin) / scale_;
-  const double deviations = (value - source) / scale_;
+  const double margin = 2 * answer_.epsilon * (std::abs(source) + reach * scale);
+  const double room_below = (source - answer_.lower(gene) - margin) / scale;
+  const double room_above = (answer_.upper(gene) - source - margin) / scale;
+  const double deviations = (value - source) / scale;
   for (std::size_t level = 0; level < step_limits.size(); ++level) {
     const double limit = step_limits[level];
     if (limit > -room_below && limit < room_above) {  // or the clamp would cut that tail off
@@ -87,7 +96,7 @@ void MutationChecks::add(std::size_t child, std::size_t gene, double source, dou
   }
   const double unclamped = 1 - upper_tail(room_below) - upper_tail(room_above) - 2 * rounding;
   if (unclamped > 0.25 && deviations > -room_below && deviations < room_above) {
-    seek_repeat(child, gene, {source, value - source}, 1 / unclamped);
+    seek_repeat(child, gene, {source / scale, deviations}, 1 / unclamped);
   }
 }
 
@@ -97,7 +106,7 @@ void MutationChecks::seek_repeat(std::size_t child, std::size_t gene, Mutation s
                                  double weight) {
   const auto coincidence = [&](double other_source) {
     const double window = 2 * tolerance(step.source, other_source);
-    return weight * (window * peak_density / scale_ + resolution(step.source));
+    return weight * (window * peak_density + resolution(gene, step.source * answer_.scale(gene)));
   };
   bool found = false;
   double chance = 0;
@@ -118,9 +127,9 @@ void MutationChecks::seek_repeat(std::size_t child, std::size_t gene, Mutation s
   chance = 0;
   for (std::size_t other_gene = 0; other_gene < alleles_.size(); ++other_gene) {
     const std::vector<double>& alleles = alleles_[other_gene];
-    const double own = before_->genome(child)[other_gene];
-    const auto first = std::lower_bound(alleles.begin(), alleles.end(), own - reach * scale_);
-    const auto last = std::upper_bound(first, alleles.end(), own + reach * scale_);
+    const double own = in_deviations(answer_, other_gene, before_->genome(child)[other_gene]);
+    const auto first = std::lower_bound(alleles.begin(), alleles.end(), own - reach);
+    const auto last = std::upper_bound(first, alleles.end(), own + reach);
     const double own_chance = static_cast<double>(last - first - 1) * coincidence(own);
     if (own_chance > telling) {
       continue;

@@ -1,4 +1,4 @@
-// The checks that need no statistics, and the metrics.
+// The checks that need no statistics.
 #include <twinbench/plugin_common/detail/traffic.hpp>
 
 #include <fmt/format.h>
@@ -8,6 +8,8 @@
 #include <limits>
 
 #include "checks.hpp"
+#include "metrics.hpp"
+#include "trial_checks.hpp"
 
 namespace twinbench::genetic::detail {
 namespace {
@@ -20,16 +22,12 @@ double fittest(std::span<const double> fitnesses) {
   return *std::ranges::min_element(fitnesses, is_fitter);
 }
 
-double median(std::vector<double> values) {
-  std::ranges::sort(values, is_fitter);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
 /// The objective's own code, with room for another implementation to round differently.
 Oracle kernel_oracle(const Definition& definition, const Answer& answer) {
   return with_precision(answer.point, [&]<class Real>(Real /*zero*/) -> Oracle {
     const auto& model = definition.objective.in<Real>();
-    return [objective = model.make(plugins::Values(answer.point)),
+    return [objective = with_data_of<Real>(answer.point, definition,
+                                           model.make(plugins::Values(answer.point))),
             evaluate = model.cpu(default_instruction_set()).evaluate,
             epsilon = answer.epsilon](std::span<const double> genome) -> Expected {
       const std::vector<Real> genes(genome.begin(), genome.end());
@@ -42,12 +40,12 @@ Oracle kernel_oracle(const Definition& definition, const Answer& answer) {
 
 class OutcomeChecks {
  public:
-  OutcomeChecks(const Definition& definition, const Answer& answer)
+  OutcomeChecks(const Definition& definition, const Answer& answer, Oracle oracle)
       : answer_(answer),
         settings_(answer.settings),
         least_fitness_(definition.least_fitness),
-        oracle_(definition.oracle ? definition.oracle(answer.point)
-                                  : kernel_oracle(definition, answer)),
+        oracle_(std::move(oracle)),
+        has_costs_(definition.cost_form == CostForm::negated),
         mean_tolerance_(
             std::min(answer.epsilon * (16 + static_cast<double>(settings_.population)), 5e-4)) {}
 
@@ -56,6 +54,8 @@ class OutcomeChecks {
     const std::size_t entries = settings_.generations + 1;
     const double best = answer_.reals("best_fitness", run, 1)[0];
     add_genome(run, answer_.reals("best_genome", run, settings_.dimensions), best, nullptr, 0);
+    history_.forbid(has_costs_ && !is_same(answer_.reals("best_cost", run, 1)[0], -best),
+                    "best_cost is not the negative of best_fitness", {{"run", run}});
     const bool possible = last >= 0 && static_cast<std::size_t>(last) < entries;
     stop_.forbid(!possible, "the number of generations is out of range", {{"run", run}});
     if (possible) {
@@ -159,18 +159,29 @@ class OutcomeChecks {
       note(mean > best + margin, "the mean is above the best");
       const double floor = least_fitness_ + (best - least_fitness_) / population;
       note(mean < floor - mean_tolerance_ * std::abs(floor), "the mean is too low for the best");
-      note(settings_.elites > 0 && generation > 0 &&
+      note(settings_.elites > 0 && settings_.method == Method::genetic && generation > 0 &&
                is_fitter(bests_[generation - 1], best + rounding * std::abs(best)) &&
                !std::isinf(best),
            "the elite was lost");
     }
   }
 
+  /// The generation at which the run's bests up to `last` would stop it.
+  [[nodiscard]] std::size_t end_of_patience(std::size_t last) const {
+    std::size_t best = 0;
+    for (std::size_t generation = 1; generation <= std::min(last, best + settings_.patience);
+         ++generation) {
+      best = is_fitter(bests_[generation], bests_[best]) ? generation : best;
+    }
+    return settings_.patience > 0 ? best + settings_.patience : settings_.generations;
+  }
+
   /// An implementation may compare with the target as given, or as rounded.
   void add_stop(std::size_t run, std::size_t last) {
+    const std::size_t end = std::min(settings_.generations, end_of_patience(last));
+    stop_.forbid(last > end, "it had lost patience but went on", {{"run", run}});
     if (!settings_.target) {
-      stop_.forbid(last < settings_.generations, "it stopped early without a target",
-                   {{"run", run}});
+      stop_.forbid(last < end, "it stopped early without a target", {{"run", run}});
       return;
     }
     const double target = *settings_.target;
@@ -182,7 +193,7 @@ class OutcomeChecks {
     }
     perhaps_short_ = perhaps_short_ || !(bests_[last] >= high);
     if (!(bests_[last] >= low)) {
-      stop_.forbid(last < settings_.generations, "it stopped short of the target", {{"run", run}});
+      stop_.forbid(last < end, "it stopped short of the target", {{"run", run}});
       surely_short_ = true;
       short_run_ = run;
     }
@@ -192,6 +203,7 @@ class OutcomeChecks {
   const Settings& settings_;
   double least_fitness_;
   Oracle oracle_;
+  bool has_costs_;
   double mean_tolerance_;
   std::vector<double> bests_;
   std::span<const double> means_;
@@ -208,12 +220,16 @@ class OutcomeChecks {
 }  // namespace
 
 void check(const Definition& definition, const sdk::Checking& point) {
-  const Answer answer(point);
+  const Answer answer(definition, point);
   const Settings& settings = answer.settings;
   const auto lasts = point.output<std::int32_t>("generations");
   const bool recorded = point.boolean("keep_populations");
   const bool shows_start = recorded && settings.generations <= 1 && !settings.target;
-  OutcomeChecks outcome(definition, answer);
+  const Oracle oracle =
+      definition.oracle ? definition.oracle(point) : kernel_oracle(definition, answer);
+  const bool is_differential = settings.method != Method::genetic;
+  OutcomeChecks outcome(definition, answer, oracle);
+  TrialChecks trials(answer, oracle);
   BreedingChecks breeding(answer);
   StartCheck start(answer);
   double generations = 0;
@@ -233,8 +249,12 @@ void check(const Definition& definition, const sdk::Checking& point) {
     const bool sound = outcome.add_population(run, last, after);
     if (last > 0 && outcome.add_population(run, last - 1, before) && sound) {
       const std::size_t size = 2 * settings.population;
-      breeding.add(
-          {run, before, after, point.output<std::int32_t>("parents").subspan(run * size, size)});
+      if (is_differential) {
+        trials.add(run, before, after);
+      } else {
+        breeding.add(
+            {run, before, after, point.output<std::int32_t>("parents").subspan(run * size, size)});
+      }
       stopped_early += last < settings.generations ? 1 : 0;
       bred = true;
     }
@@ -245,7 +265,7 @@ void check(const Definition& definition, const sdk::Checking& point) {
   outcome.report();
   if (bred) {
     // A generation that ended its run is no fair sample: it has a lucky child, of two winners.
-    breeding.report(2 * stopped_early);
+    is_differential ? trials.report(2 * stopped_early) : breeding.report(2 * stopped_early);
   }
   if (shows_start) {
     start.report();
@@ -256,8 +276,7 @@ void check(const Definition& definition, const sdk::Checking& point) {
     plugins::detail::set_cost_of_steps(point, static_cast<double>(numbers * sizeof(Real)),
                                        generations);
   });
-  point.add_metric("best_fitness", median(answer.reals("best_fitness", 0, settings.runs)));
-  point.add_metric("generations", median({lasts.begin(), lasts.end()}));
+  add_metrics(answer, definition.cost_form);
 }
 
 }  // namespace twinbench::genetic::detail

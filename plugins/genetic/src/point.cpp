@@ -4,7 +4,11 @@
 
 namespace twinbench::genetic::detail {
 
-Settings settings_of(const sdk::Arguments& point) {
+Settings settings_of(const sdk::Arguments& point, std::span<const sdk::Parameter> own) {
+  const auto has = [&](const char* name) { return point.has(name) && !declares(own, name); };
+  const auto number = [&](const char* name) {
+    return has(name) ? std::optional(point.real(name)) : std::nullopt;
+  };
   const auto count = [&](const char* name) {
     return static_cast<std::size_t>(point.integer(name));
   };
@@ -16,20 +20,27 @@ Settings settings_of(const sdk::Arguments& point) {
       .dimensions = count("dimensions"),
       .runs = count("runs"),
       .generations = point.has("generations") ? count("generations") : 0,
-      .target = point.has("target") ? std::optional(point.real("target")) : std::nullopt,
+      .target = number("target"),
       .lower = numbers("lower"),
       .upper = numbers("upper"),
       .tournament = count("tournament"),
       .copy_probability = point.real("copy_probability"),
       .crossover = point.text("crossover") == "uniform" ? Crossover::uniform : Crossover::one_point,
       .mutation_probability = point.real("mutation_probability"),
-      .mutation_scale = point.real("mutation_scale"),
-      .elites = count("elites")};
+      .mutation_scale = number("mutation_scale"),
+      .elites = count("elites"),
+      .mutation_scales =
+          has("mutation_scales") ? numbers("mutation_scales") : std::vector<double>(),
+      .method = has("method") && point.text("method") != "genetic" ? Method::differential_evolution
+                                                                   : Method::genetic,
+      .target_cost = number("target_cost"),
+      .patience = has("patience") ? count("patience") : 0};
 }
 
-Answer::Answer(const sdk::Checking& checking)
+Answer::Answer(const Definition& definition, const sdk::Checking& checking)
     : point(checking),
-      settings(settings_of(checking)),
+      settings(settings_of(checking, definition.parameters)),
+      scales(mutation_scales_of(settings)),
       epsilon(with_precision(checking, []<class Real>(Real /*zero*/) -> double {
         return std::numeric_limits<Real>::epsilon();
       })) {}

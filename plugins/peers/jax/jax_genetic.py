@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import jax
 import jax.numpy as jnp
 import numpy as np
+from costs import answer, cost
 from jax_setup import ARRAYS, LIBRARY, key_words, use_device
 from twinbench import Arrays, Call, Declined, Unconverged
 
@@ -21,20 +22,6 @@ class State(NamedTuple):
     best_fitness: Any
 
 
-def cost(objective: str, x: Any) -> Any:
-    if objective == "offset_sphere":
-        return jnp.sqrt(jnp.sum((x - 0.5) ** 2, -1))
-    if objective == "rastrigin":
-        return jnp.sum(x * x + 10 - 10 * jnp.cos(2 * np.pi * x), -1)
-    if objective == "rosenbrock":
-        return jnp.sum(100 * (x[:, 1:] - x[:, :-1] ** 2) ** 2 + (1 - x[:, :-1]) ** 2, -1)
-    if objective == "ackley":
-        ripples = jnp.exp(jnp.mean(jnp.cos(2 * np.pi * x), -1))
-        return 20 + np.e - 20 * jnp.exp(-0.2 * jnp.sqrt(jnp.mean(x * x, -1))) - ripples
-    slopes = (np.arange(1, x.shape[-1] + 1) ** -0.5).astype(x.dtype)
-    return 1 + jnp.sum(x * x, -1) / 4000 - jnp.prod(jnp.cos(x * slopes), -1)
-
-
 class Algorithm:
     """One run, whose methods are traced."""
 
@@ -44,7 +31,7 @@ class Algorithm:
         self.lower, self.upper = (np.array(point[name], real) for name in ("lower", "upper"))
 
     def evaluate(self, genes: Any, best_genome: Any, best_fitness: Any) -> tuple[State, Any]:
-        fitness = 1 / (1 + cost(self.point["objective"], genes))
+        fitness = 1 / (1 + cost(jnp, self.point["objective"], genes))
         best = jnp.max(fitness)
         genome = jnp.where(best > best_fitness, genes[jnp.argmax(fitness)], best_genome)
         state = State(genes, fitness, genome, jnp.maximum(best, best_fitness))
@@ -161,9 +148,4 @@ def setup(call: Call) -> Any:
 
 
 def run(call: Call) -> Arrays | Unconverged:
-    outputs: Arrays = call.state(key_words(call.seed))
-    if "target" in call.parameters:
-        short = np.sum(np.asarray(outputs["best_fitness"]) < call.parameters["target"])
-        if short:
-            return Unconverged(outputs, f"{short} runs did not reach the target")
-    return outputs
+    return answer(call.parameters, call.state(key_words(call.seed)))

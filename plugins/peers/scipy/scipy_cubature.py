@@ -19,7 +19,12 @@ Solver = Callable[[Any], tuple[float, float, int, int]]
 def one_dimension(point: Mapping[str, Any]) -> Solver:
     """`math` is several times as fast as NumPy for one number, but raises where that gives NaN."""
     scalars = {name: getattr(math, name, None) for name in FUNCTIONS.split()}
-    scalars |= {"abs": abs, "min": min, "max": max, "if_": lambda test, yes, no: yes if test else no}
+    scalars |= {
+        "abs": abs,
+        "min": min,
+        "max": max,
+        "if_": lambda test, yes, no: yes if test else no,
+    }
     fast = function_of(point, scalars)
     tolerant = function_of(point, array_functions(np, special))
     (lower,), (upper,) = bounds_of(point)

@@ -18,28 +18,28 @@ class DeviceEngine final : public Engine<Real> {
                const CudaOptions& options)
       : stream_(options.stream), launch_{.block_size = options.block_size} {
     Plan<Real>& plan = job_.plan = plan_of<Real>(settings);
-    const std::vector<Real> bounds = bounds_of<Real>(settings);
+    const std::vector<Real> table = gene_table_of<Real>(settings);
     if (launch_.block_size < 0 || launch_.block_size > largest_block<Real> ||
         launch_.block_size % tile_size != 0) {
       throw std::invalid_argument("block_size must be a multiple of 32 up to " +
                                   std::to_string(largest_block<Real>) + " in this precision, not " +
                                   std::to_string(launch_.block_size));
     }
-    plan.lower = reinterpret_cast<const Real*>(
-        memory_.emplace_back(std::as_bytes(std::span(bounds))).data());
-    plan.upper = plan.lower + plan.dimensions;
+    point_at_gene_table(plan, reinterpret_cast<const Real*>(
+                                  memory_.emplace_back(std::as_bytes(std::span(table))).data()));
     job_.progress = reinterpret_cast<Progress*>(allocate<std::byte>(progress_bytes()));
-    job_.last = reinterpret_cast<std::uint32_t*>(job_.progress + 1);
+    job_.runs = reinterpret_cast<RunProgress*>(job_.progress + 1);
 
     constexpr std::uint32_t tiles_per_barrier =
         24;  // a block's work in the time of a grid's barrier
     const auto processors =
         static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
-    if (run_bytes(plan) <= shared_room(code.within_block) &&
+    const auto method = static_cast<std::size_t>(settings.method);
+    if (run_bytes(plan) <= shared_room(code.within_block[method]) &&
         (plan.tiles <= tiles_per_barrier || 4 * std::size_t{plan.runs} >= processors)) {
-      prepare_blocks(code.within_block, processors);
+      prepare_blocks(code.within_block[method], processors);
     } else {
-      prepare_grid(code.across_grid, processors);
+      prepare_grid(code.across_grid[method], processors);
     }
   }
 
@@ -47,7 +47,7 @@ class DeviceEngine final : public Engine<Real> {
            std::span<const Real> start) override {
     job_.arrays = arrays_of(job_.plan, outputs, start);
     job_.stream = stream;
-    if (job_.plan.target != unreachable_key<Real>) {
+    if (job_.plan.may_stop_early()) {
       check_cuda(cudaMemsetAsync(job_.progress, 0xFF, progress_bytes(), stream_), "starting runs");
       counts_runs_ = true;
     }
@@ -55,7 +55,7 @@ class DeviceEngine final : public Engine<Real> {
   }
 
   [[nodiscard]] std::size_t runs_at_target() const override {
-    Progress progress{~0U, ~0U};
+    Progress progress{~0U, ~0U, ~0U};
     if (counts_runs_) {
       check_cuda(cudaMemcpyAsync(&progress, job_.progress, sizeof progress, cudaMemcpyDeviceToHost,
                                  stream_),
@@ -74,7 +74,7 @@ class DeviceEngine final : public Engine<Real> {
   }
 
   [[nodiscard]] std::size_t progress_bytes() const {
-    return sizeof(Progress) + job_.plan.runs * sizeof(std::uint32_t);
+    return sizeof(Progress) + job_.plan.runs * sizeof(RunProgress);
   }
 
   static std::size_t shared_room(const void* kernel) {
@@ -95,7 +95,8 @@ class DeviceEngine final : public Engine<Real> {
     launch_.blocks = plan.runs;
     launch_.shared_bytes = run_bytes(plan);
     const std::uint32_t warps = divide_up(plan.population, warp_children);
-    choose_block(plan.runs <= processors ? warps + 2 : divide_up(warps, 2));
+    choose_block(plan.runs <= processors ? warps + 2
+                                         : divide_up(warps, plan.is_differential ? 1 : 2));
     resident_blocks(kernel, launch_.block_size,
                     launch_.shared_bytes);  // which reserves the shared memory
 
@@ -121,6 +122,7 @@ class DeviceEngine final : public Engine<Real> {
     const std::uint32_t chunks = chunks_of(plan);
     job_.genes = allocate<Real>(runs * 2 * plan.population * chunks * Chunk<Real>::size);
     job_.keys = allocate<Key<Real>>(runs * 2 * plan.population);
+    job_.controls = allocate<std::uint32_t>(plan.is_differential ? runs * 2 * plan.population : 1);
     job_.summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
     job_.group_bests = allocate<GroupBest<Real>>(runs * plan.groups);
     job_.group_best_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
@@ -146,12 +148,14 @@ class DeviceEngine final : public Engine<Real> {
     warps = launch_.block_size / tile_size;
     const auto segments = static_cast<std::uint32_t>((room / warps - 1) / segment_chunks);
     job_.window = warps <= whole ? chunks : segments * segment_chunks;
-    if (job_.window == 0) {
+    if (job_.window == 0 && !plan.is_differential) {
       throw std::invalid_argument("block_size " + std::to_string(launch_.block_size) +
                                   " needs more shared memory than this GPU has");
     }
     launch_.kernel = kernel;
-    launch_.shared_bytes = warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
+    launch_.shared_bytes =
+        plan.is_differential ? 0
+                             : warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
     launch_.blocks = std::min<std::size_t>(
         resident_blocks(kernel, launch_.block_size, launch_.shared_bytes), divide_up(items, warps));
     launch_.cooperative = true;

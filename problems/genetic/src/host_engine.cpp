@@ -1,7 +1,8 @@
 // Sharing runs, or each run's groups, among threads.
+#include <twinbench/common/cpu.hpp>
 #include <twinbench/genetic/detail/engine.hpp>
 
-#include <omp.h>
+#include <atomic>
 
 #include "host_run.hpp"
 
@@ -14,11 +15,10 @@ class HostEngine final : public Engine<Real> {
   HostEngine(MakeGroup<Real>* make_group, const Settings& settings, int threads)
       : make_group_(make_group),
         plan_(plan_of<Real>(settings)),
-        bounds_(bounds_of<Real>(settings)) {
-    plan_.lower = bounds_.data();
-    plan_.upper = bounds_.data() + plan_.dimensions;
-    // Sharing a run costs two barriers a generation. It pays where threads would otherwise idle,
-    // and saves memory where a run is so large that barriers do not count.
+        gene_table_(gene_table_of<Real>(settings)) {
+    point_at_gene_table(plan_, gene_table_.data());
+    // Sharing a run costs a meeting of the threads in each generation. It pays where threads would
+    // otherwise idle, and saves memory where a run is so large that barriers do not count.
     const std::uint32_t offered = threads > 0 ? threads : omp_get_max_threads();
     constexpr std::size_t selection_in_genes = 32;  // what choosing a child's parents costs
     constexpr std::size_t work_worth_barriers = std::size_t{1} << 15;
@@ -50,19 +50,21 @@ class HostEngine final : public Engine<Real> {
 
  private:
   std::size_t run_apart(const void* objective, RandomStream stream, const Arrays<Real>& arrays) {
-    std::size_t at_target = 0;
-#pragma omp parallel for schedule(dynamic) num_threads(threads_) reduction(+ : at_target)
-    for (std::uint32_t index = 0; index < plan_.runs; ++index) {
-      HostRun<Real>& run = runs_[omp_get_thread_num()];
-      Real* scratch = scratch_[omp_get_thread_num()].data();
-      run.begin(arrays, stream, index);
-      do {
-        for (std::uint32_t group = 0; group < plan_.groups; ++group) {
-          run.make(make_group_, objective, group, scratch);
-        }
-      } while (run.advance());
-      at_target += run.at_target() ? 1 : 0;
-    }
+    std::atomic<std::size_t> at_target = 0;
+    std::atomic<std::uint32_t> next = 0;
+    parallel_ranges(threads_, 1, static_cast<int>(threads_),
+                    [&](std::size_t thread, std::size_t /*end*/) {
+                      HostRun<Real>& run = runs_[thread];
+                      for (std::uint32_t index = next++; index < plan_.runs; index = next++) {
+                        run.begin(arrays, stream, index);
+                        do {
+                          for (std::uint32_t group = 0; group < plan_.groups; ++group) {
+                            run.make(make_group_, objective, group, scratch_[thread].data());
+                          }
+                        } while (run.advance());
+                        at_target += run.at_target() ? 1 : 0;
+                      }
+                    });
     return at_target;
   }
 
@@ -71,16 +73,14 @@ class HostEngine final : public Engine<Real> {
     HostRun<Real>& run = runs_[0];
     for (std::uint32_t index = 0; index < plan_.runs; ++index) {
       run.begin(arrays, stream, index);
-      bool going = true;
-#pragma omp parallel num_threads(threads_)
-      while (going) {
-#pragma omp for schedule(static)
-        for (std::uint32_t group = 0; group < plan_.groups; ++group) {
-          run.make(make_group_, objective, group, scratch_[omp_get_thread_num()].data());
-        }
-#pragma omp single
-        going = run.advance();
-      }
+      do {
+        twinbench::detail::run_shares(threads_, [&](std::size_t thread) {
+          for (std::size_t group = plan_.groups * thread / threads_;
+               group < plan_.groups * (thread + 1) / threads_; ++group) {
+            run.make(make_group_, objective, group, scratch_[thread].data());
+          }
+        });
+      } while (run.advance());
       at_target += run.at_target() ? 1 : 0;
     }
     return at_target;
@@ -88,7 +88,7 @@ class HostEngine final : public Engine<Real> {
 
   MakeGroup<Real>* make_group_;
   Plan<Real> plan_;
-  std::vector<Real> bounds_;
+  std::vector<Real> gene_table_;
   bool shares_runs_;
   std::uint32_t threads_;
   std::vector<Buffer<Real>> scratch_;

@@ -69,7 +69,7 @@ class alignas(128) HostRun {
   void begin(const Arrays<Real>& arrays, RandomStream stream, std::uint32_t run) {
     arrays_ = arrays;
     run_ = run;
-    generation_ = generation_of(plan_, arrays, stream, run, 0);
+    generation_ = generation_of(plan_, arrays_, stream, run, 0);
     point_at_halves();
   }
 
@@ -85,12 +85,15 @@ class alignas(128) HostRun {
     write_history(plan_, arrays_, run_, generation_.number, whole);
     if (generation_.number == 0 || whole.best.key > best_) {
       best_ = whole.best.key;
+      improved_at_ = generation_.number;
       if (arrays_.best_genome != nullptr) {
         std::copy_n(generation_.genes + std::size_t{whole.best.place} * plan_.dimensions,
                     plan_.dimensions, arrays_.best_genome + std::size_t{run_} * plan_.dimensions);
       }
     }
-    if (at_target() || generation_.number == plan_.generations) {
+    const bool is_stalled =
+        plan_.patience > 0 && generation_.number - improved_at_ == plan_.patience;
+    if (at_target() || is_stalled || generation_.number == plan_.generations) {
       finish();
       return false;
     }
@@ -108,10 +111,12 @@ class alignas(128) HostRun {
   struct Half {
     explicit Half(const Plan<Real>& plan)
         : genes(std::size_t{plan.population} * plan.dimensions + widest),
-          keys(std::size_t{plan.tiles} * tile_size) {}
+          keys(std::size_t{plan.tiles} * tile_size),
+          controls(plan.is_differential ? std::size_t{plan.tiles} * tile_size : 1) {}
 
     Buffer<Real> genes;
     Buffer<Key<Real>> keys;
+    Buffer<std::uint32_t> controls;
   };
 
   void point_at_halves() {
@@ -121,6 +126,8 @@ class alignas(128) HostRun {
     generation_.keys = children.keys.data();
     generation_.parent_genes = parents.genes.data();
     generation_.parent_keys = parents.keys.data();
+    generation_.controls = children.controls.data();
+    generation_.parent_controls = parents.controls.data();
   }
 
   Rank<Real> last_elite_among(std::size_t count) {
@@ -189,6 +196,7 @@ class alignas(128) HostRun {
   std::uint32_t run_ = 0;
   Generation<Real> generation_{};
   Key<Real> best_ = 0;
+  std::uint32_t improved_at_ = 0;
 };
 
 }  // namespace twinbench::genetic::detail

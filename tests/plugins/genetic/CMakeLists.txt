@@ -1,5 +1,6 @@
 add_test_program(genetic_plugin)
-add_dependencies(genetic_plugin_tests twinbench genetic_plugin decay)
-foreach(file genetic_digests.yaml genetic_gpu_digests.txt flawed_genetic.py)
+add_dependencies(genetic_plugin_tests twinbench genetic_plugin)
+foreach(file genetic_digests.yaml genetic_gpu_digests.txt flawed_genetic.py flawed_differential.py)
   ship_test_file(${file})
 endforeach()
+add_python_test(curve_fit)

@@ -16,14 +16,15 @@ Outcome evolve(const Workspace& space, const std::string& parameters,
 }
 
 /// `bugs` has the check that each must fail. The same program without a bug must not be wrong.
-void check_bugs(const std::string& parameters, const std::map<std::string, std::string>& bugs) {
+void check_bugs(const std::string& parameters, const std::map<std::string, std::string>& bugs,
+                const std::string& program = "flawed_genetic.py") {
   Workspace space;
   space.use_numpy();
   std::string names = "sound";
   std::string manifest = "implementations:\n";
   const auto declare = [&](const std::string& name) {
-    manifest += "  - {problem: genetic, device: cpu, name: " + name;
-    manifest += ", command: [python3, -m, twinbench, '" + fixture("flawed_genetic.py") + "']}\n";
+    manifest += "  - {problem: genetic, device: cpu, knows: [method], name: " + name;
+    manifest += ", command: [python3, -m, twinbench, '" + fixture(program) + "']}\n";
   };
   declare("sound");
   for (const auto& [bug, check] : bugs) {
@@ -58,10 +59,17 @@ void check_operators(const std::string& implementation) {
            {runs: 50, generations: 30, mutation_scale: 1e-7, mutation_probability: 1},
            {runs: 5000, generations: 3, population: 3, dimensions: 1, tournament: 2},
            {runs: 2000, population: 4, dimensions: 1, target: 0.99, mutation_scale: 0.1,
-            generations: 300, mutation_probability: 1}]})",
+            generations: 300, mutation_probability: 1},
+           {runs: 100, generations: 2, dimensions: 3, upper: [1, 50, 1e6], mutation_probability: 1},
+           {runs: 50, generations: 99, dimensions: 2, mutation_scales: [0, 0.1], patience: 3},
+           {method: differential_evolution, runs: 100, generations: [1, 60], objective: rastrigin},
+           {method: differential_evolution, runs: 20, generations: 30, dimensions: 40, upper: 0},
+           {method: differential_evolution, runs: 3000, population: 4, dimensions: 1, patience: 9},
+           {method: differential_evolution, generations: 3, lower: -3e38, upper: 3e38,
+            objective: griewank}]})",
                 {"--check-only", "--set", sanitizers_timeout});
   INFO(run.out << run.err);
-  CHECK_THAT(run.out, mentions("14 passed."));
+  CHECK_THAT(run.out, mentions("28 passed."));
 }
 
 }  // namespace
@@ -102,6 +110,24 @@ TEST_CASE("bugs in another program's operators are caught from one generation") 
              {{"one_coin", "crossover"}});
 }
 
+TEST_CASE("bugs in another program's differential evolution are caught from one generation") {
+  check_bugs("method: differential_evolution, keep_populations: true, runs: 40, generations: 3",
+             {{"repeated_donors", "lineage"},
+              {"local_donors", "donors"},
+              {"shared_stream", "donors"},
+              {"stale_weight", "lineage"},
+              {"sum_of_donors", "lineage"},
+              {"lost_bounds", "bounds"},
+              {"no_forced_gene", "lineage"},
+              {"fixed_rate", "crossover"},
+              {"no_adaptation", "adaptation"},
+              {"one_renewal", "adaptation"},
+              {"small_weights", "adaptation"},
+              {"trial_always_wins", "survival"},
+              {"losers_controls", "survival"}},
+             "flawed_differential.py");
+}
+
 TEST_CASE("a lost copy branch and reused mutations are caught at the default rates") {
   check_bugs("keep_populations: true, runs: 200, generations: 3",
              {{"no_copy_branch", "copies"},
@@ -119,9 +145,10 @@ TEST_CASE("a wrong outcome is caught without the populations") {
 
 TEST_CASE("the genetic checks accept no garbage in any output") {
   const Workspace space;
-  const Outcome run =
-      space.twinbench({"check-plugin", installation_root() / "lib/twinbench/plugins/genetic.so",
-                       "--set", "keep_populations=true", "--set", "generations=20"});
+  const std::string method = GENERATE("method=genetic", "method=differential_evolution");
+  const Outcome run = space.twinbench(
+      {"check-plugin", installation_root() / "lib/twinbench/plugins/genetic.so", "--set",
+       "keep_populations=true", "--set", "generations=20", "--set", method});
   INFO(run.out << run.err);
   CHECK(run.code == 0);
   CHECK_THAT(run.out, mentions("the checks of genetic"));
@@ -153,7 +180,12 @@ TEST_CASE("a genetic algorithm's bad parameters are refused before anything runs
       {{"elites: 201", "elites must be from 0 to 200"},
        {"lower: 6", "lower must not be above upper"},
        {"upper: [1, 2]", "upper must have one number, or one for each"},
-       {"upper: 1e6", "upper must be within 100000 of 0"},
+       {"upper: 1e39, precision: float", "upper must be finite in the genes' precision"},
+       {"mutation_scales: [1, 2]", "mutation_scales must have one number, or one for each"},
+       {"mutation_scales: 1, mutation_scale: 1", "give one of them"},
+       {"target_cost: 1e-8, precision: float", "too small to show"},
+       {"target_cost: 1, target: 0.9", "disagree"},
+       {"method: differential_evolution, population: 3", "population must be from 4"},
        {"mutation_scale: -1", "not negative"}}));
   const Outcome run = evolve(Workspace(), parameters);
   CHECK(run.code == 2);
@@ -169,18 +201,9 @@ TEST_CASE("pagmo is valid, and is labelled as other work") {
   CHECK(run.status("pagmo") == "passed");
   CHECK(run.of("pagmo")["work"] == run.of("cpu")["work"]);
   CHECK_THAT(run.out, mentions("pagmo (other work)"));
-}
-
-TEST_CASE("the example's objective runs from a spec as a problem of its own") {
-  Workspace space;
-  space.add_plugin("decay.so");
-  const Outcome run = space.run("studies: {problem: decay, parameters: {keep_populations: true}}",
-                                {"--check-only"});
-  CHECK(run.code == 0);
-  CHECK(run.status("cpu") == "passed");
-  CHECK(run.of("cpu")["digest"] == run.of("reference")["digest"]);
-  CHECK(run.of("cpu")["metrics"]["best_fitness"] > -1e-3);
-  CHECK(space.run("studies: {problem: decay, parameters: {dimensions: 2}}").code == 2);
+  CHECK(
+      evolve(space, "method: differential_evolution, target_cost: 1e-3", "pagmo").status("pagmo") ==
+      "passed");
 }
 
 }  // namespace twinbench::tests

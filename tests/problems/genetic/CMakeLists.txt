@@ -7,12 +7,9 @@ add_test(NAME "genetic:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_genetic>)
 
 add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_objective/library" own_objective)
-twinbench_add_plugin(decay SOURCES "${twinbench_SOURCE_DIR}/examples/own_objective/decay.cpp"
-  LIBRARIES decay_kernels twinbench::genetic_plugin)
 # Their sources are generated, and hold nothing that is not linted elsewhere.
 set_target_properties(terraces_kernels decay_kernels PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 twinbench_place(fit_decay ${test_dir} ${test_placement})
-twinbench_place(decay ${test_dir} ${test_placement})
 add_test(NAME "genetic:the example recovers the parameters of its readings"
   COMMAND bash -o pipefail -c "\"$0\" | grep 'amplitude 2.0, damping 0.5, frequency 5.0'"
     $<TARGET_FILE:fit_decay>)

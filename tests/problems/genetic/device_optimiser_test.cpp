@@ -14,6 +14,9 @@ Results<Real> on_gpu(const Objective& objective, const Settings& settings, int b
   Results<Real> results(settings);
   std::vector<std::pair<std::span<std::byte>, DeviceArray<std::byte>>> twins;
   const auto twin = [&]<class Element>(std::vector<Element>& host) {
+    if (host.empty()) {
+      return std::span<Element>();
+    }
     const std::span<std::byte> bytes = std::as_writable_bytes(std::span(host));
     twins.emplace_back(bytes, DeviceArray<std::byte>(bytes));
     return std::span(reinterpret_cast<Element*>(twins.back().second.data()), host.size());
@@ -23,9 +26,18 @@ Results<Real> on_gpu(const Objective& objective, const Settings& settings, int b
   genetic::DeviceOptimiser<Objective> optimiser(settings, {stream.get(), block_size});
   optimiser.run(objective, {1}, {});  // which must leave nothing behind
   optimiser.run(objective, test_stream,
-                {twin(results.best_genome), twin(results.best_fitness), twin(results.generations),
-                 twin(results.bests), twin(results.means), twin(results.populations),
-                 twin(results.fitnesses), twin(results.parents)},
+                {twin(results.best_genome),
+                 twin(results.best_fitness),
+                 twin(results.generations),
+                 twin(results.bests),
+                 twin(results.means),
+                 twin(results.populations),
+                 twin(results.fitnesses),
+                 twin(results.parents),
+                 {},
+                 twin(results.trials),
+                 twin(results.donors),
+                 twin(results.controls)},
                 start.empty() ? std::span<Real>() : twin(given));
   results.at_target = optimiser.runs_at_target();
   for (const auto& [host, device] : twins) {

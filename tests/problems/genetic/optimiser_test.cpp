@@ -24,8 +24,9 @@ TEST_CASE("every instruction set and number of threads gives the plain loops' bi
   });
 }
 
-TEST_CASE("the defaults reach 0.999 in a median of 4,000 to 5,000 generations") {
-  const Settings settings{.runs = 100, .generations = 20'000, .target = 0.999};
+TEST_CASE("a mutation_scale of 0.001 reaches 0.999 in a median of 4,000 to 5,000 generations") {
+  const Settings settings{
+      .runs = 100, .generations = 20'000, .target = 0.999, .mutation_scale = 0.001};
   std::vector<std::int32_t> generations(settings.runs);
   genetic::Optimiser<StandardObjective<double>> optimiser(settings);
   optimiser.run({}, {}, {.generations = generations});
@@ -33,6 +34,39 @@ TEST_CASE("the defaults reach 0.999 in a median of 4,000 to 5,000 generations") 
   CHECK(optimiser.runs_at_target() == 100);
   CHECK(generations[49] >= 4000);
   CHECK(generations[50] <= 5000);
+}
+
+TEST_CASE("differential evolution reaches a cost of 1e-8 on every standard objective") {
+  const Settings settings{.population = 100,
+                          .runs = 20,
+                          .generations = 5000,
+                          .method = Method::differential_evolution,
+                          .target_cost = 1e-8};
+  genetic::Optimiser<StandardObjective<double>> optimiser(settings, {1});
+  const StandardObjective<double> objective{static_cast<Function>(GENERATE(0, 1, 2, 3, 4))};
+  std::vector<double> best(settings.runs * settings.dimensions);
+  optimiser.run(objective, {1}, {.best_genome = best});
+  CHECK(optimiser.runs_at_target() >= 18);
+  CHECK(objective.cost(std::span<const double>(best).first(settings.dimensions)) <= 1.0001e-8);
+}
+
+TEST_CASE("bounds may be the largest numbers there are") {
+  const Settings settings{.population = 50,
+                          .dimensions = 2,
+                          .generations = 3,
+                          .lower = {-1.7e308},
+                          .upper = {1.7e308},
+                          .mutation_probability = 1,
+                          .method = GENERATE(Method::genetic, Method::differential_evolution)};
+  for (int function = 0; function < 5; ++function) {
+    const auto results =
+        on_cpu(StandardObjective<double>{static_cast<Function>(function)}, settings);
+    CHECK(std::ranges::all_of(results.populations,
+                              [](double gene) { return std::abs(gene) <= 1.7e308; }));
+    CHECK(std::ranges::max(results.populations) > 1e307);
+    CHECK(std::ranges::min(results.populations) < -1e307);
+    CHECK(results.best_fitness[0] >= 0);
+  }
 }
 
 TEST_CASE("the standard costs have their textbook values") {

@@ -16,6 +16,7 @@ namespace twinbench::tests {
 
 using genetic::Crossover;
 using genetic::Function;
+using genetic::Method;
 using genetic::Settings;
 using genetic::StandardObjective;
 
@@ -32,17 +33,23 @@ struct Results {
         means(bests.size(), -99),
         populations(2 * best_genome.size() * settings.population, -99),
         fitnesses(2 * settings.runs * settings.population, -99),
-        parents(fitnesses.size(), -99) {}
+        parents(settings.method == Method::genetic ? fitnesses.size() : 0, -99),
+        trials(parents.empty() ? populations.size() / 2 : 0, -99),
+        donors(parents.empty() ? fitnesses.size() / 2 * 3 : 0, -99),
+        controls(2 * donors.size(), -99) {}
 
   genetic::Outputs<Real> outputs() {
-    return {best_genome, best_fitness, generations, bests, means, populations, fitnesses, parents};
+    return {best_genome, best_fitness, generations, bests,  means,  populations,
+            fitnesses,   parents,      {},          trials, donors, controls};
   }
 
   /// The names of the outputs whose bits differ.
   [[nodiscard]] std::string differences(const Results& other) const {
     const auto name = [](const char* output, const auto& left, const auto& right) {
       return std::string(
-          std::memcmp(left.data(), right.data(), left.size() * sizeof left[0]) == 0 ? "" : output);
+          left.empty() || std::memcmp(left.data(), right.data(), left.size() * sizeof left[0]) == 0
+              ? ""
+              : output);
     };
     return name("best_genome ", best_genome, other.best_genome) +
            name("best_fitness ", best_fitness, other.best_fitness) +
@@ -50,7 +57,8 @@ struct Results {
            name("bests ", bests, other.bests) + name("means ", means, other.means) +
            name("populations ", populations, other.populations) +
            name("fitnesses ", fitnesses, other.fitnesses) +
-           name("parents ", parents, other.parents) +
+           name("parents ", parents, other.parents) + name("trials ", trials, other.trials) +
+           name("donors ", donors, other.donors) + name("controls ", controls, other.controls) +
            (at_target == other.at_target ? "" : "at_target");
   }
 
@@ -62,6 +70,9 @@ struct Results {
   std::vector<Real> populations;
   std::vector<Real> fitnesses;
   std::vector<std::int32_t> parents;
+  std::vector<Real> trials;
+  std::vector<std::int32_t> donors;
+  std::vector<Real> controls;
   std::size_t at_target = 0;
 };
 
@@ -80,6 +91,7 @@ Results<Real> on_cpu(const Objective& objective, const Settings& settings,
 template <class Compare>
 void for_awkward_settings(const Compare& compare) {
   constexpr Crossover uniform = Crossover::uniform;
+  constexpr Method differential = Method::differential_evolution;
   const std::vector<Settings> all{
       {.population = 1, .dimensions = 1, .generations = 5, .mutation_probability = 1},
       {.runs = 3, .generations = 0},
@@ -107,7 +119,42 @@ void for_awkward_settings(const Compare& compare) {
        .crossover = uniform,
        .mutation_probability = 1,
        .elites = 2},
-      {.population = 999, .dimensions = 130, .generations = 3, .mutation_probability = 1}};
+      {.population = 999, .dimensions = 130, .generations = 3, .mutation_probability = 1},
+      {.population = 40,
+       .dimensions = 2,
+       .runs = 3,
+       .generations = 40,
+       .lower = {-1, -300},
+       .mutation_probability = 1},
+      {.population = 20, .runs = 7, .generations = 200, .target = 0.3, .patience = 4},
+      {.population = 2100, .dimensions = 2, .runs = 5, .generations = 60, .patience = 1},
+      {.population = 2100,
+       .dimensions = 3,
+       .runs = 4,
+       .generations = 60,
+       .target = 0.99,
+       .patience = 2},
+      {.population = 4, .dimensions = 1, .generations = 0, .method = differential},
+      {.population = 4, .dimensions = 70, .runs = 3, .generations = 9, .method = differential},
+      {.population = 100,
+       .runs = 5,
+       .generations = 90,
+       .target = 0.7,
+       .method = differential,
+       .patience = 9},
+      {.population = 2500, .dimensions = 33, .runs = 2, .generations = 5, .method = differential},
+      {.population = 1999,
+       .dimensions = 2,
+       .runs = 3,
+       .generations = 50,
+       .method = differential,
+       .patience = 2},
+      {.population = 50,
+       .dimensions = 3,
+       .generations = 9,
+       .lower = {-3e38},
+       .upper = {3e38},
+       .method = differential}};
   for (std::size_t index = 0; index < all.size(); ++index) {
     const auto function = static_cast<Function>(all[index].target ? 0 : index % 5);
     INFO("settings " << index);

@@ -1,4 +1,4 @@
-// The algorithm of <twinbench/genetic/optimiser.hpp> on the GPU, with the same bits. For C++ and
+// The algorithms of <twinbench/genetic/optimiser.hpp> on the GPU, with the same bits. For C++ and
 // CUDA sources alike.
 #pragma once
 
@@ -15,7 +15,10 @@ class DeviceOptimiser : public BasicOptimiser<Objective>, public DeviceWork {
  public:
   explicit DeviceOptimiser(const Settings& settings, const CudaOptions& options = {})
       : BasicOptimiser<Objective>(detail::device_engine<typename Objective::Real>(
-            detail::cuda_kernels<detail::KernelsOf<Objective>, Objective>(), settings, options)),
+            detail::cuda_kernels<detail::KernelsOf<Objective>, Objective>(),
+            detail::with_target_fitness<typename Objective::Real>(settings,
+                                                                  detail::cost_form<Objective>),
+            options)),
         DeviceWork(options, this->chosen_block_size()) {}
 };
 

@@ -1,4 +1,4 @@
-// A real-valued genetic algorithm on the CPU, with tournament selection.
+// A real-valued genetic algorithm with tournaments, and differential evolution, on the CPU.
 #pragma once
 
 #include <twinbench/common/cpu.hpp>
@@ -16,7 +16,9 @@ class Optimiser : public BasicOptimiser<Objective> {
       : BasicOptimiser<Objective>(detail::host_engine(
             detail::cpu_kernels<detail::KernelsOf<Objective>, Objective>(options.instruction_set)
                 .vector,
-            settings, options.threads)) {}
+            detail::with_target_fitness<typename Objective::Real>(settings,
+                                                                  detail::cost_form<Objective>),
+            options.threads)) {}
 };
 
 }  // namespace twinbench::genetic

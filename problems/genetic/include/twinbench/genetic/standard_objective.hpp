@@ -69,7 +69,8 @@ TWINBENCH_INLINE Lanes ackley(const Lanes* genes, int count) {
     ripples += squared_sine_of_half_turns(genes[gene]);
   }
   const auto size = static_cast<Real>(count);
-  return -20 * math::detail::unchecked_expm1(square_root(squares / size) / -5) -
+  return -20 * math::detail::unchecked_expm1(
+                   maximum(square_root(squares / size) / -5, splat<Lanes>(-2e4F))) -
          std::numbers::e_v<Real> * math::detail::unchecked_expm1(-2 * ripples / size);
 }
 
@@ -82,16 +83,14 @@ TWINBENCH_INLINE Lanes griewank(const Lanes* genes, int count) {
   for (int gene = 0; gene < count; ++gene) {
     squares = multiply_add(genes[gene], genes[gene], squares);
     const Lanes angle = genes[gene] * (1 / square_root(static_cast<Real>(gene + 1)));
-    product *= select(magnitude(angle) <= math::trigonometry_limit<Real>,
-                      math::detail::unchecked_sine<1>(angle),
-                      splat<Lanes>(math::detail::not_a_number<Real>));
+    product *= math::cos(angle);
   }
   return squares / 4000 + (1 - product);
 }
 
 }  // namespace detail
 
-/// The fitness 1 / (1 + cost), which is 1 at the optimum. Genes may lie from -1e5 to 1e5.
+/// The fitness 1 / (1 + cost), which is 1 at the optimum.
 template <class Precision>
 struct StandardObjective {
   using Real = Precision;
@@ -119,5 +118,9 @@ struct StandardObjective {
     return 1 / (1 + cost(genes));
   }
 };
+
+template <class Real>
+inline constexpr detail::CostForm detail::cost_form<StandardObjective<Real>> =
+    detail::CostForm::reciprocal;
 
 }  // namespace twinbench::genetic

@@ -8,6 +8,7 @@
 // A thread holds one tournament, and breeds and evaluates one child.
 // A warp breeds 31 children, since a child's second parent is the winner in the next lane.
 // A block is one run. Its last two warps also record the best and the mean.
+// In differential evolution, the two generations' controls follow the keys.
 // Blocks that have no run draw the random words of the next generations for the others.
 #pragma once
 
@@ -41,7 +42,7 @@ __device__ __forceinline__ Summary<Real> summarise_run(const Plan<Real>& plan,
 }
 
 /// A block's run. Every thread must call each member.
-template <class Real>
+template <class Real, bool differential>
 class BlockRun {
  public:
   __device__ __forceinline__ BlockRun(const Launch<Real>& job, Chunk<Real>* shared)
@@ -51,15 +52,17 @@ class BlockRun {
         children_(shared),
         parents_(children_ + plan_.population * row()),
         keys_(reinterpret_cast<Key<Real>*>(parents_ + plan_.population * row())),
-        parent_keys_(keys_ + plan_.population) {}
+        parent_keys_(keys_ + plan_.population),
+        controls_(reinterpret_cast<std::uint32_t*>(parent_keys_ + plan_.population)) {}
 
   [[nodiscard]] __device__ __forceinline__ bool goes_on() const {
-    return !at_target_ && generation_.number < plan_.generations;
+    return !at_target_ && !is_stalled_ && generation_.number < plan_.generations;
   }
 
-  /// Makes the generations up to `last`, unless the target comes first.
+  /// Makes the generations up to `last`, unless it stops first.
   template <class Objective>
   __device__ __forceinline__ void evolve(const Objective& objective, std::uint32_t last) {
+    Rank<Real> leader{nan_key<Real>, 0};  // its `place` is a generation
 #pragma unroll 1
     for (;;) {
       bool at_target = false;
@@ -67,24 +70,31 @@ class BlockRun {
       for (std::uint32_t place = first_place(); place - lane() < plan_.population;
            place += blockDim.x / tile_size * warp_children) {
         Chunk<Real>* child = children_ + place * row();
-        if (generation_.number > 0) {
-          breed(place, child);
-        } else if (owns(place)) {
+        if (generation_.number == 0 && owns(place)) {
           start_genome(plan_, generation_, place, 0, plan_.dimensions, child->genes);
+        } else if (generation_.number > 0 && !differential) {
+          breed(place, child);
         }
         if (owns(place)) {
-          at_target |= (keys_[place] = evaluate(objective, plan_, child)) >= plan_.target;
+          keys_[place] =
+              finish_child<differential>(objective, plan_, generation(), place, row(), child);
+          at_target |= keys_[place] >= plan_.target;
         }
       }
       at_target_ = __syncthreads_or(at_target) != 0;
-      if (plan_.elites > 0) {
+      if (!differential && plan_.elites > 0) {
         generation_.last_elite =
             find_last_elite<Real>(plan_.population, plan_.elites, keys_, nullptr, nullptr);
       }
       if (is_recorder()) {
         record();
       }
-      if (at_target_ || generation_.number == last) {
+      if (plan_.patience > 0) {
+        const Key<Real> best = summarise_run<Part::best>(plan_, keys_).best.key;
+        leader = best > leader.key ? Rank<Real>{best, generation_.number} : leader;
+        is_stalled_ = generation_.number - leader.place == plan_.patience;
+      }
+      if (at_target_ || is_stalled_ || generation_.number == last) {
         return;
       }
       turn_over();
@@ -170,6 +180,8 @@ class BlockRun {
     result.parent_genes = parents_->genes;
     result.keys = keys_;
     result.parent_keys = parent_keys_;
+    result.controls = controls_ + generation_.number % 2 * plan_.population;
+    result.parent_controls = controls_ + (1 - generation_.number % 2) * plan_.population;
     return result;
   }
 
@@ -225,22 +237,24 @@ class BlockRun {
 
   const Launch<Real>& job_;
   const Plan<Real>& plan_;
-  Generation<Real> generation_;  // without the four that follow
+  Generation<Real> generation_;  // without the arrays that follow
   Chunk<Real>* children_;
   Chunk<Real>* parents_;
   Key<Real>* keys_;
   Key<Real>* parent_keys_;
+  std::uint32_t* controls_;
   Key<Real> best_ = 0;
   bool at_target_ = false;
+  bool is_stalled_ = false;
 };
 
-template <class Objective, class Real = typename Objective::Real>
+template <class Objective, bool differential, class Real = typename Objective::Real>
 __global__ void __launch_bounds__(largest_block<Real>)
     evolve_within_block(const __grid_constant__ Launch<Real> job,
                         const __grid_constant__ Objective objective) {
   extern __shared__ uint4 shared[];
   const bool has_run = blockIdx.x < job.plan.runs;
-  BlockRun<Real> run(job, reinterpret_cast<Chunk<Real>*>(shared));
+  BlockRun<Real, differential> run(job, reinterpret_cast<Chunk<Real>*>(shared));
 #pragma unroll 1
   for (std::uint32_t epoch = 0;; ++epoch) {
     const std::uint32_t last =
@@ -248,14 +262,14 @@ __global__ void __launch_bounds__(largest_block<Real>)
     if (has_run && (epoch == 0 || run.goes_on())) {
       if (epoch == 0) {
         run.evolve(objective, last);
-      } else {
+      } else if constexpr (!differential) {
         run.evolve_from_draws(objective, last, draws_of(job, epoch, blockIdx.x));
       }
       if (!run.goes_on()) {
         run.finish();
       }
     }
-    if (last >= job.plan.generations) {
+    if (differential || last >= job.plan.generations) {
       return;
     }
     if (!has_run) {

@@ -21,7 +21,9 @@ __device__ __forceinline__ ChildDraws<Real> draw_for_child(const Plan<Real>& pla
   return {{pair(0), pair(2), pair(4), pair(6)},
           {choices.copied ? 0 : mask,
            choices.mutated ? choices.mutated_gene : ChildDraws<Real>::unmutated},
-          choices.mutated ? normal_of<Real>(choices.normal_word) : 0,
+          choices.mutated
+              ? normal_of<Real>(choices.normal_word) * plan.scale_factors[choices.mutated_gene]
+              : 0,
           plan.lower[choices.mutated_gene],
           plan.upper[choices.mutated_gene]};
 }

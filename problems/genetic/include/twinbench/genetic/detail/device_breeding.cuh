@@ -7,6 +7,8 @@
 #include <cuda_pipeline_primitives.h>
 
 #include <span>
+#include <twinbench/genetic/detail/differential.hpp>
+#include <twinbench/genetic/objective.hpp>
 
 namespace twinbench::genetic::detail {
 
@@ -253,7 +255,25 @@ template <class Objective, class Real>
 __device__ __forceinline__ Key<Real> evaluate(const Objective& objective, const Plan<Real>& plan,
                                               const Chunk<Real>* genome) {
   const auto* genes = static_cast<const Real*>(__builtin_assume_aligned(genome, sizeof *genome));
-  return key_of<Real>(objective(std::span<const Real>(genes, plan.dimensions)));
+  return key_of<Real>(fitness_at(objective, std::span<const Real>(genes, plan.dimensions)));
+}
+
+/// Gives the key of the individual that is to stand in a place. In differential evolution that
+/// takes its trial, among genomes that are `row` chunks apart.
+template <bool differential, class Objective, class Real>
+__device__ __forceinline__ Key<Real> finish_child(const Objective& objective,
+                                                  const Plan<Real>& plan,
+                                                  const Generation<Real>& generation,
+                                                  std::uint32_t place, std::uint32_t row,
+                                                  const Chunk<Real>* genome) {
+  if constexpr (differential) {
+    const auto evaluate_own = [&](const Real* /*genes*/) {
+      return evaluate(objective, plan, genome);
+    };
+    return challenge(plan, generation, place, std::size_t{row} * Chunk<Real>::size, evaluate_own);
+  } else {
+    return evaluate(objective, plan, genome);
+  }
 }
 
 }  // namespace twinbench::genetic::detail

@@ -73,12 +73,19 @@ __device__ __forceinline__ void copy_genome(const Real* source, Real* target,
   }
 }
 
-/// One thread calls it, once, for each run that reaches the target.
+/// One thread calls it, once, for each run that stops early.
 template <class Real>
-__device__ __forceinline__ void count_run_at_target(const Launch<Real>& job, std::uint32_t number) {
-  if (~atomicSub(&job.progress->at_target, 1) == job.plan.runs - 1) {
+__device__ __forceinline__ void count_stopped_run(const Launch<Real>& job, std::uint32_t number) {
+  if (~atomicSub(&job.progress->stopped, 1) == job.plan.runs - 1) {
     job.progress->end = number;
   }
+}
+
+/// The same, for one that reaches the target.
+template <class Real>
+__device__ __forceinline__ void count_run_at_target(const Launch<Real>& job, std::uint32_t number) {
+  atomicSub(&job.progress->at_target, 1);
+  count_stopped_run(job, number);
 }
 
 /// Writes what a run's history holds after its `last` generation.

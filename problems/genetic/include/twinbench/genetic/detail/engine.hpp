@@ -46,7 +46,25 @@ struct InvalidSetting : std::invalid_argument {
 template <class Real>
 std::vector<Real> bounds_of(const Settings& settings);
 
-/// Without its bounds. Like `bounds_of`, it throws `InvalidSetting`.
+/// Each gene's standard deviation of mutations, or one for all.
+std::vector<double> mutation_scales_of(const Settings& settings);
+
+/// What a plan points to: the bounds, the scale factors, and room for a vector to overhang them.
+template <class Real>
+std::vector<Real> gene_table_of(const Settings& settings);
+
+template <class Real>
+void point_at_gene_table(Plan<Real>& plan, const Real* table) {
+  plan.lower = table;
+  plan.upper = plan.lower + plan.dimensions;
+  plan.scale_factors = plan.upper + plan.dimensions;
+}
+
+/// With a `target` in place of any `target_cost`. Throws `InvalidSetting`.
+template <class Real>
+Settings with_target_fitness(Settings settings, CostForm form);
+
+/// Without its table. Like `bounds_of`, it throws `InvalidSetting`.
 template <class Real>
 Plan<Real> plan_of(const Settings& settings);
 

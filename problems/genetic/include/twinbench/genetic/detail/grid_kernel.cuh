@@ -7,6 +7,7 @@
 // A thread holds one tournament, and evaluates one child.
 // A warp makes a tile. It copies the winners' genomes into shared memory, so that its reads are
 // adjacent, breeds the children there, and writes them out together.
+// In differential evolution nothing is staged, and a thread makes its trial in place.
 // A block works as one only to find a run's elites. The whole grid meets after each generation.
 #pragma once
 
@@ -25,12 +26,23 @@ class GridRun {
   __device__ GridRun(const Launch<Real>& job, std::uint32_t run)
       : job_(job), plan_(job.plan), run_(run) {}
 
-  /// The run's last generation. Reaching the target may lower it at any time, but never below the
-  /// generation that is being made.
+  /// The run's last generation. Reaching the target may lower it at any time, and a new best raise
+  /// it, but neither takes it across the generation that is being made.
   [[nodiscard]] __device__ std::uint32_t last() const {
-    return plan_.target == unreachable_key<Real>
-               ? plan_.generations
-               : minimum(__ldcg(job_.last + run_), plan_.generations);
+    if (!plan_.may_stop_early()) {
+      return plan_.generations;
+    }
+    const std::uint32_t last = minimum(__ldcg(&job_.runs[run_].last), plan_.generations);
+    // Before any best it is ~0, which stands for generation 0.
+    const std::uint32_t improved_at = maximum(__ldcg(&job_.runs[run_].improved_at) + 1, 1U) - 1;
+    return plan_.patience > 0 ? minimum(last, improved_at + plan_.patience) : last;
+  }
+
+  /// One thread calls it in each generation from 2 on.
+  __device__ void count_if_stalled(std::uint32_t number) const {
+    if (plan_.patience > 0 && number - 2 == last() && __ldcg(&job_.runs[run_].last) == ~0U) {
+      count_stopped_run(job_, number);
+    }
   }
 
   [[nodiscard]] __device__ Generation<Real> generation(std::uint32_t number) const {
@@ -40,15 +52,22 @@ class GridRun {
     result.keys = job_.keys + own * plan_.population;
     result.parent_genes = job_.genes + (own ^ 1) * plan_.population * stride();
     result.parent_keys = job_.keys + (own ^ 1) * plan_.population;
+    result.controls = job_.controls + own * plan_.population;
+    result.parent_controls = job_.controls + (own ^ 1) * plan_.population;
     return result;
   }
 
-  template <class Objective>
+  template <bool differential, class Objective>
   __device__ __forceinline__ void make_tile(const Objective& objective, std::uint32_t number,
                                             std::uint32_t tile, Chunk<Real>* staged) const {
     Generation<Real> making = generation(number);
     const std::uint32_t place = tile * tile_size + lane();
-    if (number > 0) {
+    if constexpr (differential) {
+      if (number == 0 && place < plan_.population) {
+        start_genome(plan_, making, place, 0, plan_.dimensions,
+                     making.genes + std::size_t{place} * stride());
+      }
+    } else if (number > 0) {
       if (plan_.elites > 0) {
         making.last_elite = job_.last_elites[run_];
       }
@@ -57,12 +76,13 @@ class GridRun {
       start_tile(plan_, making, place, job_.window, staged);
     }
     const Chunk<Real>* genome =
-        job_.window == chunks_of(plan_)
+        !differential && job_.window == chunks_of(plan_)
             ? staged + lane() * staged_row(job_.window)
             : reinterpret_cast<const Chunk<Real>*>(making.genes + std::size_t{place} * stride());
     Key<Real> key = nan_key<Real>;
     if (place < plan_.population) {
-      key = making.keys[place] = evaluate(objective, plan_, genome);
+      key = making.keys[place] =
+          finish_child<differential>(objective, plan_, making, place, chunks_of(plan_), genome);
     }
     __syncwarp();  // before the next tile is staged
     if (job_.tile_bests != nullptr) {
@@ -71,8 +91,11 @@ class GridRun {
         job_.tile_bests[run_ * plan_.tiles + tile] = best;
       }
     }
+    if (plan_.patience > 0) {
+      note_best(warp_best<Real>({key, place}).key, number);
+    }
     if (__any_sync(whole_warp, key >= plan_.target) && lane() == 0 &&
-        atomicMin(job_.last + run_, number) == ~0U) {
+        atomicMin(&job_.runs[run_].last, number) == ~0U) {
       count_run_at_target(job_, number);
     }
   }
@@ -154,6 +177,14 @@ class GridRun {
   }
 
  private:
+  __device__ void note_best(Key<Real> key, std::uint32_t number) const {
+    const unsigned long long falling =
+        ~(static_cast<unsigned long long>(key) - static_cast<unsigned long long>(nan_key<Real>));
+    if (lane() == 0 && falling < atomicMin(&job_.runs[run_].best, falling)) {
+      __stcg(&job_.runs[run_].improved_at, number);
+    }
+  }
+
   [[nodiscard]] __device__ std::size_t half(std::uint32_t number) const {
     return 2 * run_ + number % 2;
   }
@@ -165,7 +196,7 @@ class GridRun {
 
 /// A cooperative grid shares the tiles of all runs. The summaries lag behind, so that a generation
 /// needs one barrier, or two with elites.
-template <class Objective, class Real = typename Objective::Real>
+template <class Objective, bool differential, class Real = typename Objective::Real>
 __global__ void __launch_bounds__(largest_block<Real>)
     evolve_across_grid(const __grid_constant__ Launch<Real> job,
                        const __grid_constant__ Objective objective) {
@@ -181,7 +212,7 @@ __global__ void __launch_bounds__(largest_block<Real>)
   const std::uint32_t makers = warps - minimum(plan.runs, warps / warps_per_recorder);
   std::uint32_t end = plan.generations;
   for (std::uint32_t number = 0; number <= end + 2; ++number) {
-    if (plan.elites > 0 && number > 0 && number <= plan.generations) {
+    if (!differential && plan.elites > 0 && number > 0 && number <= plan.generations) {
       for (std::uint32_t index = blockIdx.x; index < plan.runs; index += gridDim.x) {
         const GridRun<Real> run(job, index);
         if (number <= run.last()) {
@@ -210,6 +241,9 @@ __global__ void __launch_bounds__(largest_block<Real>)
          index += warps) {
       if (const GridRun<Real> run(job, index); number - 2 <= run.last()) {
         run.record(number - 2);
+        if (lane() == 0) {
+          run.count_if_stalled(number);
+        }
       }
     }
 #pragma unroll 1
@@ -217,11 +251,11 @@ __global__ void __launch_bounds__(largest_block<Real>)
          item += makers) {
       const std::uint32_t index = plan.runs > 1 ? item / plan.tiles : 0;
       if (const GridRun<Real> run(job, index); number <= run.last()) {
-        run.make_tile(objective, number, item - index * plan.tiles, staged);
+        run.template make_tile<differential>(objective, number, item - index * plan.tiles, staged);
       }
     }
     // A block may see `end` a barrier later than another does, but all see it in time.
-    if (plan.target != unreachable_key<Real>) {
+    if (plan.may_stop_early()) {
       end = minimum(end, __ldcg(&job.progress->end));
     }
     cooperative_groups::this_grid().sync();

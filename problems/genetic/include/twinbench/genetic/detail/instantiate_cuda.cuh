@@ -10,8 +10,10 @@ namespace twinbench::genetic::detail {
 
 template <class Objective>
 static typename KernelsOf<Objective>::Cuda make_kernels() {
-  return {reinterpret_cast<const void*>(evolve_within_block<Objective>),
-          reinterpret_cast<const void*>(evolve_across_grid<Objective>),
+  return {{reinterpret_cast<const void*>(evolve_within_block<Objective, false>),
+           reinterpret_cast<const void*>(evolve_within_block<Objective, true>)},
+          {reinterpret_cast<const void*>(evolve_across_grid<Objective, false>),
+           reinterpret_cast<const void*>(evolve_across_grid<Objective, true>)},
           device_engine<typename Objective::Real>};
 }
 

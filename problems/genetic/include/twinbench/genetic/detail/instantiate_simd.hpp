@@ -2,7 +2,7 @@
 #pragma once
 
 #include <twinbench/genetic/detail/plain_group.hpp>
-#include <twinbench/genetic/detail/vector_breeding.hpp>
+#include <twinbench/genetic/detail/vector_trials.hpp>
 #include <twinbench/genetic/objective.hpp>
 
 namespace twinbench::genetic::detail {
@@ -59,7 +59,8 @@ TWINBENCH_INLINE void evaluate_genomes(const Objective& objective, const Real* g
     auto* genes = reinterpret_cast<Vector<Real>*>(scratch);
     for (std::uint32_t index = 0; index < count; index += lanes_of<Real>) {
       deal_to_lanes(genomes + std::size_t{index} * dimensions, count - index, dimensions, genes);
-      const Vector<Real> fitness = objective(std::span<const Vector<Real>>(genes, dimensions));
+      const Vector<Real> fitness =
+          fitness_at(objective, std::span<const Vector<Real>>(genes, dimensions));
       simd::store(keys + index, key_of(fitness));
     }
   } else {
@@ -110,21 +111,33 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
   Real* genomes = scratch;
   Real* spare = scratch + scratch_size(plan.dimensions) / 2;
   Draws draws;
-  if (generation.number > 0) {
+  Trials trials{};
+  if (generation.number > 0 && !plan.is_differential) {
     draw_group(plan, generation, begin, end - begin, draws);
   }
   for (std::uint32_t first = begin; first < end; first += simd::width) {
     const std::uint32_t count = minimum<std::uint32_t>(simd::width, end - first);
     if (generation.number == 0) {
       start_genomes(plan, generation, first, count, genomes);
+      simd::store(trials.controls, simd::Words{} + first_controls);
+    } else if (plan.is_differential) {
+      make_trials(plan, generation, first, count, trials, genomes,
+                  reinterpret_cast<std::byte*>(spare));
     } else {
       (plan.uniform ? breed_genomes<true, Real>
                     : breed_genomes<false, Real>)(plan, generation, draws, first, count, genomes,
                                                   reinterpret_cast<std::byte*>(spare));
     }
-    store_genes(genomes, count * dimensions, streaming, generation.genes + first * dimensions);
+    Real* target = generation.genes + first * dimensions;
+    if (!plan.is_differential) {
+      store_genes(genomes, count * dimensions, streaming, target);
+    }
     evaluate_genomes(*static_cast<const Objective*>(objective), genomes, count, plan.dimensions,
                      generation.keys + first, spare);
+    if (plan.is_differential) {
+      keep_winners(plan, generation, first, count, trials, genomes, spare);
+      store_genes(spare, count * dimensions, streaming, target);
+    }
   }
   if (streaming) {
     simd::finish_streaming();

@@ -39,8 +39,8 @@ struct Kernels {
   /// Each kernel takes a `Launch` and the objective. The engine is reached through this table, so
   /// that a program which is built without CUDA does not link it.
   struct Cuda {
-    const void* within_block;
-    const void* across_grid;
+    const void* within_block[2];  ///< by `Method`
+    const void* across_grid[2];
     std::unique_ptr<Engine<Real>> (*make_engine)(const Cuda&, const Settings&, const CudaOptions&);
   };
 };

@@ -19,10 +19,18 @@ struct GroupBest {
   std::uint32_t generation;
 };
 
-/// A call with a target begins with every bit of these set, and of the runs' `last` that follow.
-struct Progress {
+/// A call that may stop early begins with every bit of these set, and of the `RunProgress` that
+/// follow.
+struct alignas(8) Progress {
   std::uint32_t at_target;  ///< counts down
-  std::uint32_t end;        ///< the generation in which the last run reached the target
+  std::uint32_t stopped;    ///< likewise, of the runs that have reached it or lost patience
+  std::uint32_t end;        ///< a generation by which they all have
+};
+
+struct RunProgress {
+  unsigned long long best;    ///< its best key so far, in an order that falls as the key rises
+  std::uint32_t improved_at;  ///< the generation of that
+  std::uint32_t last;         ///< the generation that reached the target
 };
 
 /// Some of a tournament's draws, whose keys are loaded together.
@@ -54,11 +62,12 @@ TWINBENCH_INLINE std::uint32_t staged_row(std::uint32_t window) {
 /// Within a block, a warp's last lane only holds the tournament of its neighbour's second parent.
 inline constexpr std::uint32_t warp_children = tile_size - 1;
 
-/// A block's shared memory holds two generations' genomes and keys.
+/// A block's shared memory holds two generations' genomes, keys and any controls.
 template <class Real>
 std::size_t run_bytes(const Plan<Real>& plan) {
   return std::size_t{2} * plan.population *
-         (staged_row(chunks_of(plan)) * sizeof(Chunk<Real>) + sizeof(Key<Real>));
+         (staged_row(chunks_of(plan)) * sizeof(Chunk<Real>) + sizeof(Key<Real>) +
+          (plan.is_differential ? sizeof(std::uint32_t) : 0));
 }
 
 /// All that a child's random words decide.
@@ -76,7 +85,7 @@ struct ChildDraws {
 template <class Real>
 bool can_draw_ahead(const Plan<Real>& plan) {
   return plan.tournament <= Contestants::size && plan.dimensions <= segment_size &&
-         plan.elites == 0;
+         plan.elites == 0 && plan.patience == 0 && !plan.is_differential;
 }
 
 /// An axis of 2 is for even and odd generations, or epochs.
@@ -90,8 +99,9 @@ struct Launch {
   ChildDraws<Real>* drawn_ahead;  ///< [2][runs][epoch_size + 1][population], or null
   std::uint32_t epoch_size;
   // And these only runs across the grid.
-  std::uint32_t window;          ///< the chunks of a genome that are staged at a time
-  std::uint32_t* last;           ///< [runs]
+  std::uint32_t window;  ///< the chunks of a genome that are staged at a time
+  RunProgress* runs;
+  std::uint32_t* controls;       ///< [runs][2][population]
   Real* genes;                   ///< [runs][2][population][whole chunks]
   Key<Real>* keys;               ///< [runs][2][population]
   Summary<Real>* summaries;      ///< [runs][2][groups]

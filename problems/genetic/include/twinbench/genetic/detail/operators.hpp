@@ -53,9 +53,9 @@ TWINBENCH_INLINE Real first_gene(const Plan<Real>& plan, const Generation<Real>&
   if (generation.start != nullptr) {
     return clamped(plan, gene, generation.start[std::size_t{place} * plan.dimensions + gene]);
   }
-  const Real width = plan.upper[gene] - plan.lower[gene];
+  const Real radius = plan.upper[gene] / 2 - plan.lower[gene] / 2;  // the width may overflow
   const Real offset = signed_uniform<Real>(static_cast<std::int32_t>(word));
-  return clamped(plan, gene, multiply_add(offset, width, plan.lower[gene] + width / 2));
+  return clamped(plan, gene, multiply_add(2 * offset, radius, plan.lower[gene] + radius));
 }
 
 /// Writes the genes from `begin`, a multiple of 4, to `end` of an individual of generation 0.
@@ -143,7 +143,8 @@ TWINBENCH_INLINE Real normal_of(std::uint32_t word) {
 
 template <class Real>
 TWINBENCH_INLINE Real mutated(const Plan<Real>& plan, std::uint32_t gene, Real normal, Real value) {
-  return clamped(plan, gene, multiply_add(normal, plan.mutation_scale, value));
+  return clamped(plan, gene,
+                 multiply_add(normal * plan.scale_factors[gene], plan.mutation_scale, value));
 }
 
 }  // namespace twinbench::genetic::detail

@@ -1,8 +1,10 @@
 // The algorithm in plain loops. Only twinbench_add_model's sources include this.
 #pragma once
 
+#include <twinbench/genetic/detail/differential.hpp>
 #include <twinbench/genetic/detail/kernels.hpp>
-#include <twinbench/genetic/detail/operators.hpp>
+
+#include <twinbench/genetic/objective.hpp>
 
 #include <span>
 
@@ -11,7 +13,8 @@ namespace {
 
 template <class Objective, class Real>
 Real evaluate_plainly(const void* objective, const Real* genome, std::size_t dimensions) {
-  return (*static_cast<const Objective*>(objective))(std::span<const Real>(genome, dimensions));
+  return fitness_at(*static_cast<const Objective*>(objective),
+                    std::span<const Real>(genome, dimensions));
 }
 
 template <class Real>
@@ -55,21 +58,27 @@ Summary<Real> make_group_plainly(const void* objective, const Plan<Real>& plan,
                                  Real* /*scratch*/) {
   const std::uint32_t begin = group * group_size;
   const std::uint32_t end = minimum(begin + group_size, plan.population);
-  std::uint32_t winner = generation.number > 0 ? hold_tournament(plan, generation, begin) : 0;
+  std::uint32_t winner =
+      generation.number > 0 && !plan.is_differential ? hold_tournament(plan, generation, begin) : 0;
   Summary<Real> summary;
   double sums[tile_size] = {};
   for (std::uint32_t place = begin; place < end; ++place) {
     Real* child = generation.genes + std::size_t{place} * plan.dimensions;
+    const auto evaluate = [&](const Real* genome) {
+      return key_of(evaluate_plainly<Objective>(objective, genome, plan.dimensions));
+    };
     if (generation.number == 0) {
       start_genome(plan, generation, place, 0, plan.dimensions, child);
-    } else {
+    } else if (!plan.is_differential) {
       const std::uint32_t next = hold_tournament(plan, generation, (place + 1) % plan.population);
       const Choices choices = choices_of(plan, words_of(generation, place, choice_layer));
       breed_plainly(plan, generation, place,
                     recipe_of(plan, generation, place, winner, next, choices), child);
       winner = next;
     }
-    const Key<Real> key = key_of(evaluate_plainly<Objective>(objective, child, plan.dimensions));
+    const Key<Real> key = plan.is_differential
+                              ? challenge(plan, generation, place, plan.dimensions, evaluate)
+                              : evaluate(child);
     generation.keys[place] = key;
     summary.add(summary_of<Real>(key, place));
     sums[place % tile_size] += summary_of<Real>(key, place).sum;

@@ -25,10 +25,17 @@ struct Plan {
   std::uint64_t copy_below;    ///< a word below this makes a copy,
   std::uint64_t mutate_below;  ///< and any other below this a mutant
   bool uniform;
+  bool is_differential;
+  std::uint32_t patience;
   Real mutation_scale;
   Key<Real> target;  ///< `unreachable_key` if there is none
   const Real* lower;
   const Real* upper;
+  const Real* scale_factors;  ///< by which each gene multiplies `mutation_scale`
+
+  [[nodiscard]] TWINBENCH_INLINE bool may_stop_early() const {
+    return target != unreachable_key<Real> || patience > 0;
+  }
 };
 
 /// A call's `Outputs` and its start. Any may be null.
@@ -43,6 +50,10 @@ struct Arrays {
   Real* populations;
   Real* fitnesses;
   std::int32_t* parents;
+  Real* best_cost;
+  Real* trials;
+  std::int32_t* donors;
+  Real* controls;
 };
 
 /// One run's generation in the making. The device chooses the layout of its genes.
@@ -57,6 +68,11 @@ struct Generation {
   Key<Real>* keys;
   const Real* start;      ///< or null
   std::int32_t* parents;  ///< or null
+  // Only differential evolution uses these.
+  const std::uint32_t* parent_controls;
+  std::uint32_t* controls;
+  const Arrays<Real>* arrays;
+  std::size_t first;  ///< of the run's individuals, among all
 };
 
 /// The part of a generation that is the same on every device.
@@ -70,6 +86,8 @@ TWINBENCH_INLINE Generation<Real> generation_of(const Plan<Real>& plan, const Ar
   generation.number = number;
   generation.start = arrays.start != nullptr ? arrays.start + first * plan.dimensions : nullptr;
   generation.parents = arrays.parents != nullptr ? arrays.parents + 2 * first : nullptr;
+  generation.arrays = &arrays;
+  generation.first = first;
   return generation;
 }
 
@@ -106,6 +124,10 @@ TWINBENCH_INLINE void write_outcome(const Arrays<Real>& arrays, std::uint32_t ru
                                     std::uint32_t last, Key<Real> best) {
   if (arrays.best_fitness != nullptr) {
     arrays.best_fitness[run] = fitness_of<Real>(best);
+  }
+  if (arrays.best_cost != nullptr) {
+    arrays.best_cost[run] =
+        best == nan_key<Real> ? fitness_of<Real>(best) : 0 - fitness_of<Real>(best);
   }
   if (arrays.generations != nullptr) {
     arrays.generations[run] = static_cast<std::int32_t>(last);
