@@ -8,26 +8,9 @@ that compiles. With `cpu`, run it under `taskset -c 0` for one core. `--alone` l
 """
 
 import argparse
-import importlib
-import statistics
-import sys
-import time
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-ENOUGH_SECONDS = 2
-
-
-def median_time(call: Callable[..., Any]) -> tuple[float, float]:
-    """With the mean log-likelihood of the last call."""
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < ENOUGH_SECONDS:
-        start = time.perf_counter()
-        estimates = call(seed=len(times) + 1)["log_likelihood"]
-        times.append(time.perf_counter() - start)
-    return statistics.median(times), float(estimates.mean())
+from measuring import median_time, module_of, warm_up
 
 
 def main() -> None:
@@ -37,8 +20,7 @@ def main() -> None:
     parser.add_argument("device", choices=["cuda", "cpu"])
     parser.add_argument("--alone", action="store_true")
     given = parser.parse_args()
-    sys.path.insert(0, str(given.program.resolve().parents[1] / "share/twinbench/python"))
-    tb = importlib.import_module("twinbench")
+    tb = module_of(given.program)
     on_gpu = given.device == "cuda"
     names = [given.device] + ([] if given.alone else ["pypomp" if on_gpu else "pypomp_cpu"])
     calls = {
@@ -53,11 +35,11 @@ def main() -> None:
         for filters in ((1, 36, 1296) if on_gpu else (1, 4))
         for name in names
     }
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda call: call(), calls.values()))
+    warm_up(calls.values())
     ours = 0.0
     for (problem, filters, name), call in calls.items():
-        seconds, mean = median_time(call)
+        seconds, outputs = median_time(call)
+        mean = outputs["log_likelihood"].mean()
         ours = seconds if name == given.device else ours
         print(f"{problem} {filters:5} {name:11}{seconds:9.4f} s {seconds / ours:6.1f}x {mean:9.1f}")
 

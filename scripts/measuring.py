@@ -1,11 +1,15 @@
 """How the measuring scripts find the program, and run it."""
 
+import importlib
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +38,28 @@ def ask(program: Path, folder: str | Path, *words: str | Path, **variables: str)
     if not result.stdout:
         sys.exit(result.stderr)
     return json.loads(result.stdout)
+
+
+def module_of(program: Path) -> Any:
+    """The Python package that was built with the program."""
+    sys.path.insert(0, str(program.resolve().parents[1] / "share/twinbench/python"))
+    return importlib.import_module("twinbench")
+
+
+def warm_up(calls: Iterable[Callable[..., Any]]) -> None:
+    """Makes each one's first call, which may compile."""
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda call: call(), calls))
+
+
+def median_time(call: Callable[..., Any]) -> tuple[float, Any]:
+    """Of up to five calls in two seconds, from the host to the host, with the last one's outputs."""
+    times: list[float] = []
+    while len(times) < 5 and sum(times) < 2:
+        start = time.perf_counter()
+        outputs = call(seed=len(times) + 1)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times), outputs
 
 
 def take_measures(usage: str | None, measures: list[Callable[[Path], str]]) -> None:

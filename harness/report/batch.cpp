@@ -13,7 +13,8 @@ const Type* find_value(const Values& values, const std::string& name) {
 
 std::optional<Batch> batch_of(const CaseRecord& record) {
   const auto* varied = find_value<std::string>(record.parameters, "vary");
-  const auto* values = find_value<std::vector<double>>(varied != nullptr ? record.parameters : record.metrics, "values");
+  const auto* values = find_value<std::vector<double>>(
+      varied != nullptr ? record.parameters : record.metrics, "values");
   if (values == nullptr || (varied == nullptr && !record.parameters.contains("parameter_sets"))) {
     return std::nullopt;
   }

@@ -66,7 +66,7 @@ class Runs:
         state, _ = self.algorithm.tell(key, *told, state, self.options)
         return state, *self.note(progress, genes, costs)
 
-    def __call__(self, words: Any) -> Arrays:
+    def evolve(self, words: Any) -> Arrays:
         runs, count = self.point["runs"], self.point["generations"]
 
         def keys_of(generation: Any) -> Any:
@@ -98,7 +98,7 @@ def setup(call: Call) -> Any:
     require_plain_evolution(call.parameters)
     use_device(call, with_double=True)
     runs = Runs(call.parameters, call.settings["algorithm"] == "cma_es")
-    return jax.jit(runs).lower(key_words(0)).compile()
+    return jax.jit(runs.evolve).lower(key_words(0)).compile()
 
 
 def run(call: Call) -> Arrays | Unconverged:

@@ -44,14 +44,14 @@ def test_a_study_stops_at_a_cost_or_when_it_stalls(twinbench, device, least_cost
           points: [{{target_cost: {2 * least_cost}}}, {{patience: 10}}]
         """,
     )
-    cases = twinbench.json("run", "s.yaml", "--plugin-path", PLUGIN, "--report", "r.html")["cases"]
+    cases = twinbench.json("run", "s.yaml", "--plugin-path", PLUGIN)["cases"]
     assert [case["status"] for case in cases] == ["passed"] * 4
     to_cost, stalled = (case["metrics"] for case in cases[::2])
     assert least_cost < to_cost["best_cost"] <= 2 * least_cost
     assert (to_cost["runs_at_target"], to_cost["share_at_target"]) == (3, 1)
     assert to_cost["cost_so_far"][0] > to_cost["cost_so_far"][-1] == to_cost["best_cost"]
     assert 10 <= stalled["generations"] < 500
-    assert "100% reach the target, in " in (twinbench.folder / "r.html").read_text()
+    assert "100% reach the target, in " in twinbench("report", "-o", "-")
 
 
 def test_a_file_without_a_column_is_refused(twinbench):

@@ -98,10 +98,10 @@ template <class Real>
   return {sum_by_halving(sums), {best, place}, static_cast<std::uint32_t>(count)};
 }
 
-template <class Objective, class Real>
-Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
-                                  const Generation<Real>& generation, std::uint32_t group,
-                                  Real* scratch) {
+template <class Objective, bool differential, class Real>
+Summary<Real> make_group_by(const void* objective, const Plan<Real>& plan,
+                            const Generation<Real>& generation, std::uint32_t group,
+                            Real* scratch) {
   const std::uint32_t begin = group * group_size;
   const std::uint32_t end = minimum(begin + group_size, plan.population);
   const std::size_t dimensions = plan.dimensions;
@@ -112,7 +112,7 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
   Real* spare = scratch + scratch_size(plan.dimensions) / 2;
   Draws draws;
   Trials trials{};
-  if (generation.number > 0 && !plan.is_differential) {
+  if (generation.number > 0 && !differential) {
     draw_group(plan, generation, begin, end - begin, draws);
   }
   for (std::uint32_t first = begin; first < end; first += simd::width) {
@@ -120,7 +120,7 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
     if (generation.number == 0) {
       start_genomes(plan, generation, first, count, genomes);
       simd::store(trials.controls, simd::Words{} + first_controls);
-    } else if (plan.is_differential) {
+    } else if (differential) {
       make_trials(plan, generation, first, count, trials, genomes,
                   reinterpret_cast<std::byte*>(spare));
     } else {
@@ -129,12 +129,12 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
                                                   reinterpret_cast<std::byte*>(spare));
     }
     Real* target = generation.genes + first * dimensions;
-    if (!plan.is_differential) {
+    if (!differential) {
       store_genes(genomes, count * dimensions, streaming, target);
     }
     evaluate_genomes(*static_cast<const Objective*>(objective), genomes, count, plan.dimensions,
                      generation.keys + first, spare);
-    if (plan.is_differential) {
+    if (differential) {
       keep_winners(plan, generation, first, count, trials, genomes, spare);
       store_genes(spare, count * dimensions, streaming, target);
     }
@@ -146,6 +146,15 @@ Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
     generation.keys[place] = nan_key<Real>;
   }
   return summarise_group<Real>(generation.keys, begin, end);
+}
+
+template <class Objective, class Real>
+Summary<Real> make_group_in_lanes(const void* objective, const Plan<Real>& plan,
+                                  const Generation<Real>& generation, std::uint32_t group,
+                                  Real* scratch) {
+  return (plan.is_differential
+              ? make_group_by<Objective, true, Real>
+              : make_group_by<Objective, false, Real>)(objective, plan, generation, group, scratch);
 }
 
 template <class Objective>
