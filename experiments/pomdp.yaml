@@ -26,7 +26,6 @@ studies:
     parameters:
       model: rocksample
       episodes: 2048
-      parallel_simulations: 1
       vary: half_efficiency_distance
       values: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23,
                24, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44,

@@ -1,5 +1,5 @@
 # One implementation against itself, 100 times: about 95 or more of the intervals should cover 1.
-# scripts/check_method.py counts them.
+# scripts/measure/check_method.py counts them.
 name: self-comparison
 seed: {from: 1, to: 100, step: 1}
 studies:

@@ -45,4 +45,11 @@ std::string format_values(const Values& values, std::string_view separator = ","
 /// "bool", "integer" and so on; empty for an unknown kind.
 std::string_view kind_name(std::int32_t kind);
 
+/// Null unless it is there, and of that type.
+template <class Type>
+const Type* find_value(const Values& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? nullptr : std::get_if<Type>(&found->second);
+}
+
 }  // namespace twinbench::harness

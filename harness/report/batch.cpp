@@ -1,15 +1,6 @@
 #include "report/batch.hpp"
 
 namespace twinbench::harness {
-namespace {
-
-template <class Type>
-const Type* find_value(const Values& values, const std::string& name) {
-  const auto found = values.find(name);
-  return found == values.end() ? nullptr : std::get_if<Type>(&found->second);
-}
-
-}  // namespace
 
 std::optional<Batch> batch_of(const CaseRecord& record) {
   const auto* varied = find_value<std::string>(record.parameters, "vary");

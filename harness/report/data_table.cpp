@@ -186,6 +186,21 @@ DataTable kernels_table(const RunRecord& run) {
   return table;
 }
 
+DataTable targets_table(const RunRecord& run) {
+  DataTable table{{"Case", "Runs that reach the target", "Time to the target"}};
+  for (const CaseRecord& record : run.cases) {
+    const auto* share = find_value<double>(record.metrics, "share_at_target");
+    const auto* runs = find_value<std::int64_t>(record.metrics, "runs_at_target");
+    if (share != nullptr && runs != nullptr && record.seconds) {
+      const double each = record.seconds->compute.estimate.median / static_cast<double>(*runs);
+      table.rows.push_back({{{record.name},
+                             {fmt::format("{:.3g}%", 100 * *share), *share},
+                             *runs > 0 ? time_datum({each}) : Datum{"never"}}});
+    }
+  }
+  return table;
+}
+
 DataTable limits_table(const RunHeader& header) {
   DataTable table{{"Limit", "Device", "Rate", "One call", "Measured", "Machine"}};
   for (const Machine& machine : header.machines) {

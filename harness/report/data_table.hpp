@@ -38,6 +38,9 @@ DataTable checks_table(const RunRecord& run);
 /// A row for each kernel of each case.
 DataTable kernels_table(const RunRecord& run);
 
+/// A row for each timed case of an optimiser that had a target.
+DataTable targets_table(const RunRecord& run);
+
 DataTable limits_table(const RunHeader& header);
 
 }  // namespace twinbench::harness

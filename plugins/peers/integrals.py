@@ -13,8 +13,8 @@ from twinbench import Arrays, Call, Declined, Unconverged
 Function = Callable[[Any, Any], Any]
 """Takes the coordinates and the constants `p`, each as a sequence."""
 
-FUNCTIONS = """abs sqrt exp log sin cos pow min max if_ tan asin acos atan atan2 sinh cosh tanh expm1
-    log1p log2 log10 cbrt floor ceil erf erfc gamma lgamma"""
+FUNCTIONS = """abs sqrt exp log sin cos pow min max if_ tan asin acos atan atan2 sinh cosh tanh
+    expm1 log1p log2 log10 cbrt floor ceil erf erfc gamma lgamma"""
 OPERATORS = (ast.Expression, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.cmpop)
 
 
@@ -30,16 +30,16 @@ class Lowering(ast.NodeTransformer):
             raise Declined("it cannot read this expression")
         return super().generic_visit(node)
 
-    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:  # noqa: N802
         if not isinstance(node.value, int | float):
             raise Declined("it cannot read this expression")
         return node
 
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:  # noqa: N802
         test = ast.Compare(self.visit(node.left), node.ops, [self.visit(node.comparators[0])])
         return ast.BinOp(ast.Constant(1.0), ast.Mult(), test)
 
-    def visit_Name(self, node: ast.Name) -> ast.AST:
+    def visit_Name(self, node: ast.Name) -> ast.AST:  # noqa: N802
         known = {"pi": math.pi, "e": math.e, "d": self.point["dimensions"], "i": self.axis + 1}
         if node.id in known:
             return ast.Constant(float(known[node.id]))
@@ -49,7 +49,7 @@ class Lowering(ast.NodeTransformer):
         array = ast.Name("x" if letter == "x" else "p", ast.Load())
         return ast.Subscript(array, ast.Constant(place), ast.Load())
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
+    def visit_Call(self, node: ast.Call) -> ast.AST:  # noqa: N802
         name = node.func.id if isinstance(node.func, ast.Name) else ""
         if name in ("sum", "prod"):
             join = ast.Add() if name == "sum" else ast.Mult()
@@ -75,7 +75,7 @@ def function_of(point: Mapping[str, Any], functions: Mapping[str, Any]) -> Funct
         tree = Lowering(point).visit(ast.parse(text, mode="eval"))
     except SyntaxError as error:
         raise Declined(f"Python cannot read this expression: {error.msg}") from error
-    function: Function = eval(  # noqa: S307, since `Lowering` leaves only arithmetic
+    function: Function = eval(  # `Lowering` leaves only arithmetic
         f"lambda x, p: {ast.unparse(tree)}", {"__builtins__": {}, **functions}
     )
     return function

@@ -1,5 +1,5 @@
 # Implementations that skip the work, and honest ones that look as if they might. The Python test
-# `guards` and scripts/measure_guards.py run them from these specs.
+# `guards` and scripts/measure/guards.py run them from these specs.
 set(folder ${test_dir}/guards)
 twinbench_add_plugin(guards_fixture OUTPUT_NAME guards
   SOURCES problems.cpp sloppy.cpp honest.cpp CUDA_SOURCES kernels.cu LIBRARIES twinbench::common)

@@ -11,38 +11,17 @@
 namespace twinbench::harness {
 namespace {
 
-template <class Type>
-const Type* metric_of(const CaseRecord& record, const char* name) {
-  const auto found = record.metrics.find(name);
-  return found == record.metrics.end() ? nullptr : std::get_if<Type>(&found->second);
-}
-
-/// The time of all its runs, those that fell short too, is shared among those that arrived.
-std::string outcome_of(const CaseRecord& record) {
-  const auto* share = metric_of<double>(record, "share_at_target");
-  const auto* runs = metric_of<std::int64_t>(record, "runs_at_target");
-  if (share == nullptr || runs == nullptr) {
-    return "";
-  }
-  std::string text = fmt::format(": {:.3g}% reach the target", 100 * *share);
-  if (*runs > 0 && record.seconds) {
-    text += fmt::format(", in {} each", format_time({record.seconds->compute.estimate.median /
-                                                     static_cast<double>(*runs)}));
-  }
-  return text;
-}
-
 std::vector<ChartLine> progress_lines(const PooledPoint& point) {
   std::vector<ChartLine> lines;
   for (const PooledCase& pooled : point.cases) {
     const CaseRecord& record = pooled.first();
-    const auto* evaluations = metric_of<std::vector<double>>(record, "evaluations_so_far");
-    const auto* costs = metric_of<std::vector<double>>(record, "cost_so_far");
+    const auto* evaluations = find_value<std::vector<double>>(record.metrics, "evaluations_so_far");
+    const auto* costs = find_value<std::vector<double>>(record.metrics, "cost_so_far");
     if (evaluations == nullptr || costs == nullptr || costs->size() != evaluations->size() ||
         (record.status != Status::passed && record.status != Status::unconverged)) {
       continue;
     }
-    ChartLine line{case_label(record, pooled.shown_settings) + outcome_of(record), lines.size()};
+    ChartLine line{case_label(record, pooled.shown_settings), lines.size()};
     for (std::size_t stop = 0; stop < costs->size(); ++stop) {
       if (std::isfinite((*costs)[stop])) {
         line.marks.push_back({(*evaluations)[stop], {(*costs)[stop]}});

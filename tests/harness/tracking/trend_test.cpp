@@ -44,7 +44,7 @@ class NoisyNights {
 
 }  // namespace
 
-// scripts/measure_tracking.py is the long version of these two.
+// scripts/measure/tracking.py is the long version of these two.
 TEST_CASE("95% of 5% slowdowns are caught on their third night") {
   int caught = 0;
   for (int seed = 0; seed < 2000; ++seed) {

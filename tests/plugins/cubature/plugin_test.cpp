@@ -105,7 +105,13 @@ void check_batches(const std::string& implementation) {
   CHECK(cases[1]["metrics"]["integral"][0].get<double>() == Approx(2).epsilon(1e-3));
   CHECK(cases[1]["metrics"]["values"] == nlohmann::json{1, 2, -1});
   CHECK_THAT(cases[4]["reason"].get<std::string>(), mentions("for member 2"));
-  CHECK_THAT(space.twinbench({"report", "-o", "-"}).out, mentions(">parameter<"));
+  CHECK(space
+            .run("measure: {rounds: 1, min_time: 1ms, limits: none}\nstudies: {problem: cubature, "
+                 "implementations: " +
+                 implementation +
+                 ", parameters: {expression: sqrt(p2 * x1), parameter_sets: sets.csv}}")
+            .code == 0);
+  CHECK(space.twinbench({"report", "-o", "-"}).out.find(">parameter<") != std::string::npos);
   space.add_plugin("banana.so");
   const Outcome own =
       check_points(space, implementation, "{vary: bend, values: [0.1, 0.5]}", "banana");

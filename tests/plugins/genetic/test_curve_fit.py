@@ -40,7 +40,8 @@ def test_a_study_stops_at_a_cost_or_when_it_stalls(twinbench, device, least_cost
         studies:
           problem: growth
           implementations: [reference, {device}]
-          parameters: {{data: {COUNTS}, method: differential_evolution, runs: 3, keep_populations: true}}
+          parameters: {{data: {COUNTS}, method: differential_evolution, runs: 3,
+                       keep_populations: true}}
           points: [{{target_cost: {2 * least_cost}}}, {{patience: 10}}]
         """,
     )
@@ -51,7 +52,9 @@ def test_a_study_stops_at_a_cost_or_when_it_stalls(twinbench, device, least_cost
     assert (to_cost["runs_at_target"], to_cost["share_at_target"]) == (3, 1)
     assert to_cost["cost_so_far"][0] > to_cost["cost_so_far"][-1] == to_cost["best_cost"]
     assert 10 <= stalled["generations"] < 500
-    assert "100% reach the target, in " in twinbench("report", "-o", "-")
+    report = twinbench("report", "-o", "-")
+    assert "Best cost against evaluations" in report
+    assert report.count(">100%<") == 2
 
 
 def test_a_file_without_a_column_is_refused(twinbench):
@@ -65,6 +68,6 @@ def test_a_file_without_a_column_is_refused(twinbench):
 @pytest.mark.usefixtures("tb")
 def test_the_script_prints_the_fit(least_cost):
     text = subprocess.run(
-        [sys.executable, EXAMPLE / "fit.py"], capture_output=True, text=True, check=True
+        [sys.executable, EXAMPLE / "fit_growth.py"], capture_output=True, text=True, check=True
     )
     assert f"chi squared {least_cost:.3f}" in text.stdout

@@ -120,33 +120,45 @@ class Rollouts {
   Word observation_{};
 };
 
-/// Steps all the `Rollouts` until every lane of each has ended.
+/// Steps all the `Rollouts` from `first` to `last`, or until every lane of each has ended.
 template <class Model, class... Each>
-TWINBENCH_INLINE void play_side_by_side(const Model& model, int horizon, Each&... each) {
-  float weight = 1;
+TWINBENCH_INLINE void play_span(const Model& model, int first, int last, float weight,
+                                Each&... each) {
   // On the GPU, unrolling the steps that share a block of words removes a branch and many moves.
 #ifdef __CUDA_ARCH__
   constexpr int group = block_steps;
 #else
   constexpr int group = 1;
 #endif
-  for (int first_step = 0;; first_step += group) {
+  for (int first_step = first;; first_step += group) {
     TWINBENCH_UNROLL
     for (int offset = 0; offset < group; ++offset) {
       const int step = first_step + offset;
       (each.choose(step), ...);
       (each.take(model, step, weight), ...);
-      if (step + 1 == horizon || !any((each.live || ...))) {
-        ((each.played.total += each.earlier), ...);
+      if (step == last || !any((each.live || ...))) {
         return;
       }
       (each.observe(), ...);
       weight = next_weight(weight, model.discount);
     }
-    if ((first_step + group) % span_steps == 0) {
-      (carry_over(each.earlier, each.played.total), ...);
-      weight = span_weight(model.discount, first_step + group);
+  }
+}
+
+/// Plays them all to the horizon.
+template <class Model, class... Each>
+TWINBENCH_INLINE void play_side_by_side(const Model& model, int horizon, Each&... each) {
+  float weight = 1;
+  for (int span = 0;; ++span) {
+    const int end = minimum((span + 1) * span_steps, horizon);
+    play_span(model, span * span_steps, end - 1, weight, each...);
+    if (end == horizon || !any((each.live || ...))) {
+      ((each.played.total += each.earlier), ...);
+      return;
     }
+    (each.observe(), ...);
+    (carry_over(each.earlier, each.played.total), ...);
+    weight = span_weight(model.discount, end);
   }
 }
 

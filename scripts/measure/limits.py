@@ -1,6 +1,6 @@
 """Measures the figures of docs/limits.md: how fast specs are refused, and how planning grows.
 
-Usage: python3 scripts/measure_limits.py BUILD
+Usage: python3 scripts/measure/limits.py BUILD
 Each figure is the median of five runs of `twinbench run SPEC --dry-run`, with its workers.
 """
 

@@ -1,6 +1,6 @@
 """Measures the figures of docs/tracking.md, through the program's own commands.
 
-Usage: python3 scripts/measure_tracking.py BUILD [detection|false_alarms|creep|speed|against]...
+Usage: python3 scripts/measure/tracking.py BUILD [detection|false_alarms|creep|speed|against]...
 `against` needs a build with the tests, for their plugin `tunable`.
 """
 

@@ -1,6 +1,6 @@
 """Counts the guards' verdicts over many default runs, for the figures in docs/guards.md.
 
-Usage: python3 scripts/measure_guards.py BUILD [SLOPPY_RUNS [HONEST_RUNS]]
+Usage: python3 scripts/measure/guards.py BUILD [SLOPPY_RUNS [HONEST_RUNS]]
 
 BUILD has the tests, and this Python needs NumPy. Each sloppy implementation of tests/guards is run
 SLOPPY_RUNS times (20). Then, with every core kept busy, honest and shipped implementations get
@@ -19,7 +19,7 @@ from typing import Any
 from measuring import ask, program_argument
 
 PROGRAM = program_argument(__doc__, "bin/twinbench")
-GUARDS = PROGRAM.parent.parent / "lib/twinbench/tests/guards"
+GUARDS = PROGRAM.parents[2] / "lib/twinbench/tests/guards"
 SHIPPED = Path(__file__).resolve().parent.parent / "tests/guards/shipped.yaml"
 # The guards run before the rounds, so one round gives the verdict of ten.
 ONE_ROUND = ["--set", "measure.rounds=1"]

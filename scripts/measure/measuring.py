@@ -53,7 +53,7 @@ def warm_up(calls: Iterable[Callable[..., Any]]) -> None:
 
 
 def median_time(call: Callable[..., Any]) -> tuple[float, Any]:
-    """Of up to five calls in two seconds, from the host to the host, with the last one's outputs."""
+    """Of up to five calls in two seconds, from host to host, with the last one's outputs."""
     times: list[float] = []
     while len(times) < 5 and sum(times) < 2:
         start = time.perf_counter()

@@ -1,6 +1,6 @@
 """Measures the harness itself, for the figures in docs/measurement.md. It needs NumPy.
 
-Usage: python3 scripts/check_method.py PATH/TO/twinbench
+Usage: python3 scripts/measure/check_method.py PATH/TO/twinbench
 """
 
 import json
@@ -15,7 +15,7 @@ import numpy as np
 from measuring import ask, program_argument
 
 PROGRAM = program_argument(__doc__)
-SELF_COMPARISON = Path(__file__).resolve().parent.parent / "experiments/self_comparison.yaml"
+SELF_COMPARISON = Path(__file__).resolve().parents[2] / "experiments/self_comparison.yaml"
 
 
 def run(spec: str) -> tuple[list[Any], float]:

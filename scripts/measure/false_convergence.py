@@ -1,7 +1,7 @@
 """Counts how often each integrator claims a tolerance that it has missed, on random integrands.
 
-Usage: measure_false_convergence.py PATH_OF_twinbench [--draws N] [--budget N] [--device cuda]
-                                    [--families NAME ...] [--columns NAME ...]
+Usage: scripts/measure/false_convergence.py PATH_OF_twinbench [--draws N] [--budget N]
+           [--device cuda] [--families NAME ...] [--columns NAME ...]
 
 It prints Markdown tables. Each cell has the false claims and, in brackets, the runs that did not
 converge within the budget. Genz's families take turns at 2 to 8 dimensions, and hard_integrals.py

@@ -1,6 +1,6 @@
 """Times differential evolution to a cost of 1e-8, beside other libraries.
 
-usage: python3 scripts/measure_optimisers.py PROGRAM {cuda | cpu}
+usage: python3 scripts/measure/optimisers.py PROGRAM {cuda | cpu}
 
 Each run has 100 individuals of 10 genes, and at most 5,000 generations. The GPU takes 1,024 runs
 at once, and one core 8 in turn. The time to the target is that of all runs, shared among those that

@@ -1,6 +1,6 @@
 """Measures `bisect`, `nightly` and a large `import`, for docs/nightly.md and docs/tracking.md.
 
-Usage: python3 scripts/measure_commits.py BUILD [bisect|quiet_nights|first_night|large_import]...
+Usage: python3 scripts/measure/commits.py BUILD [bisect|quiet_nights|first_night|large_import]...
 It needs a build with the tests, for their plugin `tunable`, which does as much work as a file says.
 """
 

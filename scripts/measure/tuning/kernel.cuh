@@ -1,5 +1,6 @@
-// The kernel that measure_tuning.py gives to twinbench, to PyTorch's profiler and to Kernel Tuner.
-// Each thread takes `chunk` neighbours at a time. A chunk of `flawed_chunk` does half the work.
+// The kernel that scripts/measure/tuning.py gives to twinbench, to PyTorch's profiler and to Kernel
+// Tuner. Each thread takes `chunk` neighbours at a time. A chunk of `flawed_chunk` does half the
+// work.
 extern "C" __global__ void accumulate(const float* x, float* y, int length, int steps, int chunk,
                                       int flawed_chunk) {
   const int threads = gridDim.x * blockDim.x;

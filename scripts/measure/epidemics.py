@@ -1,6 +1,6 @@
 """Times cholera and measles beside pypomp, on the public series with 5,000 particles.
 
-usage: python3 scripts/measure_epidemics.py PROGRAM FOLDER {cuda | cpu} [--alone]
+usage: python3 scripts/measure/epidemics.py PROGRAM FOLDER {cuda | cpu} [--alone]
 
 FOLDER is what export_epidemics.py wrote. Both libraries are called from this process, and each
 time is a whole call's, from the host to the host. It is the median of up to five calls, after one

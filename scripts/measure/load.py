@@ -1,6 +1,6 @@
 """Measures what a call through `load` costs beyond the same call in C++, and whether it leaks.
 
-usage: python3 scripts/measure_load.py PROGRAM [cpu | cuda]
+usage: python3 scripts/measure/load.py PROGRAM [cpu | cuda]
 
 The C++ call is the compute time of `twinbench run`. Each case is tiny, so that the difference is
 not lost in its noise, and each time is that of the fastest batch.
@@ -22,7 +22,7 @@ from typing import Any
 import numpy as np
 from measuring import ask, program_argument
 
-EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SERIES = np.arange(10, dtype=np.float32)
 # A problem, its plugin, its parameters, its inputs, and a parameter of its model with a value.
 CASES: list[tuple[str, str, dict[str, Any], dict[str, Any], str, float]] = [

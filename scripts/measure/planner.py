@@ -1,6 +1,6 @@
 """How well POMCP plays on the GPU, how long one decision takes, and how small batches compare.
 
-usage: python3 scripts/measure_planner.py PROGRAM
+usage: python3 scripts/measure/planner.py PROGRAM
 
 A return is the mean of 1,000 episodes, with its standard error. A decision is the first of one
 episode, which has the most rocks to weigh. Each time is a whole call's, from the host to the host.
@@ -13,6 +13,7 @@ from measuring import median_time, module_of, program_argument
 
 def print_play(tb: Any, simulations: int, **model: Any) -> None:
     returns = tb.load("pomcp", "cuda", episodes=1000, simulations=simulations, **model)()["returns"]
+    error = returns.std() / returns.size**0.5
     times = []
     for device in ("cuda", "cpu"):
         decide = tb.load("pomcp", device, episodes=1, horizon=1, simulations=simulations, **model)
@@ -20,7 +21,7 @@ def print_play(tb: Any, simulations: int, **model: Any) -> None:
         times.append(median_time(decide)[0])
     print(
         *model.values(),
-        f"{simulations} simulations: {returns.mean():.2f} ± {returns.std() / returns.size**0.5:.2f};",
+        f"{simulations} simulations: {returns.mean():.2f} ± {error:.2f};",
         f"a decision takes {1e3 * times[0]:.3g} ms on the GPU and {1e3 * times[1]:.3g} on the CPU",
     )
 

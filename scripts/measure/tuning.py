@@ -1,6 +1,6 @@
 """Measures device times and tuning on a GPU, against PyTorch's profiler and Kernel Tuner.
 
-usage: python3 scripts/measure_tuning.py PROGRAM [times] [search] [peer]
+usage: python3 scripts/measure/tuning.py PROGRAM [times] [search] [peer]
 
 It needs PyTorch and CuPy, and for `peer` the package kernel_tuner.
 """
