@@ -13,6 +13,6 @@ foreach(name findings exports names resume sharing shards outputs privacy distur
     types study_keys device_time gate import)
   add_python_test(${name} harness)
 endforeach()
-foreach(name browser figures guards kills peers slurm structure one_file tuning commits)
+foreach(name browser figures guards kills slurm structure one_file tuning commits)
   add_python_test(${name})
 endforeach()

@@ -1,1 +1,1 @@
-twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/jax plugin.yaml *.py ../costs.py)
+twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/jax plugin.yaml *.py ../shared/costs.py ../shared/jax_setup.py)

@@ -1,1 +1,1 @@
-twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/scipy plugin.yaml *.py ../costs.py ../integrals.py)
+twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/scipy plugin.yaml *.py ../shared/costs.py ../shared/integrals.py)

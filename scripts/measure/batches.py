@@ -1,6 +1,6 @@
 """Times batches of integrals beside quadax and scipy, and the default method beside `adaptive`.
 
-usage: python3 scripts/measure/integrals.py PROGRAM {cuda | cpu}
+usage: python3 scripts/measure/batches.py PROGRAM {cuda | cpu}
 
 A batch integrates exp(-p^2 |x - 0.3|^2) over the unit cube to a relative 1e-6, for p from 1 to 10.
 With `cpu`, ours has one thread. Each time is a whole call's, from the host to the host.

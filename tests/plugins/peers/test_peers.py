@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from program import ROOT
 
-JAX = Path(__file__).resolve().parents[2] / "build/jax/bin/python3"
+JAX = Path(__file__).resolve().parents[3] / "build/jax/bin/python3"
 POISSON = "[{rate: 30, samples: 1e5}, {rate: 1, rate_max: 100, samples: 1e5}]"
 
 EVOLUTION = "[{method: differential_evolution, dimensions: 3, runs: 3, target_cost: 1e-3}]"
