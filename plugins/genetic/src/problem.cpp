@@ -100,6 +100,7 @@ std::vector<std::vector<double>> data_of(const Definition& definition,
       throw sdk::CsvError(path, 0, "it has more than 2^24 rows");
     }
     std::vector<std::vector<double>> columns;
+    columns.reserve(definition.columns.size());
     for (const std::string& name : definition.columns) {
       columns.push_back(table.numbers(name));
     }

@@ -118,7 +118,8 @@ double working_end(const Change& change, double lower, double upper, double end)
   for (int step = 0; step < bisections; ++step) {
     const double middle = (inside + end) / 2;
     const double position = unfold(change, middle).position;
-    ((rises ? position <= upper : position >= lower) ? inside : end) = middle;
+    const bool is_short = rises ? position <= upper : position >= lower;
+    (is_short ? inside : end) = middle;
   }
   return inside;
 }

@@ -149,14 +149,14 @@ struct Members {
 };
 
 template <class Function>
-__device__ __forceinline__ const Function& function_at(const Function& function, int /*place*/) {
-  return function;
+__device__ __forceinline__ const Function* function_at(const Function& function, int /*place*/) {
+  return &function;
 }
 
 template <class Function>
-__device__ __forceinline__ const Function& function_at(const Members<Function>& members,
+__device__ __forceinline__ const Function* function_at(const Members<Function>& members,
                                                        int place) {
-  return members.functions[place / members.regions_each];
+  return members.functions + place / members.regions_each;
 }
 
 /// Shared memory holds a table of coordinates for each team, and after each, if the domain has
@@ -206,7 +206,7 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
           region, table_start, max(first, orbit < 0 ? 0 : layout.starts[orbit]) + lane,
           orbit + 1 < summed_orbits ? min(end, layout.starts[orbit + 1]) : end, orbit < 0};
       double sums[Function::components] = {};
-      sum_stretch<Function::unrolled_dimensions>(function_at(function, place), launch, stretch,
+      sum_stretch<Function::unrolled_dimensions>(*function_at(function, place), launch, stretch,
                                                  sums);
       __syncwarp();
 #pragma unroll

@@ -112,8 +112,8 @@ TWINBENCH_INLINE void record_trial(const Plan<Real>& plan, const Generation<Real
     if (arrays.controls != nullptr) {
       const bool is_trials = !exists || index == 1 || (index == 2 && wins);
       const std::uint32_t controls = is_trials ? trial.controls : generation.parent_controls[place];
-      arrays.controls[6 * own + 2 * index] = exists ? weight_of<Real>(controls) : nan;
-      arrays.controls[6 * own + 2 * index + 1] =
+      arrays.controls[2 * (3 * own + index)] = exists ? weight_of<Real>(controls) : nan;
+      arrays.controls[2 * (3 * own + index) + 1] =
           exists ? static_cast<Real>(controls & 0xFF) / 256 : nan;
     }
   }

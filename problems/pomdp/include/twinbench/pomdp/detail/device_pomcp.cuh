@@ -74,7 +74,7 @@ class BlockTeam {
       : rank(blockIdx.x % workspaces.blocks_each * blockDim.x + threadIdx.x),
         size(workspaces.blocks_each * blockDim.x),
         blocks_(workspaces.blocks_each),
-        arrived_(workspaces.arrived + blockIdx.x / blocks_ * warp_threads) {
+        arrived_(workspaces.arrived + std::size_t{blockIdx.x / blocks_} * warp_threads) {
     deadline_ = clock64() + workspaces.cycles;  // nvcc leaves an initialiser in the host's code
   }
 

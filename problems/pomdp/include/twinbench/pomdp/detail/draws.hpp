@@ -140,6 +140,7 @@ TWINBENCH_INLINE float next_weight(float weight, float discount) {
 /// of steps the difference would show in a return's fifth digit.
 TWINBENCH_INLINE double exact_discount(float discount) {
   constexpr double places = 1e7;
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is never negative
   const double decimal = static_cast<std::int32_t>(discount * places + 0.5) / places;
   return static_cast<float>(decimal) == discount ? decimal : discount;
 }
