@@ -46,6 +46,15 @@ TEST_ON_EACH_DEVICE(far_modes, "a second mode is found far from the first") {
             1e-6);
 }
 
+TEST_CASE("a mode that only a few points of the scan have met is found") {
+  for (int place = 400; place < 10'000; place += 400) {
+    const std::string text = fmt::format("exp(-x1^2/2) + exp(-(x1-{})^2/2)", place);
+    INFO(text);
+    const Result result = integrate_text(Where::cpu, text, Box::cube(1, -1e4, 1e4), {});
+    CHECK(result.integral[0] == Approx(2 * root_two_pi).epsilon(1e-3));
+  }
+}
+
 TEST_ON_EACH_DEVICE(nested_modes, "a narrow peak does not hide the wide one that it stands on") {
   check_all(where,
             {{"exp(-sum(x^2)/2) + exp(-sum(x^2)/2e6)/1e9", space(3), 2 * std::pow(root_two_pi, 3)},

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstddef>
 #include <iterator>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -285,6 +286,38 @@ std::vector<Peak> distinct(Probe& probe, std::vector<Peak> peaks, double least) 
     }
   }
   return tops;
+}
+
+std::vector<Peak> rises_beyond(const std::vector<Peak>& peaks, std::span<const double> points,
+                               std::span<const double> heights) {
+  constexpr double nearest_widths = 4;
+  constexpr double rings_in_doubling = 2;
+  const std::size_t dimensions = points.size() / heights.size();
+  std::map<int, Peak> highest_in_ring;
+  Peak place{};
+  for (std::size_t point = 0; point < heights.size(); ++point) {
+    const auto centre = points.subspan(point * dimensions, dimensions);
+    place.centre.assign(centre.begin(), centre.end());
+    const Peak& nearest = *std::ranges::min_element(
+        peaks, {}, [&](const Peak& peak) { return widths_apart(peak, place); });
+    if (const double apart = widths_apart(nearest, place);
+        apart >= nearest_widths && is_finite(apart)) {
+      const double height = std::fmax(heights[point], -HUGE_VAL);
+      const auto [ring, is_new] =
+          highest_in_ring.try_emplace(static_cast<int>(rings_in_doubling * std::log2(apart)));
+      if (is_new || height > ring->second.height) {
+        ring->second = {place.centre, nearest.width, height};
+      }
+    }
+  }
+  std::vector<Peak> starts;
+  double inner = HUGE_VAL;
+  for (const auto& [ring, highest] : highest_in_ring) {
+    if (highest.height > std::exchange(inner, highest.height) + 1) {
+      starts.push_back(highest);
+    }
+  }
+  return starts;
 }
 
 void follow_ridges(Probe& probe, const std::vector<Peak>& trail, Peak& top) {

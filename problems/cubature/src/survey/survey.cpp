@@ -38,6 +38,11 @@ class Surveyor {
          ++scan) {
       known = survey_.peaks.size();
       explore(8 * climbers, climbers, [&] { draw_near_a_peak(); });
+      // The few points that have met a far hill are seldom among those chosen to climb.
+      if (auto starts = rises_beyond(survey_.peaks, survey_.points, survey_.heights);
+          !starts.empty()) {
+        add_peaks(climb(probe_, box_, std::move(starts)));
+      }
     }
     return std::move(survey_);
   }
