@@ -7,7 +7,7 @@
 
 #include "base/console.hpp"
 #include "commits/bisection.hpp"
-#include "store/store.hpp"
+#include "store/run_writer.hpp"
 #include "tracking/noise.hpp"
 
 namespace twinbench::harness {
@@ -159,7 +159,9 @@ void settle_suspects(Project& project, const std::string& commit, RunRecord& run
   }
   if (std::ranges::any_of(run.cases,
                           [](const CaseRecord& record) { return record.paired.has_value(); })) {
-    Store(selection.source.store, true).add_cases(run.header.id, 0, run.cases, true);
+    RunWriter writer(selection.source.store);
+    writer.put_cases(run, 0, run.cases.size(), true);
+    writer.close();
   }
 }
 

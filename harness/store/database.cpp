@@ -56,7 +56,7 @@ std::string Statement::text(int column) const {
   return characters != nullptr ? characters : "";
 }
 
-Database::Database(std::filesystem::path path, bool create)
+Database::Database(std::filesystem::path path, bool create, Patience patience)
     : path_(std::move(path)), handle_(nullptr, sqlite3_close) {
   // An absolute path cannot be taken for ":memory:" or a URI. A reader opens for writing too, where
   // it may, because that is how SQLite undoes a write that was cut short.
@@ -66,8 +66,7 @@ Database::Database(std::filesystem::path path, bool create)
                       SQLITE_OPEN_READWRITE | (create ? SQLITE_OPEN_CREATE : 0), nullptr);
   handle_.reset(handle);
   check(result);
-  constexpr int patience_milliseconds = 60'000;
-  sqlite3_busy_timeout(handle, patience_milliseconds);
+  sqlite3_busy_timeout(handle, static_cast<int>(std::chrono::milliseconds(patience).count()));
 }
 
 void Database::switch_to_copy() {
@@ -97,6 +96,13 @@ void Database::refuse_as_damaged(const std::string& cause) const {
 void Database::check(int result) const {
   if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB) {
     refuse_as_damaged(sqlite3_errmsg(handle_.get()));
+  }
+  const int detail = result == SQLITE_IOERR ? sqlite3_extended_errcode(handle_.get()) : result;
+  if (result == SQLITE_BUSY || detail == SQLITE_IOERR_LOCK || detail == SQLITE_IOERR_RDLOCK) {
+    throw StoreLocked(
+        fmt::format("cannot lock the store {}: another program has a transaction open in it, or "
+                    "its file system has no locks",
+                    path_.string()));
   }
   if (result != SQLITE_OK && result != SQLITE_ROW && result != SQLITE_DONE) {
     throw std::runtime_error(

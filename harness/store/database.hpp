@@ -2,10 +2,12 @@
 // file and SQLite's message.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,6 +16,16 @@ struct sqlite3;
 struct sqlite3_stmt;
 
 namespace twinbench::harness {
+
+/// Another program holds the store's lock, or its file system has no locks.
+class StoreLocked : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// How long to wait for the store's lock.
+using Patience = std::chrono::seconds;
+inline constexpr Patience usual_patience{60};
 
 class Database;
 
@@ -40,7 +52,7 @@ class Statement {
 
 class Database {
  public:
-  Database(std::filesystem::path path, bool create);
+  Database(std::filesystem::path path, bool create, Patience patience = usual_patience);
 
   /// Runs statements that take no values.
   void execute(const std::string& sql) const;

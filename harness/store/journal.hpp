@@ -13,6 +13,8 @@
 
 namespace twinbench::harness {
 
+inline constexpr const char* journal_extension = ".jsonl";
+
 /// Each function that writes is durable when it returns.
 class Journal {
  public:

@@ -1,9 +1,13 @@
 // Where a run's points go as they finish: the store, or a journal.
+//
+// A lock on the store neither stops a run nor loses any of it. The run then goes to a journal in
+// the store's waiting folder, which everything that opens the store takes in.
 #pragma once
 
-#include <span>
-#include <utility>
-#include <variant>
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
 #include <vector>
 
 #include "store/journal.hpp"
@@ -13,30 +17,31 @@ namespace twinbench::harness {
 
 class RunWriter {
  public:
-  explicit RunWriter(Store store) : keeper_(std::move(store)) {}
-  explicit RunWriter(Journal journal) : keeper_(std::move(journal)) {}
+  /// `on_opening` is called unless the store is locked.
+  explicit RunWriter(std::filesystem::path store,
+                     const std::function<void(const Store&)>& on_opening = {});
+  explicit RunWriter(Journal journal) : journal_(std::move(journal)) {}
 
-  void put_header(const RunHeader& header) const {
-    std::visit([&](const auto& keeper) { keeper.put_header(header); }, keeper_);
-  }
+  void put_header(const RunRecord& run);
 
-  void put_cases(const std::string& run, std::size_t first, std::span<const CaseRecord> cases,
-                 bool again) const {
-    if (const auto* store = std::get_if<Store>(&keeper_)) {
-      store->add_cases(run, first, cases, again);
-    } else {
-      std::get<Journal>(keeper_).put_cases(first, cases);
-    }
-  }
+  /// Writes `count` of the run's cases from `first` on, which may have been run `again`.
+  void put_cases(const RunRecord& run, std::size_t first, std::size_t count, bool again);
+
+  /// Moves a waiting run into the store, or says where it is. Nothing may be written afterwards.
+  void close();
 
   /// Oldest first. A journal knows of none.
-  [[nodiscard]] std::vector<RunHeader> earlier_runs() const {
-    const auto* store = std::get_if<Store>(&keeper_);
-    return store != nullptr ? store->headers() : std::vector<RunHeader>{};
-  }
+  [[nodiscard]] std::vector<RunHeader> earlier_runs();
 
  private:
-  std::variant<Store, Journal> keeper_;
+  /// Whether the store did it. Once it has been found locked, it is left alone.
+  bool try_store(const std::function<void(const Store&)>& action);
+  void begin_waiting(const RunRecord& run);
+
+  std::filesystem::path store_path_;
+  std::optional<Store> store_;
+  std::filesystem::path waiting_path_;
+  std::optional<Journal> journal_;
 };
 
 }  // namespace twinbench::harness

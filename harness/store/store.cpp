@@ -2,11 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "record/privacy.hpp"
 #include "record/run_json.hpp"
+#include "store/journal.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -93,23 +96,58 @@ std::filesystem::path with_folder(std::filesystem::path path, bool create) {
   return path;
 }
 
+std::vector<std::filesystem::path> journals_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> journals;
+  std::error_code absent;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
+    // One that is still empty may not have been locked by its run yet.
+    if (entry.path().extension() == journal_extension && entry.file_size(absent) > 0) {
+      journals.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(journals);
+  return journals;
+}
+
 }  // namespace
 
-Store::Store(const std::filesystem::path& path, bool create)
-    : database_(with_folder(path, create), create) {
-  const int version = schema_version();
+Store::Store(const std::filesystem::path& path, bool create, Patience patience)
+    : database_(with_folder(path, create), create, patience) {
+  const bool is_current = schema_version() == latest_version;
   require_sound();
-  if (version == latest_version) {
-    return;
-  }
-  if (create) {
-    migrate();
-    return;
-  }
+  const std::vector<std::filesystem::path> waiting = journals_in(waiting_folder(path));
   // Reading must work where the file cannot be written, and leave it fit for the earlier release.
-  database_.switch_to_copy();
-  migrate();
-  database_.execute("PRAGMA query_only = ON");
+  const bool on_copy = !create && (!is_current || !waiting.empty());
+  if (on_copy) {
+    database_.switch_to_copy();
+  }
+  if (!is_current) {
+    migrate();
+  }
+  for (const std::filesystem::path& journal : waiting) {
+    if (on_copy) {
+      take_in(journal);
+    } else if (const auto unused = lock_file(journal, false)) {  // else its run still adds to it
+      take_in(journal);
+      remove(journal);
+    }
+  }
+  if (on_copy) {
+    database_.execute("PRAGMA query_only = ON");
+  }
+}
+
+std::filesystem::path Store::waiting_folder(const std::filesystem::path& path) {
+  return path.string() + "-waiting";
+}
+
+void Store::take_in(const std::filesystem::path& journal) const {
+  if (const std::optional<RunRecord> run = read_journal(journal)) {
+    database_.write([&] {
+      HistoryTables history(database_);
+      import_run({journal, run}, true, history);
+    });
+  }
 }
 
 void Store::require_sound() const {

@@ -5,10 +5,10 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include <stdexcept>
 #include "record/record.hpp"
 #include "store/database.hpp"
 #include "store/history_tables.hpp"
@@ -43,7 +43,11 @@ class Store {
   /// With `create`, a missing file and its folder are made. A file that is no store, is damaged, or
   /// is from a later release, is refused untouched. A store of an earlier release is migrated;
   /// without `create` that is done to a private copy, which can only be read.
-  Store(const std::filesystem::path& path, bool create);
+  /// Runs that wait in `waiting_folder` are taken in likewise.
+  Store(const std::filesystem::path& path, bool create, Patience patience = usual_patience);
+
+  /// Where a run keeps its journal while it cannot lock the store at `path`.
+  static std::filesystem::path waiting_folder(const std::filesystem::path& path);
 
   /// Begins a run, or replaces its header. A run that is complete stays so.
   void put_header(const RunHeader& header) const;
@@ -88,6 +92,7 @@ class Store {
   [[nodiscard]] int schema_version() const;
   void require_sound() const;
   void migrate() const;
+  void take_in(const std::filesystem::path& journal) const;
   void describe_occasions_again() const;
   void observe_flagged_cases() const;
   [[nodiscard]] RunHeader read_header(const Statement& row) const;

@@ -19,7 +19,7 @@ namespace twinbench::harness {
 namespace {
 
 /// The latest undisturbed ones that the store has for this kind of machine, or else new ones.
-std::vector<Limit> find_limits(const Bench& bench, const RunWriter& writer, LimitSource source,
+std::vector<Limit> find_limits(const Bench& bench, RunWriter& writer, LimitSource source,
                                const std::string& now) {
   std::vector<Limit> limits;
   for (const RunHeader& run :
@@ -70,13 +70,15 @@ OpenRun::OpenRun(const Bench& bench, const Plan& plan, const RunHeader& now,
     writer_.emplace(Journal(*destination.journal));
     run_ = read_journal(*destination.journal).value_or(run_);
   } else {
-    Store store(destination.store, true);
-    run_ = earlier ? store.adopt(*earlier, destination.resumed_from) : run_;
-    if (const auto repository =
-            now.commit.empty() ? std::nullopt : Repository::around(destination.repository)) {
-      store.note_repository(repository->root());
+    if (earlier) {
+      run_ = Store(destination.store, true).adopt(*earlier, destination.resumed_from);
     }
-    writer_.emplace(std::move(store));
+    writer_.emplace(destination.store, [&](const Store& store) {
+      if (const auto repository =
+              now.commit.empty() ? std::nullopt : Repository::around(destination.repository)) {
+        store.note_repository(repository->root());
+      }
+    });
   }
   if (earlier) {
     print_message(fmt::format("Run {} has {} of its {}.\n", run_.header.id, finished_points(),
@@ -88,7 +90,7 @@ OpenRun::OpenRun(const Bench& bench, const Plan& plan, const RunHeader& now,
   }
   note_interruptions();
   enter_machine(run_.header.machines, bench.recorded_machine());
-  writer_->put_header(run_.header);
+  writer_->put_header(run_);
 }
 
 std::size_t OpenRun::finished_points() const {
@@ -131,19 +133,21 @@ void OpenRun::complete(const StartProgress& start_progress,
     if (point.measure.limits != LimitSource::none && std::ranges::any_of(cases, awaits_share)) {
       if (!std::exchange(sought_limits, true)) {
         limits = find_limits(bench_, *writer_, point.measure.limits, run_.header.started);
-        writer_->put_header(run_.header);
+        writer_->put_header(run_);
       }
       for (CaseRecord& record : cases) {
         record.share = share_of_limit(record, limits);
       }
     }
-    writer_->put_cases(run_.header.id, first, cases, !earlier.empty());
-    progress->finished_point(cases);
+    const bool again = !earlier.empty();
     run_.cases.resize(std::max(run_.cases.size(), end));
-    std::ranges::move(cases, run_.cases.begin() + static_cast<std::ptrdiff_t>(first));
+    std::ranges::copy(cases, run_.cases.begin() + static_cast<std::ptrdiff_t>(first));
+    writer_->put_cases(run_, first, cases.size(), again);
+    progress->finished_point(cases);
   }
   run_.header.complete = true;
-  writer_->put_header(run_.header);
+  writer_->put_header(run_);
+  writer_->close();
 }
 
 std::vector<std::filesystem::path> outputs_in_the_way(const Plan& plan,

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "record/run_json.hpp"
 #include "store/import/tool_file.hpp"
+#include "store/journal.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -71,6 +72,13 @@ ImportedFile read_own_run(const std::string& path, const JsonOutline& outline) {
 }  // namespace
 
 ImportedFile read_import(const std::string& path, const ImportOptions& options) {
+  if (path.ends_with(journal_extension) && std::filesystem::exists(path)) {
+    const std::optional<RunRecord> run = read_journal(path);
+    if (!run) {
+      throw InputError(path + " holds no run");
+    }
+    return read_own_run(path, outline_json(run_to_json(*run)));
+  }
   std::string text;
   try {
     text = sdk::detail::without_byte_order_mark(read_input_file(path, largest_run_bytes));
