@@ -13,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
+#include <numeric>
 #include <sstream>
 #include <thread>
 
@@ -73,6 +74,39 @@ std::map<int, Descriptor> lifted_descriptors(const Launch& launch) {
   return lifted;
 }
 
+std::vector<pid_t> with_descendants(pid_t ancestor) {
+  std::vector<pid_t> family{ancestor};
+  for (std::size_t next = 0; next < family.size(); ++next) {
+    std::error_code ended;
+    for (std::filesystem::directory_iterator
+             thread(fmt::format("/proc/{}/task", family[next]), ended),
+         end;
+         !ended && thread != end; thread.increment(ended)) {
+      std::istringstream children(read_system_file(thread->path() / "children"));
+      for (pid_t child = 0; children >> child;) {
+        family.push_back(child);
+      }
+    }
+  }
+  return family;
+}
+
+double resident_bytes(pid_t id) {
+  double whole = 0;
+  double pages = 0;
+  std::istringstream(read_system_file(fmt::format("/proc/{}/statm", id))) >> whole >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+/// Each page is divided among the processes that map it.
+double proportional_bytes(pid_t id) {
+  constexpr std::string_view key = "\nPss:";
+  const std::string sums = read_system_file(fmt::format("/proc/{}/smaps_rollup", id));
+  const std::size_t found = sums.find(key);
+  return found == std::string::npos ? resident_bytes(id)
+                                    : 1024 * leading_number<double>(&sums[found + key.size()]);
+}
+
 }  // namespace
 
 Process::Process(const Launch& launch) : own_group_(launch.own_group) {
@@ -127,21 +161,15 @@ bool Process::ends_within(double seconds) const {
   return true;
 }
 
-std::size_t Process::resident_bytes() const {
-  std::size_t pages = 0;
-  for (std::vector<pid_t> pending{id_}; !pending.empty();) {
-    const pid_t id = pending.back();
-    pending.pop_back();
-    std::size_t whole = 0;
-    std::size_t resident = 0;
-    std::istringstream(read_system_file(fmt::format("/proc/{}/statm", id))) >> whole >> resident;
-    pages += resident;
-    std::istringstream children(read_system_file(fmt::format("/proc/{0}/task/{0}/children", id)));
-    for (pid_t child = 0; children >> child;) {
-      pending.push_back(child);
-    }
-  }
-  return pages * sysconf(_SC_PAGESIZE);
+std::optional<double> Process::bytes_held_over(double limit) const {
+  const std::vector<pid_t> family = with_descendants(id_);
+  const auto sum = [&](double (*bytes_of)(pid_t)) {
+    return std::transform_reduce(family.begin(), family.end(), 0.0, std::plus(), bytes_of);
+  };
+  // Finding the shares walks every page and stalls the process, so it is done only if it matters.
+  double held = sum(resident_bytes);
+  held = held > limit && family.size() > 1 ? sum(proportional_bytes) : held;
+  return held > limit ? std::optional(held) : std::nullopt;
 }
 
 int Process::finish() {

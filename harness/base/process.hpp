@@ -35,8 +35,9 @@ class Process {
   /// Sleeps until the child ends.
   void wait() const;
 
-  /// What it and its descendants hold of the machine's memory now.
-  [[nodiscard]] std::size_t resident_bytes() const;
+  /// What it and its descendants hold of the machine's memory now, if that is more than `limit`.
+  /// A page that they share counts once.
+  [[nodiscard]] std::optional<double> bytes_held_over(double limit) const;
 
   /// Kills what is still running, and returns the child's status as `waitpid` gives it.
   int finish();

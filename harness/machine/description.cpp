@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <sys/utsname.h>
 
+#include <map>
+#include <set>
 #include <sstream>
 
 #include "base/arrays.hpp"
@@ -34,10 +36,41 @@ std::string widest_instruction_set() {
     return "avx2";
   }
 #endif
+#ifdef __aarch64__
+  return "neon";
+#else
   return "generic";
+#endif
+}
+
+/// Linux gives only the numbers of an Arm core's maker and design. A name that is added here
+/// starts new series on that hardware.
+std::string arm_core(const std::string& implementer, const std::string& part) {
+  static const std::map<std::string, std::string> names{
+      {"0x41 0xd08", "Arm Cortex-A72"},   {"0x41 0xd0b", "Arm Cortex-A76"},
+      {"0x41 0xd0c", "Arm Neoverse N1"},  {"0x41 0xd40", "Arm Neoverse V1"},
+      {"0x41 0xd42", "Arm Cortex-A78AE"}, {"0x41 0xd49", "Arm Neoverse N2"},
+      {"0x41 0xd4f", "Arm Neoverse V2"},  {"0x41 0xd84", "Arm Neoverse V3"},
+      {"0x46 0x001", "Fujitsu A64FX"},    {"0xc0 0xac3", "AmpereOne"}};
+  const auto known = names.find(implementer + ' ' + part);
+  return known != names.end() ? known->second
+                              : fmt::format("Arm implementer {} part {}", implementer, part);
 }
 
 }  // namespace
+
+std::string cpu_model(const std::string& cpuinfo) {
+  std::set<std::string> cores;  // a chip may have several kinds
+  for (std::size_t at = 0; (at = cpuinfo.find("CPU implementer", at)) != std::string::npos; ++at) {
+    const std::string entry = cpuinfo.substr(at, cpuinfo.find("\n\n", at) - at);
+    cores.insert(arm_core(field(entry, "CPU implementer", ':'), field(entry, "CPU part", ':')));
+  }
+  if (!cores.empty()) {
+    return join({cores.begin(), cores.end()}, " and ");
+  }
+  const std::string model = field(cpuinfo, "model name", ':');
+  return model.empty() ? field(cpuinfo, "cpu\t", ':') : model;  // the latter is POWER's
+}
 
 Machine describe_machine(const Allocation& allocation) {
   utsname names{};
@@ -45,7 +78,7 @@ Machine describe_machine(const Allocation& allocation) {
   const std::string cpu = read_system_file("/proc/cpuinfo");
   const std::string scaling = "/sys/devices/system/cpu/cpu0/cpufreq/";
   const auto top_kilohertz = leading_number<double>(read_system_file(scaling + "cpuinfo_max_freq"));
-  const std::string model = field(cpu, "model name", ':');
+  const std::string model = cpu_model(cpu);
 
   Machine machine;
   machine.host = anonymous_label("machine", names.nodename);

@@ -6,6 +6,9 @@
 
 namespace twinbench::harness {
 
+/// From the text of /proc/cpuinfo; empty if that names none.
+std::string cpu_model(const std::string& cpuinfo);
+
 /// Everything but the GPU, which only a worker may touch.
 Machine describe_machine(const Allocation& allocation);
 

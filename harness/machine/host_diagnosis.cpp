@@ -2,11 +2,12 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <sstream>
+#include <optional>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "machine/diagnosis.hpp"
+#include "machine/quotas.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -92,15 +93,12 @@ class HostExamination {
           {"numa", Concern::note, "memory is nearer to some cores than to others",
            "run under `numactl --cpunodebind=0 --membind=0`, or use measure.pin_threads"});
     }
-    std::istringstream limit(read("sys/fs/cgroup/cpu.max"));
-    double quota = 0;
-    double period = 0;
-    if (limit >> quota >> period && period > 0) {
+    if (const std::optional<double> quota = cpu_quota(root_)) {
       found_.push_back(
           {"quota", Concern::warning,
-           fmt::format("a quota of {:.3g} cores stops all threads whenever it is spent",
-                       quota / period),
-           "give the container whole cores (--cpuset-cpus) in place of a quota"});
+           fmt::format("a quota of {:.3g} cores stops all threads whenever it is spent", *quota),
+           "grant whole cores in place of a quota: --cpuset-cpus for a container, and "
+           "AllowedCPUs for systemd"});
     }
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,11 +17,15 @@ struct Allocation {
   std::string no_gpu{};                 ///< why the job may use no GPU; empty if it may
 };
 
-/// The cores that this process may run on, within a container's quota and the job's allocation.
+/// The least quota, in cores, of this process's control group and those above it. It reads /proc
+/// and /sys under `root`, as `usable_memory_bytes` does.
+std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
+
+/// The cores that this process may run on, within that quota and the job's allocation.
 /// More threads than that would be stopped and started by turns.
 std::int64_t usable_threads(const Allocation& allocation);
 
 /// The machine's memory, or less where the job or a control group has less.
-double usable_memory_bytes(const Allocation& allocation);
+double usable_memory_bytes(const Allocation& allocation, const std::filesystem::path& root = "/");
 
 }  // namespace twinbench::harness

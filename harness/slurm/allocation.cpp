@@ -1,8 +1,10 @@
 #include "slurm/allocation.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 
 #include "base/text.hpp"
 
@@ -13,6 +15,18 @@ std::optional<std::int64_t> positive_variable(const char* name) {
   const char* text = std::getenv(name);
   const std::int64_t number = text != nullptr ? leading_number<std::int64_t>(text) : 0;
   return number > 0 ? std::optional(number) : std::nullopt;
+}
+
+std::int64_t granted_gpus() {
+  if (const std::optional<std::int64_t> count = positive_variable("SLURM_GPUS_ON_NODE")) {
+    return *count;
+  }
+  for (const char* name : {"SLURM_STEP_GPUS", "SLURM_JOB_GPUS"}) {  // all that older releases set
+    if (const char* numbers = std::getenv(name)) {
+      return std::ranges::count(std::string_view(numbers), ',') + 1;
+    }
+  }
+  return 0;
 }
 
 }  // namespace
@@ -28,7 +42,8 @@ Allocation slurm_allocation() {
   };
   allocation.memory_limits = {
       bytes_in("SLURM_MEM_PER_NODE"),
-      bytes_in("SLURM_MEM_PER_CPU") * static_cast<double>(allocation.cores.value_or(0))};
+      bytes_in("SLURM_MEM_PER_CPU") * static_cast<double>(allocation.cores.value_or(0)),
+      bytes_in("SLURM_MEM_PER_GPU") * static_cast<double>(granted_gpus())};
 
   // A cluster may let a job see GPUs that it has not asked for.
   const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };

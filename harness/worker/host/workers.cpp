@@ -74,8 +74,8 @@ class Watch {
 
   void weigh(Process& process) {
     next_weighing_ = Clock::now() + longest_unweighed;
-    if (const auto held = static_cast<double>(process.resident_bytes()); held > memory_limit_) {
-      end(process, describe_excess(held, memory_limit_) + " while " + stage_.activity,
+    if (const std::optional<double> held = process.bytes_held_over(memory_limit_)) {
+      end(process, describe_excess(*held, memory_limit_) + " while " + stage_.activity,
           Cause::error);
     }
   }
