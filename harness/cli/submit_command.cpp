@@ -34,6 +34,9 @@ Submission choose_submission(const CommandLine& line) {
   }
   const std::int64_t shards =
       line.flag("shards") ? parse_shard_count(*line.value("shards")) : named->shards();
+  if (!named) {
+    check_array_size(shards, line.rest());
+  }
   const PlannedSpec study = open_study(line, named ? &named->study : nullptr);
   line.require_outputs();
   if (!named) {
@@ -117,9 +120,9 @@ int submit_command(CommandLine& line) {
   try {
     state = state.has_jobs() ? watch.wait() : state;
   } catch (const Interrupted&) {
-    print_message(
-        fmt::format("\nThe jobs go on; `scancel {}` would end them. To wait again:\n  {}\n",
-                    join(submission.jobs, " "), line.command_to_resume(state.id)));
+    print_message(fmt::format("\nThe jobs go on; `{}` would end them. To wait again:\n  {}\n",
+                              cancelling_command(submission.jobs),
+                              line.command_to_resume(state.id)));
     throw;
   }
   return collect(submission, state, line);

@@ -20,8 +20,15 @@ struct JobArray {
 /// Throws `InputError` for those of sbatch's options that would change what a job array is.
 void check_sbatch_options(const std::vector<std::string>& options);
 
-/// Gives the job's id.
+/// Throws `InputError` if the cluster's job arrays cannot hold so many shards. `options` are
+/// sbatch's.
+void check_array_size(std::int64_t shards, const std::vector<std::string>& options);
+
+/// Gives the job as sbatch names it: "ID", or "ID;CLUSTER" if a cluster was chosen.
 std::string submit_array(const JobArray& array);
+
+/// What a user would type to end these jobs.
+std::string cancelling_command(const std::vector<std::string>& jobs);
 
 enum class TaskState : std::uint8_t { pending, running };
 
