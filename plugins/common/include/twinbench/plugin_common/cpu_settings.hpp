@@ -11,7 +11,7 @@ namespace twinbench::plugins {
 
 inline std::vector<sdk::Parameter> cpu_settings() {
   return {sdk::threads(),
-          sdk::choice("instruction_set", "auto", {"auto", "generic", "avx2", "avx512"},
+          sdk::choice("instruction_set", "auto", {"auto", "generic", "avx2", "avx512", "neon"},
                       "the vector instructions to use; auto is the fastest that the CPU has")};
 }
 

@@ -169,6 +169,14 @@ int resident_blocks(Kernel* kernel, int block_size, std::size_t shared_bytes = 0
                                 " cannot work: on this GPU the kernel takes 1 to " +
                                 std::to_string(attributes.maxThreadsPerBlock) + " threads");
   }
+  const std::size_t room =
+      device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) - attributes.sharedSizeBytes;
+  if (shared_bytes > room) {
+    throw std::invalid_argument("block_size " + std::to_string(block_size) +
+                                " cannot work: it needs " + std::to_string(shared_bytes) +
+                                " bytes of shared memory, and this GPU has " +
+                                std::to_string(room));
+  }
   if (shared_bytes > static_cast<std::size_t>(attributes.maxDynamicSharedSizeBytes)) {
     check_cuda(cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel),
                                     cudaFuncAttributeMaxDynamicSharedMemorySize,

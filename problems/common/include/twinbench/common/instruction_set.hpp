@@ -11,14 +11,16 @@
 
 namespace twinbench {
 
-enum class InstructionSet : std::uint8_t { generic, avx2, avx512 };
+/// `generic` uses what every CPU of its family has. On 64-bit Arm that is NEON, so there `neon` is
+/// the same code.
+enum class InstructionSet : std::uint8_t { generic, avx2, avx512, neon };
 
-/// From the slowest to the fastest.
+/// Those that one CPU supports stand from the slowest to the fastest.
 inline constexpr std::array instruction_sets{InstructionSet::generic, InstructionSet::avx2,
-                                             InstructionSet::avx512};
+                                             InstructionSet::avx512, InstructionSet::neon};
 
 constexpr std::string_view to_string(InstructionSet set) {
-  constexpr std::array<std::string_view, 3> names{"generic", "avx2", "avx512"};
+  constexpr std::array<std::string_view, 4> names{"generic", "avx2", "avx512", "neon"};
   return names.at(static_cast<std::size_t>(set));
 }
 
@@ -30,7 +32,7 @@ inline InstructionSet parse_instruction_set(std::string_view name) {
     }
   }
   throw std::invalid_argument("there is no instruction set '" + std::string(name) +
-                              "'; choose generic, avx2 or avx512");
+                              "'; choose generic, avx2, avx512 or neon");
 }
 
 /// Whether this CPU can run code built for `set`.
@@ -43,6 +45,10 @@ inline bool is_supported(InstructionSet set) {
   if (set == InstructionSet::avx512) {
     return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
            __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+  }
+#elif defined(__aarch64__)
+  if (set == InstructionSet::neon) {
+    return true;
   }
 #endif
   return set == InstructionSet::generic;

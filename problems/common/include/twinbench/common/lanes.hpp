@@ -7,13 +7,18 @@
 #include <cstdint>
 #include <type_traits>
 
-// nvcc sees only the scalar forms.
-#if defined(__x86_64__) && !defined(__CUDACC__)
+// A compiler for GPUs sees only the scalar forms.
+#if !defined(__CUDACC__) && !defined(__HIP__) && !defined(__SYCL_DEVICE_ONLY__)
+#ifdef __x86_64__
 #define TWINBENCH_DETAIL_X86_LANES
 #ifdef __AVX2__
 #include <immintrin.h>
 #else
 #include <emmintrin.h>
+#endif
+#elif defined(__aarch64__)
+#define TWINBENCH_DETAIL_NEON_LANES
+#include <arm_neon.h>
 #endif
 #endif
 
@@ -90,6 +95,13 @@ TWINBENCH_INLINE WideProduct<Word> multiply_wide(Word word, std::uint32_t factor
     const auto odd = reinterpret_cast<Word>(_mm_mul_epu32(_mm_srli_epi64(words, 32), factors));
     return {__builtin_shufflevector(even, odd, 1, 5, 3, 7),
             __builtin_shufflevector(even, odd, 0, 4, 2, 6)};
+#elif defined(TWINBENCH_DETAIL_NEON_LANES)
+  } else if constexpr (sizeof(Word) == 16) {
+    const auto words = reinterpret_cast<uint32x4_t>(word);
+    const uint32x4_t first = vreinterpretq_u32_u64(vmull_n_u32(vget_low_u32(words), factor));
+    const uint32x4_t second = vreinterpretq_u32_u64(vmull_high_n_u32(words, factor));
+    return {reinterpret_cast<Word>(vuzp2q_u32(first, second)),
+            reinterpret_cast<Word>(vuzp1q_u32(first, second))};
 #endif
   } else if constexpr (sizeof(Word) == 8) {
     const WideProduct<std::uint32_t> first = multiply_wide<std::uint32_t>(word[0], factor);

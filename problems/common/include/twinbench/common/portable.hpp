@@ -6,6 +6,8 @@
 /// cannot run.
 #ifdef __CUDACC__
 #define TWINBENCH_INLINE __host__ __device__ __forceinline__
+#elif defined(__HIP__)
+#define TWINBENCH_INLINE __attribute__((host, device, always_inline)) inline
 #else
 #define TWINBENCH_INLINE [[gnu::always_inline]] inline
 #endif
@@ -14,12 +16,14 @@
 /// safe as inlining.
 #ifdef __CUDACC__
 #define TWINBENCH_OUT_OF_LINE static __host__ __device__ __attribute__((noinline))
+#elif defined(__HIP__)
+#define TWINBENCH_OUT_OF_LINE static __attribute__((host, device, noinline))
 #else
 #define TWINBENCH_OUT_OF_LINE [[gnu::noinline]] static
 #endif
 
 // On the GPU a call costs more, and the code of one thread is small.
-#ifdef __CUDACC__
+#if defined(__CUDACC__) || defined(__HIP__) || defined(__SYCL_DEVICE_ONLY__)
 #define TWINBENCH_DETAIL_INLINE_ON_GPU TWINBENCH_INLINE
 #else
 #define TWINBENCH_DETAIL_INLINE_ON_GPU TWINBENCH_OUT_OF_LINE

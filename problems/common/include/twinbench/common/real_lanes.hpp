@@ -100,6 +100,10 @@ TWINBENCH_INLINE bool any(Condition condition) {
   } else if constexpr (sizeof condition == 32) {
     return _mm256_movemask_ps(reinterpret_cast<__m256>(condition)) != 0;
 #endif
+#ifdef TWINBENCH_DETAIL_NEON_LANES
+  } else if constexpr (sizeof condition == 16) {
+    return vmaxvq_u32(reinterpret_cast<uint32x4_t>(condition)) != 0;
+#endif
   } else {
     bool found = false;
     for (unsigned lane = 0; lane < sizeof condition / sizeof condition[0]; ++lane) {
@@ -109,7 +113,7 @@ TWINBENCH_INLINE bool any(Condition condition) {
   }
 }
 
-// Returns the result of an x86 instruction if `Real` is a vector that has one. The masked forms of
+// Each returns the result of an instruction if `Real` is a vector that has one. The masked forms of
 // AVX-512 spare GCC 12 a false warning.
 #if defined(TWINBENCH_DETAIL_X86_LANES) && defined(__AVX512F__)
 #define TWINBENCH_DETAIL_AVX512(name, ...)                \
@@ -131,12 +135,23 @@ TWINBENCH_INLINE bool any(Condition condition) {
 #else
 #define TWINBENCH_DETAIL_AVX2(name, ...)
 #endif
+#ifdef TWINBENCH_DETAIL_NEON_LANES
+#define TWINBENCH_DETAIL_NEON(name, ...)                 \
+  if constexpr (sizeof(Real) == 16 && is_single<Real>) { \
+    return v##name##q_f32(__VA_ARGS__);                  \
+  } else if constexpr (sizeof(Real) == 16) {             \
+    return v##name##q_f64(__VA_ARGS__);                  \
+  }
+#else
+#define TWINBENCH_DETAIL_NEON(name, ...)
+#endif
 
 /// left * right + addend, rounded once. Without the instruction, it is a slow library call.
 template <class Real>
 TWINBENCH_INLINE Real multiply_add(Real left, Real right, Real addend) {
   TWINBENCH_DETAIL_AVX512(fmadd, left, right, addend)
   TWINBENCH_DETAIL_AVX2(fmadd, left, right, addend)
+  TWINBENCH_DETAIL_NEON(fma, addend, left, right)
   if constexpr (std::is_same_v<Real, float>) {
     return ::fmaf(left, right, addend);
   } else if constexpr (std::is_same_v<Real, double>) {
@@ -153,6 +168,7 @@ template <class Real>
 TWINBENCH_INLINE Real square_root(Real x) {
   TWINBENCH_DETAIL_AVX512(sqrt, x)
   TWINBENCH_DETAIL_AVX2(sqrt, x)
+  TWINBENCH_DETAIL_NEON(sqrt, x)
   if constexpr (std::is_same_v<Real, float>) {
     return ::sqrtf(x);
   } else if constexpr (std::is_same_v<Real, double>) {
@@ -169,6 +185,7 @@ template <class Real>
 TWINBENCH_INLINE Real round_down(Real x) {
   TWINBENCH_DETAIL_AVX512(roundscale, x, _MM_FROUND_FLOOR)
   TWINBENCH_DETAIL_AVX2(round, x, _MM_FROUND_FLOOR)
+  TWINBENCH_DETAIL_NEON(rndm, x)
   if constexpr (std::is_same_v<Real, float>) {
     return ::floorf(x);
   } else if constexpr (std::is_same_v<Real, double>) {
@@ -183,6 +200,7 @@ TWINBENCH_INLINE Real round_down(Real x) {
 
 #undef TWINBENCH_DETAIL_AVX512
 #undef TWINBENCH_DETAIL_AVX2
+#undef TWINBENCH_DETAIL_NEON
 // NOLINTEND(portability-simd-intrinsics)
 
 namespace detail {

@@ -86,6 +86,10 @@ TWINBENCH_INLINE Words look_up(Words table, Words index) {
 #elif defined(__AVX2__)
   return reinterpret_cast<Words>(_mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(table),
                                                              reinterpret_cast<__m256i>(index)));
+#elif defined(__aarch64__)
+  const Words byte_places = index * 0x04040404 + 0x03020100;
+  return reinterpret_cast<Words>(
+      vqtbl1q_u8(reinterpret_cast<uint8x16_t>(table), reinterpret_cast<uint8x16_t>(byte_places)));
 #else
   return Words{table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 #endif
@@ -99,6 +103,8 @@ TWINBENCH_INLINE std::uint32_t lane_bits(Integers condition) {
   return static_cast<std::uint32_t>(_mm256_movemask_ps(reinterpret_cast<__m256>(condition)));
 #elif defined(__x86_64__)
   return static_cast<std::uint32_t>(_mm_movemask_ps(reinterpret_cast<__m128>(condition)));
+#elif defined(__aarch64__)
+  return vaddvq_u32(reinterpret_cast<uint32x4_t>(condition & Integers{1, 2, 4, 8}));
 #else
   return (condition[0] & 1) | (condition[1] & 2) | (condition[2] & 4) | (condition[3] & 8);
 #endif

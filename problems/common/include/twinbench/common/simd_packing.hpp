@@ -45,6 +45,8 @@ TWINBENCH_INLINE Words move_words(Words words, std::uint32_t chosen) {
       _mm256_cvtepu8_epi32(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(from)));
   return reinterpret_cast<Words>(
       _mm256_permutevar8x32_epi32(reinterpret_cast<__m256i>(words), places));
+#elif defined(__aarch64__)
+  return look_up(words, reinterpret_cast<Words>(vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(from))))));
 #else
   return Words{words[from[0]], words[from[1]], words[from[2]], words[from[3]]};
 #endif

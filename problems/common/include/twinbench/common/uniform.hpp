@@ -1,7 +1,8 @@
 // Uniform, exponential and normal variates, from any source of random bits.
 //
-// A source is a standard random engine, a cuRAND state or a pointer to one, or any function object
-// that returns 32 or 64 random bits as an unsigned integer, such as a `PhiloxEngine`.
+// A source is a standard random engine, a cuRAND or rocRAND state or a pointer to one, or any
+// function object that returns 32 or 64 random bits as an unsigned integer, such as a
+// `PhiloxEngine`.
 #pragma once
 
 #include <twinbench/common/detail/signed_uniform.hpp>
@@ -35,7 +36,11 @@ TWINBENCH_INLINE std::uint32_t next_word(Source& source) {
   if constexpr (std::is_pointer_v<Source> && !std::is_invocable_v<Source>) {
     return next_word(*source);
   } else if constexpr (!std::is_invocable_v<Source&>) {
+#ifdef __HIP__
+    return rocrand(&source);
+#else
     return curand(&source);
+#endif
   } else if constexpr (detail::UnevenEngine<Source>) {
     return std::uniform_int_distribution<std::uint32_t>()(source);
   } else {
