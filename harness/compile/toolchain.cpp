@@ -1,13 +1,16 @@
 #include "compile/toolchain.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
+#include <regex>
 #include <string>
 #include <vector>
 
-#include <regex>
+#include "base/console.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -56,6 +59,29 @@ void find_cuda(const std::string& program, Toolchain& toolchain) {
   }
 }
 
+/// A GPU that is newer than nvcc gets the latest PTX, and one that is older gets no code.
+void aim_at_gpu(std::string gpu, Toolchain& toolchain) {
+  std::erase(gpu, '.');
+  constexpr std::string_view prefix = "compute_";
+  int nearest = 0;
+  for (const std::string& known :
+       split_words(output_of({toolchain.nvcc->command[0], "--list-gpu-arch"}).value_or(""))) {
+    const int number =
+        known.starts_with(prefix) ? leading_number<int>(known.substr(prefix.size())) : 0;
+    nearest = number <= leading_number<int>(gpu) ? std::max(nearest, number) : nearest;
+  }
+  if (nearest == 0) {
+    print_warning(
+        fmt::format("{} cannot compile for this GPU, whose architecture is {}, so one-file "
+                    "plugins get only their CPU side; name an older nvcc in CUDACXX",
+                    toolchain.nvcc->version, gpu));
+    toolchain.nvcc.reset();
+    return;
+  }
+  toolchain.architecture =
+      fmt::format("{}{}", nearest == leading_number<int>(gpu) ? "sm_" : prefix, nearest);
+}
+
 }  // namespace
 
 Toolchain Toolchain::find(const std::string& gpu) {
@@ -69,8 +95,9 @@ Toolchain Toolchain::find(const std::string& gpu) {
       find_cuda(program, toolchain);
     }
   }
-  toolchain.architecture = gpu.empty() ? "" : "sm_" + gpu;
-  std::erase(toolchain.architecture, '.');
+  if (toolchain.nvcc && !gpu.empty()) {
+    aim_at_gpu(gpu, toolchain);
+  }
   return toolchain;
 }
 

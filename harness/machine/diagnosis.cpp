@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/interruption.hpp"
 #include "base/text.hpp"
+#include "machine/gpu_fit.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -18,9 +20,29 @@ bool is_optimised(const std::string& build) {
          (last != std::string::npos && flags[last + 3] != '0' && flags[last + 3] != 'g');
 }
 
+std::vector<Diagnosis> unfit_plugins(const Catalog& catalog, const Gpu& gpu) {
+  std::map<std::string, std::vector<std::string>> names;  // by the reason
+  for (const Plugin& plugin : catalog.plugins) {
+    if (const std::string reason = why_unfit(plugin.build, gpu);
+        !reason.empty() &&
+        std::ranges::count(plugin.implementations, cuda_device, &Implementation::device) > 0) {
+      names[reason].push_back(plugin.name);
+    }
+  }
+  std::vector<Diagnosis> found;
+  found.reserve(names.size());
+  for (const auto& [reason, plugins] : names) {
+    found.push_back({"gpu", Concern::warning,
+                     fmt::format("{} cannot be used by {}, whose GPU cases are skipped", gpu.name,
+                                 join(plugins, ", ")),
+                     reason});
+  }
+  return found;
+}
+
 }  // namespace
 
-std::vector<Diagnosis> diagnose_gpu(const GpuProbe& probe) {
+std::vector<Diagnosis> diagnose_gpu(const GpuProbe& probe, const Catalog& catalog) {
   if (!probe.gpu) {
     return {{"gpu", Concern::note, probe.reason,
              "only the CPU's cases will run; `nvidia-smi` shows whether a driver sees a GPU"}};
@@ -28,6 +50,9 @@ std::vector<Diagnosis> diagnose_gpu(const GpuProbe& probe) {
   std::vector<Diagnosis> found{
       {"gpu", Concern::ok,
        fmt::format("{}, driver {}, CUDA {}", probe.gpu->name, probe.gpu->driver, probe.gpu->cuda)}};
+  if (const std::vector<Diagnosis> unfit = unfit_plugins(catalog, *probe.gpu); !unfit.empty()) {
+    found = unfit;
+  }
   if (!probe.state) {
     found.push_back({"nvml", Concern::warning,
                      "NVML does not answer, so throttling and other users go unflagged, and there "
@@ -91,7 +116,7 @@ std::vector<Diagnosis> diagnose_plugins(const Catalog& catalog, bool has_gpu) {
     if (has_gpu && !plugin.problems.empty() &&
         std::ranges::any_of(plugin.implementations, lacks_cuda)) {
       found.push_back({"plugins", Concern::warning, plugin.name + " was built without its GPU side",
-                       "put nvcc in PATH, and build again in a new folder"});
+                       "put in PATH an nvcc that knows this GPU, and build again in a new folder"});
     }
   }
   if (found.empty()) {
@@ -111,7 +136,7 @@ std::vector<Diagnosis> diagnose_machine(const Workers& workers, const Catalog& c
   const GpuProbe probe = no_gpu.empty() ? workers.perform(ProbeTask{.wants_state = true},
                                                           {"asking the GPU", ProbeTask::timeout})
                                         : GpuProbe{std::nullopt, no_gpu};
-  std::ranges::move(diagnose_gpu(probe), std::back_inserter(found));
+  std::ranges::move(diagnose_gpu(probe, catalog), std::back_inserter(found));
   std::ranges::move(diagnose_plugins(catalog, probe.gpu.has_value()), std::back_inserter(found));
   return found;
 }

@@ -29,7 +29,7 @@ struct Diagnosis {
 /// Reads /proc and /sys under `root`, and the environment.
 std::vector<Diagnosis> diagnose_host(const std::filesystem::path& root, const CpuWatch::Load& load);
 
-std::vector<Diagnosis> diagnose_gpu(const GpuProbe& probe);
+std::vector<Diagnosis> diagnose_gpu(const GpuProbe& probe, const Catalog& catalog);
 
 std::vector<Diagnosis> diagnose_plugins(const Catalog& catalog, bool has_gpu);
 

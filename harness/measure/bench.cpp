@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "machine/description.hpp"
+#include "machine/gpu_fit.hpp"
 #include "record/privacy.hpp"
 
 namespace twinbench::harness {
@@ -53,8 +54,16 @@ Bench::Bench(const Installation& installation, const std::vector<std::string>& p
   cache_ = std::make_shared<PluginCache>(installation, machine_.cpu.model,
                                          machine_.gpu ? machine_.gpu->compute_capability : "",
                                          machine_.cpu.threads);
-  catalog_ = load_catalog(find_plugins(installation, plugin_paths), workers_, *cache_,
-                          plugin_files(installation.plugins()));
+  use_catalog(load_catalog(find_plugins(installation, plugin_paths), workers_, *cache_,
+                           plugin_files(installation.plugins())));
+}
+
+void Bench::use_catalog(Catalog catalog) {
+  catalog_ = std::move(catalog);
+  unfit_.clear();
+  for (const Plugin& plugin : catalog_.plugins) {
+    unfit_.push_back(machine_.gpu ? why_unfit(plugin.build, *machine_.gpu) : "");
+  }
 }
 
 /// Workers see only that GPU, so every library in them takes it, in any language.
@@ -98,7 +107,7 @@ Machine Bench::recorded_machine() const {
 
 Bench Bench::with_catalog(Catalog catalog) const {
   Bench other = *this;
-  other.catalog_ = std::move(catalog);
+  other.use_catalog(std::move(catalog));
   return other;
 }
 
@@ -160,8 +169,13 @@ std::string Bench::why_missing(const std::string& device) const {
   return device == cpu_device ? "" : "this twinbench does not know the device " + quote(device);
 }
 
+std::string Bench::why_missing_for(const Implementation& implementation) const {
+  return implementation.device == cuda_device && machine_.gpu ? unfit_.at(implementation.plugin)
+                                                              : why_missing(implementation.device);
+}
+
 std::string Bench::why_unavailable(const Implementation& implementation) const {
-  const std::string missing = why_missing(implementation.device);
+  const std::string missing = why_missing_for(implementation);
   return missing.empty() ? implementation.unavailable : missing;
 }
 

@@ -50,16 +50,20 @@ class Bench {
 
   /// Why this machine cannot use a device, or run an implementation; empty if it can.
   [[nodiscard]] std::string why_missing(const std::string& device) const;
+  /// To an implementation, a GPU that its plugin was not built for is missing too.
+  [[nodiscard]] std::string why_missing_for(const Implementation& implementation) const;
   [[nodiscard]] std::string why_unavailable(const Implementation& implementation) const;
 
  private:
   void find_gpu();
+  void use_catalog(Catalog catalog);
   void choose_gpu(std::int64_t number);
 
   Installation installation_;
   Allocation allocation_;
   Workers workers_;
   Catalog catalog_;
+  std::vector<std::string> unfit_;  // for each plugin, why it cannot use the GPU
   Machine machine_;
   std::string no_gpu_;
   std::shared_ptr<MachineLock> lock_;

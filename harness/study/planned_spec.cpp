@@ -60,6 +60,8 @@ void PlannedSpec::check_requirements() const {
       for (const PlannedCase& planned : point.cases) {
         if (!is_device && planned.implementation->name == name) {
           obstacle = bench.why_unavailable(*planned.implementation);
+        } else if (obstacle.empty() && planned.implementation->device == name) {
+          obstacle = bench.why_missing_for(*planned.implementation);
         }
       }
     }

@@ -44,6 +44,9 @@ function(_twinbench_add_plugin target)
 
   # CMake's default is no optimisation at all, which nobody who times a kernel means.
   target_compile_options(${target} PRIVATE "$<$<CONFIG:>:-O3>")
+  if(TWINBENCH_WITH_CUDA AND arg_LIBRARIES)
+    set(with_cuda ON) # its kernels may be theirs
+  endif()
   _twinbench_record_build(${target} ${with_cuda})
 endfunction()
 

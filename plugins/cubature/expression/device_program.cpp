@@ -2,6 +2,7 @@
 
 #include <twinbench/common/cuda.hpp>
 #include <twinbench/cubature/detail/launches.hpp>
+#include <twinbench/plugin_common/detail/cuda_library.hpp>
 #include <twinbench/sdk/errors.hpp>
 
 #include <cuda.h>
@@ -9,6 +10,7 @@
 #include <nvrtc.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 
@@ -16,6 +18,7 @@ namespace twinbench::expression {
 namespace {
 
 namespace fs = std::filesystem;
+using plugins::detail::CudaLibrary;
 
 /// The library's own kernels, as text. The build joins them from their headers.
 constexpr const char* kernel_headers =
@@ -59,37 +62,8 @@ KERNEL(block, Block, evaluate_points)
 )" + (program.varied > 0 ? batch_kernels : "");
 }
 
-/// Loaded when first needed, so that no round on the CPU pays for it, and never unloaded.
-class SharedLibrary {
- public:
-  SharedLibrary(const std::string& name, const std::string& other_folder) {
-    handle_ = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ == nullptr) {
-      handle_ = dlopen((other_folder + "/" + name).c_str(), RTLD_NOW | RTLD_LOCAL);
-    }
-    if (handle_ == nullptr) {
-      throw sdk::Declined("an expression on the GPU needs " + name + ", which was not found");
-    }
-  }
-
-  template <class Function>
-  Function* find(const char* name) const {
-    void* address = dlsym(handle_, name);
-    if (address == nullptr) {
-      throw std::runtime_error(std::string("CUDA's libraries lack ") + name);
-    }
-    return reinterpret_cast<Function*>(address);
-  }
-
- private:
-  void* handle_ = nullptr;
-};
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is a function's
-#define TWINBENCH_FIND(library, name) (library).find<decltype(name)>(#name)
-
-const SharedLibrary& driver() {
-  static const SharedLibrary library("libcuda.so.1", TWINBENCH_CUDA_LIBRARY_DIR);
+const CudaLibrary& driver() {
+  static const CudaLibrary library("libcuda.so.1", TWINBENCH_CUDA_LIBRARY_DIR);
   return library;
 }
 
@@ -101,9 +75,47 @@ void check_driver(CUresult code, const std::string& action) {
   }
 }
 
+CudaLibrary open_nvrtc() {
+  const CudaLibrary nvrtc("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000),
+                          TWINBENCH_CUDA_LIBRARY_DIR);
+  // It opens its builtins by their bare name, which outside the loader's path works only if they
+  // are loaded already.
+  const auto version = TWINBENCH_FIND(nvrtc, nvrtcVersion);
+  int major = 0;
+  int minor = 0;
+  version(&major, &minor);
+  Dl_info place{};
+  dladdr(reinterpret_cast<void*>(version), &place);
+  const CudaLibrary builtins(
+      "libnvrtc-builtins.so." + std::to_string(major) + "." + std::to_string(minor),
+      fs::path(place.dli_fname).parent_path());
+  return nvrtc;
+}
+
+/// The latest architecture that NVRTC knows, and that is not later than the GPU's.
+int nearest_known(const CudaLibrary& nvrtc, int architecture) {
+  int count = 0;
+  TWINBENCH_FIND(nvrtc, nvrtcGetNumSupportedArchs)(&count);
+  std::vector<int> known(count);
+  TWINBENCH_FIND(nvrtc, nvrtcGetSupportedArchs)(known.data());
+  std::erase_if(known, [&](int number) { return number > architecture; });
+  if (known.empty()) {
+    throw sdk::Declined("this NVRTC cannot compile for the architecture " +
+                        std::to_string(architecture));
+  }
+  return std::ranges::max(known);
+}
+
+/// With this variable the driver ignores machine code.
+bool is_ptx_forced() {
+  const char* forced = std::getenv("CUDA_FORCE_PTX_JIT");
+  return forced != nullptr && std::string_view(forced) == "1";
+}
+
 std::string run_nvrtc(const std::string& source, int architecture) {
-  const SharedLibrary nvrtc("libnvrtc.so." + std::to_string(CUDART_VERSION / 1000),
-                            TWINBENCH_CUDA_LIBRARY_DIR);
+  const CudaLibrary nvrtc = open_nvrtc();
+  const int nearest = nearest_known(nvrtc, architecture);
+  const bool as_ptx = nearest != architecture || is_ptx_forced();
   const auto check = [&](nvrtcResult code, const std::string& log = {}) {
     if (code != NVRTC_SUCCESS) {
       throw std::runtime_error(std::string("compiling the expression: ") +
@@ -115,7 +127,7 @@ std::string run_nvrtc(const std::string& source, int architecture) {
                                                   nullptr, nullptr));
   const std::unique_ptr<nvrtcProgram, nvrtcResult (*)(nvrtcProgram*)> owner(
       &unit, TWINBENCH_FIND(nvrtc, nvrtcDestroyProgram));
-  const std::string target = "-arch=sm_" + std::to_string(architecture);
+  const std::string target = (as_ptx ? "-arch=compute_" : "-arch=sm_") + std::to_string(nearest);
   const std::array options{target.c_str(), "-std=c++17"};
   const nvrtcResult outcome =
       TWINBENCH_FIND(nvrtc, nvrtcCompileProgram)(unit, options.size(), options.data());
@@ -124,9 +136,11 @@ std::string run_nvrtc(const std::string& source, int architecture) {
   std::string text(size, '\0');
   check(TWINBENCH_FIND(nvrtc, nvrtcGetProgramLog)(unit, text.data()));
   check(outcome, text);
-  check(TWINBENCH_FIND(nvrtc, nvrtcGetCUBINSize)(unit, &size));
+  check((as_ptx ? TWINBENCH_FIND(nvrtc, nvrtcGetPTXSize)
+                : TWINBENCH_FIND(nvrtc, nvrtcGetCUBINSize))(unit, &size));
   text.resize(size);
-  check(TWINBENCH_FIND(nvrtc, nvrtcGetCUBIN)(unit, text.data()));
+  check((as_ptx ? TWINBENCH_FIND(nvrtc, nvrtcGetPTX) : TWINBENCH_FIND(nvrtc, nvrtcGetCUBIN))(
+      unit, text.data()));
   return text;
 }
 
@@ -168,28 +182,28 @@ void write_entry(const fs::path& file, const std::string& key, const std::string
 
 }  // namespace
 
-Cubin compile_for_device(const Program& program, int architecture) {
+DeviceCode compile_for_device(const Program& program, int architecture) {
   const std::string source = source_of(program);
-  const std::string key =
-      std::to_string(CUDART_VERSION) + " " + std::to_string(architecture) + "\n" + source;
+  const std::string key = std::to_string(CUDART_VERSION) + " " + std::to_string(architecture) +
+                          (is_ptx_forced() ? " PTX\n" : "\n") + source;
   const fs::path file = cache_file(key);
   if (std::string image = read_entry(file, key); !image.empty()) {
     return {std::move(image), true};
   }
-  Cubin cubin{run_nvrtc(source, architecture), false};
+  DeviceCode code{run_nvrtc(source, architecture), false};
   if (!file.empty()) {
-    write_entry(file, key, cubin.image);
+    write_entry(file, key, code.image);
   }
-  return cubin;
+  return code;
 }
 
 DeviceProgram::DeviceProgram(const Program& program) {
   check_cuda(cudaFree(nullptr), "starting the GPU");  // makes the runtime's context current
-  const Cubin cubin =
+  const DeviceCode code =
       compile_for_device(program, 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
                                       device_attribute(cudaDevAttrComputeCapabilityMinor));
   CUmodule module = nullptr;
-  check_driver(TWINBENCH_FIND(driver(), cuModuleLoadData)(&module, cubin.image.data()),
+  check_driver(TWINBENCH_FIND(driver(), cuModuleLoadData)(&module, code.image.data()),
                "loading the expression's kernels");
   module_ = {module, TWINBENCH_FIND(driver(), cuModuleUnload)};
   const std::size_t count = program.varied > 0 ? kernel_names.size() : kernels_of_one_integral;

@@ -10,14 +10,15 @@
 
 namespace twinbench::expression {
 
-struct Cubin {
+struct DeviceCode {
   std::string image;
   bool was_cached;
 };
 
-/// Machine code for a GPU of this compute capability, such as 90. It needs NVRTC but no GPU.
+/// Code for a GPU of this compute capability, such as 90: PTX if that is newer than NVRTC, and
+/// otherwise machine code. It needs NVRTC but no GPU.
 /// Results are kept under $XDG_CACHE_HOME/twinbench, or ~/.cache/twinbench, if that can be written.
-Cubin compile_for_device(const Program& program, int architecture);
+DeviceCode compile_for_device(const Program& program, int architecture);
 
 /// The kernels, loaded on the current device.
 class DeviceProgram {

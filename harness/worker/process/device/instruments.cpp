@@ -6,6 +6,7 @@
 
 #include "base/cores.hpp"
 #include "base/text.hpp"
+#include "worker/process/plugin/runner.hpp"
 
 namespace twinbench::harness {
 namespace {
@@ -50,7 +51,17 @@ void Instruments::after_start() {
     return;
   }
   if (task_.conditions.cold_cache) {
-    flusher_.emplace(on_gpu_, cores_);
+    try {
+      flusher_.emplace(on_gpu_, cores_);
+    } catch (const std::runtime_error& error) {
+      if (!on_gpu_ || task_.implementation.command.empty()) {
+        throw;
+      }
+      throw Declined(
+          fmt::format("`cache: cold` must open the GPU beside this command, which a GPU "
+                      "in exclusive-process mode does not allow: {}",
+                      error.what()));
+    }
   }
   if (on_gpu_ && task_.gpu) {
     nvml_.emplace(task_.gpu->uuid);
