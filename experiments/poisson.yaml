@@ -6,8 +6,8 @@ measure:
   rounds: 6
 studies:
   - problem: poisson
-    implementations: [cpu, cuda, curand_device, torch, cupy, jax]
-    tolerate: [curand_device, torch, cupy, jax]
+    implementations: [cpu, cuda, curand_device, curanddx, torch, cupy, jax]
+    tolerate: [curand_device, curanddx, torch, cupy, jax]
     parameters:
       samples: 2^26
     points:

@@ -1,5 +1,5 @@
 if(TWINBENCH_WITH_CUDA AND TARGET CUDA::curand)
-  twinbench_ship_plugin(curand_device SOURCES plugin.cpp CUDA_SOURCES kernel.cu
+  twinbench_ship_plugin(curand_device SOURCES plugin.cu
     LIBRARIES twinbench::plugin_common twinbench::poisson)
 else()
   twinbench_ship_absent_peer(curand_device poisson cuda "cuRAND was not found")

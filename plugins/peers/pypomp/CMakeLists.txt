@@ -1,1 +1,1 @@
-twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/pypomp plugin.yaml *.py)
+twinbench_ship_files(${TWINBENCH_PLUGIN_DIR}/pypomp plugin.yaml *.py ../shared/jax_setup.py)

@@ -10,6 +10,7 @@ import jax
 import numpy as np
 import pandas as pd
 import pypomp
+from jax_setup import keep_compiled_code
 from twinbench import Arrays, Call, Declined
 
 LIBRARY = f"pypomp {importlib.metadata.version('pypomp')}, jax {jax.__version__}"
@@ -67,6 +68,7 @@ def setup(call: Call) -> Batch:
         raise Declined("it resamples at every step, and records neither snapshots nor paths")
     if call.device == "cuda" and jax.default_backend() != "gpu":
         raise Declined("this JAX runs on the CPU")
+    keep_compiled_code()
     jax.config.update("jax_enable_x64", point["precision"] == "double")
     table = parameter_sets(point, CHOLERA if "severe" in point else MEASLES)
     device = jax.devices("gpu" if call.device == "cuda" else "cpu")[0]

@@ -1,6 +1,5 @@
 """The Python peers, on the CPU. CuPy has no CPU, so only a GPU tests that peer."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -41,11 +40,14 @@ def test_a_peer_passes_the_checks_of_its_problem(twinbench, peer, problem, point
     twinbench.write("peer/plugin.yaml", manifest.replace(f"name: {peer}", "name: on_cpu"))
     twinbench.environment |= {
         "TWINBENCH_PLUGIN_PATH": str(folder),
-        "PATH": f"{python.parent}:{os.environ['PATH']}",
+        "TWINBENCH_PYTHON": str(python),
         "CUDA_VISIBLE_DEVICES": "",
+        "XDG_CACHE_HOME": str(twinbench.folder / "cache"),
     }
     twinbench.write(
         "s.yaml", f"studies: {{problem: {problem}, implementations: on_cpu, points: {points}}}"
     )
     cases = twinbench.json("run", "s.yaml", "--check-only")["cases"]
     assert {(case["status"], case["library"].split()[0]) for case in cases} == {("passed", peer)}
+    kept_code = any((twinbench.folder / "cache/twinbench/jax").glob("*"))
+    assert kept_code == (peer in {"jax", "evosax", "quadax"})

@@ -80,13 +80,15 @@ TEST_CASE("a block size that cannot work is declined, and cuRAND passes at a sma
   const Workspace space;
   space.require_gpu();
   const Outcome run = space.run(
-      "studies: {problem: poisson, implementations: [cuda, curand_host, curand_device], settings: "
-      "{block_size: "
-      "2048}}");
+      "studies: {problem: poisson, implementations: [cuda, curand_host, curand_device, curanddx], "
+      "settings: {block_size: 2048}}");
   CHECK(run.status("cuda") == "skipped");
   CHECK_THAT(run.reason("cuda"), mentions("block_size 2048 cannot work"));
   CHECK(run.status("curand_host") == "passed");
   CHECK(run.status("curand_device") == "passed");
+  if (run.status("curanddx") != "passed") {
+    CHECK_THAT(run.reason("curanddx"), mentions("was not found"));
+  }
 }
 
 }  // namespace twinbench::tests
