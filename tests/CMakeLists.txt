@@ -14,6 +14,20 @@ add_library(test_support STATIC support/main.cpp support/program.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support PUBLIC harness_base nlohmann_json::nlohmann_json Catch2::Catch2)
 
+# With TWINBENCH_TEST_GPU, a library's tests meet the limits of a smaller GPU.
+add_library(smaller_gpu INTERFACE)
+if(TWINBENCH_WITH_CUDA)
+  add_library(smaller_gpu_calls STATIC support/smaller_gpu.cpp)
+  target_compile_features(smaller_gpu_calls PRIVATE cxx_std_20)
+  target_link_libraries(smaller_gpu_calls PRIVATE CUDA::cudart_static)
+  target_link_libraries(smaller_gpu INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,smaller_gpu_calls>")
+  foreach(call cudaDeviceGetAttribute cudaFuncSetAttribute cudaLaunchCooperativeKernel
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor
+      cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags)
+    target_link_options(smaller_gpu INTERFACE "LINKER:--wrap=${call}")
+  endforeach()
+endif()
+
 # A program of the *_test.cpp and *_test.cu under this folder. Its tests have the label `name`.
 # With SOME_ALONE, those tagged [alone] run while no other test does.
 function(add_test_program name)
@@ -55,6 +69,7 @@ add_subdirectory(sdk)
 add_subdirectory(harness)
 add_subdirectory(guards)
 add_subdirectory(program)
+add_subdirectory(machines)
 add_subdirectory(bindings)
 twinbench_add_subdirectories(problems)
 twinbench_add_subdirectories(plugins)

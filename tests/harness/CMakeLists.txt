@@ -1,4 +1,5 @@
 function(add_fixture name)
+  set(TWINBENCH_WITH_CUDA OFF) # their GPU is the mock
   twinbench_add_plugin(${name}_fixture OUTPUT_NAME ${name} ${ARGN})
   twinbench_place(${name}_fixture ${test_dir} ${test_placement})
   add_dependencies(harness_tests ${name}_fixture)

@@ -2,6 +2,13 @@ add_test_program(cubature_plugin USES cubature_integrands)
 add_dependencies(cubature_plugin_tests twinbench)
 if(TWINBENCH_WITH_CUDA)
   target_compile_definitions(cubature_plugin_tests PRIVATE TWINBENCH_WITH_CUDA)
+  # Without its cache and its variable, the loader knows nothing of CUDA's folder.
+  find_program(TWINBENCH_LOADER ld.so)
+  if(TWINBENCH_LOADER)
+    add_test(NAME "cubature:NVRTC works outside the loader's path"
+      COMMAND ${CMAKE_COMMAND} -E env --unset=LD_LIBRARY_PATH ${TWINBENCH_LOADER} --inhibit-cache
+        $<TARGET_FILE:cubature_plugin_tests> "a GPU that NVRTC does not know*")
+  endif()
 endif()
 
 add_subdirectory("${twinbench_SOURCE_DIR}/examples/own_integrand/library" own_integrand)

@@ -1,5 +1,6 @@
 // The language of expressions.
 #include <twinbench/cubature/detail/solver.hpp>
+#include <twinbench/sdk/errors.hpp>
 
 #include <cmath>
 #include <filesystem>
@@ -231,9 +232,9 @@ TEST_CASE("every function compiles for the GPU and the result is cached") {
   for (const expression::Definition& definition : expression::definitions()) {
     text += "+(" + call_of(definition) + ")";
   }
-  const expression::Cubin first = compile_for_device(program_for(text), 80);
+  const expression::DeviceCode first = compile_for_device(program_for(text), 80);
   CHECK((!first.was_cached && first.image.starts_with("\177ELF")));
-  const expression::Cubin again = compile_for_device(program_for(" " + text), 80);
+  const expression::DeviceCode again = compile_for_device(program_for(" " + text), 80);
   CHECK((again.was_cached && again.image == first.image));
 
   CHECK_FALSE(compile_for_device(program_for("x1"), 80).was_cached);
@@ -241,6 +242,14 @@ TEST_CASE("every function compiles for the GPU and the result is cached") {
     std::filesystem::resize_file(entry, entry.file_size() - 1);
   }
   CHECK_FALSE(compile_for_device(program_for("x1"), 80).was_cached);
+  unsetenv("XDG_CACHE_HOME");
+}
+
+TEST_CASE("a GPU that NVRTC does not know gets PTX, or is declined") {
+  const Workspace space;
+  setenv("XDG_CACHE_HOME", space.path("cache").c_str(), 1);
+  CHECK_THAT(compile_for_device(program_for("x1"), 990).image, mentions(".target sm_"));
+  CHECK_THROWS_AS(compile_for_device(program_for("x1"), 20), sdk::Declined);
   unsetenv("XDG_CACHE_HOME");
 }
 

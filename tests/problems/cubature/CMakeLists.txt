@@ -1,4 +1,4 @@
-add_test_program(cubature SOME_ALONE USES cubature_integrands)
+add_test_program(cubature SOME_ALONE USES smaller_gpu cubature_integrands)
 add_library(cubature_test_model STATIC)
 target_link_libraries(cubature_test_model PUBLIC twinbench::cubature)
 twinbench_add_model(cubature_test_model PROBLEM cubature HEADER model.hpp

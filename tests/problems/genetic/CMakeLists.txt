@@ -2,7 +2,7 @@ add_library(terraces_kernels STATIC)
 twinbench_add_model(terraces_kernels PROBLEM genetic HEADER terraces.hpp
   TYPES twinbench::tests::Terraces)
 target_link_libraries(terraces_kernels PUBLIC twinbench::genetic)
-add_test_program(genetic USES terraces_kernels)
+add_test_program(genetic USES smaller_gpu terraces_kernels)
 add_test(NAME "genetic:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_genetic>)
 

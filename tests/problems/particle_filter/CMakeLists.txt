@@ -4,7 +4,7 @@ twinbench_add_model(queue_kernels PROBLEM particle_filter HEADER scalar_model.hp
 twinbench_add_model(queue_kernels PROBLEM particle_filter HEADER drawing_model.hpp
   TYPES twinbench::tests::Drawing<float> twinbench::tests::Drawing<double>)
 target_link_libraries(queue_kernels PUBLIC twinbench::particle_filter twinbench::poisson)
-add_test_program(particle_filter OPTIMISED SOME_ALONE USES queue_kernels Boost::headers)
+add_test_program(particle_filter OPTIMISED SOME_ALONE USES smaller_gpu queue_kernels Boost::headers)
 add_test(NAME "particle_filter:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_particle_filter>)
 

@@ -1,7 +1,6 @@
-add_test_program(poisson OPTIMISED USES twinbench::poisson poisson_checks)
+add_test_program(poisson OPTIMISED USES smaller_gpu twinbench::poisson poisson_checks)
 add_test(NAME "poisson:objects for different instruction sets share no code"
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/../no_shared_code.sh" $<TARGET_FILE:twinbench_poisson>)
-
 
 if(TWINBENCH_WITH_CUDA)
   add_library(float_draws OBJECT float_draws.cu)

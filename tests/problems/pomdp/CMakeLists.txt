@@ -9,7 +9,7 @@ add_test(NAME "pomdp:the example runs, and the devices agree" COMMAND own_pomdp)
 set_tests_properties("pomdp:the example runs, and the devices agree" PROPERTIES
   PASS_REGULAR_EXPRESSION "wear 0.20: mean return.*(same bits|no GPU)")
 
-add_test_program(pomdp OPTIMISED USES machine)
+add_test_program(pomdp OPTIMISED USES smaller_gpu machine)
 twinbench_add_model(pomdp_tests PROBLEM pomdp HEADER guessing.hpp TYPES twinbench::tests::Guessing)
 ship_test_file(corridor.pomdp)
 target_sources(pomdp_tests PRIVATE fuzz_readers.cpp)
