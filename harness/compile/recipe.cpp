@@ -120,8 +120,7 @@ Unit Recipe::cuda_unit(const std::string& file, std::string text, bool exact) co
     return flag.starts_with("-arch") || flag.starts_with("-gencode") ||
            flag.starts_with("--gpu-architecture") || flag.starts_with("--generate-code");
   };
-  if (!toolchain_.architecture.empty() &&
-      std::ranges::none_of(directives_.cuda_flags, names_target)) {
+  if (std::ranges::none_of(directives_.cuda_flags, names_target)) {
     unit.flags.push_back("-arch=" + toolchain_.architecture);
   }
   for (const std::string& flag : from_source_folder(directives_.flags)) {

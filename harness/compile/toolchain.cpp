@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <optional>
 #include <regex>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -63,17 +64,19 @@ void find_cuda(const std::string& program, Toolchain& toolchain) {
 void aim_at_gpu(std::string gpu, Toolchain& toolchain) {
   std::erase(gpu, '.');
   constexpr std::string_view prefix = "compute_";
+  constexpr int oldest_supported = 70;
   int nearest = 0;
-  for (const std::string& known :
-       split_words(output_of({toolchain.nvcc->command[0], "--list-gpu-arch"}).value_or(""))) {
+  std::istringstream list(output_of({toolchain.nvcc->command[0], "--list-gpu-arch"}).value_or(""));
+  for (std::string known; list >> known;) {
     const int number =
         known.starts_with(prefix) ? leading_number<int>(known.substr(prefix.size())) : 0;
     nearest = number <= leading_number<int>(gpu) ? std::max(nearest, number) : nearest;
   }
-  if (nearest == 0) {
+  if (nearest < oldest_supported) {
     print_warning(
-        fmt::format("{} cannot compile for this GPU, whose architecture is {}, so one-file "
-                    "plugins get only their CPU side; name an older nvcc in CUDACXX",
+        fmt::format("{} cannot serve this GPU, whose architecture is {}, so one-file "
+                    "plugins get only their CPU side; from architecture 70 on, name an nvcc of "
+                    "CUDA 12 in CUDACXX",
                     toolchain.nvcc->version, gpu));
     toolchain.nvcc.reset();
     return;
@@ -95,8 +98,8 @@ Toolchain Toolchain::find(const std::string& gpu) {
       find_cuda(program, toolchain);
     }
   }
-  if (toolchain.nvcc && !gpu.empty()) {
-    aim_at_gpu(gpu, toolchain);
+  if (toolchain.nvcc) {
+    aim_at_gpu(gpu.empty() ? "7.5" : gpu, toolchain);  // CUDA 12's own default is too old
   }
   return toolchain;
 }

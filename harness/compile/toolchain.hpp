@@ -19,11 +19,10 @@ struct Toolchain {
 
   std::optional<Compiler> cxx;
   std::optional<Compiler> c;
-  std::optional<Compiler>
-      nvcc;  ///< absent too if TWINBENCH_CUDA is OFF, or the GPU is too old for it
+  std::optional<Compiler> nvcc;  ///< absent too if TWINBENCH_CUDA is OFF, or the GPU too old
   std::vector<std::string> cuda_includes;
   std::vector<std::string> cuda_library_folders;
-  std::string architecture;  ///< such as "sm_90"; empty leaves the choice to nvcc
+  std::string architecture;  ///< such as "sm_90"
 };
 
 struct InstructionSetFlags {

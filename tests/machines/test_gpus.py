@@ -45,11 +45,14 @@ file(WRITE chosen "${{TWINBENCH_WITH_CUDA}} ${{CMAKE_CUDA_ARCHITECTURES}}")
     return (twinbench.folder / "chosen").read_text(), done.stderr
 
 
+def newest_architecture():
+    known = subprocess.check_output(["nvcc", "--list-gpu-arch"], text=True).split()
+    return max(int(name.removeprefix("compute_")) for name in known)
+
+
 @needs_nvcc
 def test_a_gpu_that_is_newer_than_nvcc_is_built_for_through_ptx(twinbench):
-    known = subprocess.check_output(["nvcc", "--list-gpu-arch"], text=True).split()
-    newest = max(int(name.removeprefix("compute_")) for name in known)
-    assert configure(twinbench, "8.6\\n99.0")[0] == f"ON 86;{newest}-virtual"
+    assert configure(twinbench, "8.6\\n99.0")[0] == f"ON 86;{newest_architecture()}-virtual"
 
 
 @needs_nvcc
@@ -60,15 +63,18 @@ def test_with_a_gpu_that_is_too_old_the_cpu_side_is_built(twinbench):
 
 
 @needs_nvcc
-@pytest.mark.parametrize(("capability", "flag"), [("990", "-arch=compute_"), ("35", "C++: ")])
-def test_a_one_file_plugin_compiles_for_a_gpu_that_nvcc_does_not_know(twinbench, capability, flag):
+@pytest.mark.parametrize(
+    ("capability", "flag"),
+    [("86", "-arch=sm_86"), ("990", "-arch=compute_{newest}"), ("35", "C++: ")],
+)
+def test_a_one_file_plugin_gets_the_nearest_code_that_nvcc_has(twinbench, capability, flag):
     twinbench.environment["MOCK_CAPABILITY"] = capability
     template = (ROOT / "share/twinbench/templates/one_file/plugin.cu").read_text()
     twinbench.write("mine.cu", template.replace("@NAME@", "mine"))
     twinbench.write("spec.yaml", "studies: {problem: mine, implementations: reference}")
     run = twinbench.json("run", "spec.yaml", "--plugin-path", "mine.cu", "--check-only")
     (build,) = [one["build"] for one in run["run"]["plugins"] if one["name"] == "mine"]
-    assert flag in build
+    assert flag.format(newest=newest_architecture()) in build
     assert ("get only their CPU side" in twinbench.messages) == (capability == "35")
 
 

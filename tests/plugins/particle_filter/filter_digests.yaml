@@ -7,3 +7,7 @@ studies:
       - {model: linear_gaussian, particles: 70001, times: [0, 3]}
       - {model: stochastic_volatility, particles: 1000, ess_threshold: 0.9, trajectories: 3}
       - {model: sir, particles: 300, susceptible: 1e5, infected: 300, vary: waning, values: [0, 0.5]}
+  - problem: cholera
+    parameters: {steps: 6, particles: 300}
+  - problem: measles
+    parameters: {steps: 6, particles: 300}

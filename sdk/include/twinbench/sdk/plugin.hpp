@@ -185,8 +185,14 @@ constexpr const char* build_record = "C++ " __VERSION__;
 #else
 // A file with a model is compiled again for each set of kernels, and has its entry point only once.
 #pragma GCC diagnostic ignored "-Wunused-function"
+#if defined(__CUDACC__) && __CUDACC_VER_MAJOR__ == 12
+// A template compiles sooner, but in one this nvcc garbles arguments with designated initialisers.
+#define TWINBENCH_PLUGIN(plugin, name, version) \
+  inline void twinbench_declare(::twinbench::sdk::Plugin& plugin)
+#else
 #define TWINBENCH_PLUGIN(plugin, name, version) \
   template <class Never>                        \
   void twinbench_declare(::twinbench::sdk::Plugin& plugin)
+#endif
 #endif
 // NOLINTEND(bugprone-macro-parentheses)

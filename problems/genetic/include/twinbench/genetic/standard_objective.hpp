@@ -119,8 +119,9 @@ struct StandardObjective {
   }
 };
 
+namespace detail {
 template <class Real>
-inline constexpr detail::CostForm detail::cost_form<StandardObjective<Real>> =
-    detail::CostForm::reciprocal;
+inline constexpr CostForm cost_form<StandardObjective<Real>> = CostForm::reciprocal;
+}  // namespace detail
 
 }  // namespace twinbench::genetic

@@ -91,13 +91,14 @@ TWINBENCH_CUBATURE_INLINE Mapped<Real> unfold(const Change& change, Real u) {
     if constexpr (sizeof(Real) == sizeof(double)) {
       return bend(change, u);
     } else {
-      Mapped<Real> all{};
+      Real positions{};
+      Real slopes{};
       for (unsigned lane = 0; lane < sizeof(Real) / sizeof(double); ++lane) {
         const Mapped<double> one = bend(change, u[lane]);
-        all.position[lane] = one.position;
-        all.slope[lane] = one.slope;
+        positions[lane] = one.position;
+        slopes[lane] = one.slope;
       }
-      return all;
+      return {positions, slopes};
     }
   }
   const Real least = Real{} + least_gap;
