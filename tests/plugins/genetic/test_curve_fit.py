@@ -54,7 +54,8 @@ def test_a_study_stops_at_a_cost_or_when_it_stalls(twinbench, device, least_cost
     assert 10 <= stalled["generations"] < 500
     report = twinbench("report", "-o", "-")
     assert "Best cost against evaluations" in report
-    assert report.count(">100%<") == 2
+    targets = report.split("Runs that reach the target")[1].split("</table>")[0]
+    assert targets.count(">100%<") == 2
 
 
 def test_a_file_without_a_column_is_refused(twinbench):

@@ -51,9 +51,11 @@ Results<Real> on_gpu(const Objective& objective, const Settings& settings, int b
 
 TEST_CASE("the GPU gives the CPU's bits at any block size", "[gpu]") {
   require_gpu();
-  for_awkward_settings([](const auto& objective, const Settings& settings) {
+  // A T4 refuses nine warps for the longest genomes.
+  const int large = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) > 64 << 10 ? 288 : 96;
+  for_awkward_settings([&](const auto& objective, const Settings& settings) {
     const auto expected = on_cpu(objective, settings);
-    for (const int block_size : {0, 32, 288}) {
+    for (const int block_size : {0, 32, large}) {
       INFO("block size " << block_size);
       CHECK(on_gpu(objective, settings, block_size).differences(expected) == "");
     }
