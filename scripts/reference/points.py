@@ -49,7 +49,7 @@ HEADLINES = [
     Headline("Particle filter", "particle-filter", "Volatility, 2^24 particles", cloud(2**24)),
     Headline("Cubature", "cubature", "A peak in 8 dimensions, to 1e-6", PEAK),
     Headline("POMDP rollouts", "pomdp", "2^24 episodes of RockSample(7,8)", ROLLOUTS),
-    Headline("POMCP", "pomdp", "4,096 episodes of RockSample(7,8)", at("pomcp", episodes=2**12)),
+    Headline("POMCP", "pomdp", "4,096 episodes, random rollouts", at("pomcp", episodes=2**12)),
     Headline("Genetic algorithm", "genetic", "2^20 genomes of 32 floats", population(2**20)),
 ]
 

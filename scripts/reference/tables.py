@@ -28,6 +28,10 @@ def cores(run: Run) -> int:
     return int(run.header["machines"][0]["cpu"]["threads"])
 
 
+def cores_of(case: Case) -> str:
+    return "one core" if case.threads == 1 else f"{case.threads} cores"
+
+
 def unit_of(case: Case | None) -> str:
     return "" if not case or not case.timed or is_time(case) else f"{case.record['work']['unit']}/s"
 
@@ -37,7 +41,7 @@ def headline(run: Run) -> str:
     for item in HEADLINES:
         point = run.find(item.where)
         gpu, peer = point.case("cuda"), point.best_peer()
-        device = "" if not peer or peer.on_gpu else " on the CPU"
+        device = "" if not peer or peer.on_gpu else f" on {cores_of(peer)}"
         rows.append(
             [
                 f"[{item.title}](docs/{item.page}.md)",
@@ -77,7 +81,7 @@ def against(point: Point, ours: Case) -> str:
     cells = []
     for case in rivals(point, ours):
         ratio = speedup(ours, case)
-        lead = f" ({digits(ratio.median)})" if ratio else ""
+        lead = f" ({factor(ratio)})" if ratio else ""
         work = ", other work" if case.record.get("other_work") else ""
         cells.append(f"`{case.implementation}` {speed(case)}{lead}{work}")
     return "; ".join(cells)
