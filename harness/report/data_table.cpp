@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -189,13 +190,13 @@ DataTable kernels_table(const RunRecord& run) {
 DataTable targets_table(const RunRecord& run) {
   DataTable table{{"Case", "Runs that reach the target", "Time to the target"}};
   for (const CaseRecord& record : run.cases) {
-    const auto* share = find_value<double>(record.metrics, "share_at_target");
-    const auto* runs = find_value<std::int64_t>(record.metrics, "runs_at_target");
-    if (share != nullptr && runs != nullptr && record.seconds) {
-      const double each = record.seconds->compute.estimate.median / static_cast<double>(*runs);
+    const double share = scalar_metric(record.metrics, "share_at_target");
+    const double runs = scalar_metric(record.metrics, "runs_at_target");
+    if (!std::isnan(share + runs) && record.seconds) {
+      const double each = record.seconds->compute.estimate.median / runs;
       table.rows.push_back({{{record.name},
-                             {fmt::format("{:.3g}%", 100 * *share), *share},
-                             *runs > 0 ? time_datum({each}) : Datum{"never"}}});
+                             {fmt::format("{:.3g}%", 100 * share), share},
+                             runs > 0 ? time_datum({each}) : Datum{"never"}}});
     }
   }
   return table;

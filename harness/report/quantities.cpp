@@ -87,6 +87,14 @@ std::string format_energy(double joules) {
   return text;
 }
 
+double scalar_metric(const Values& metrics, const std::string& name) {
+  if (const auto* whole = find_value<std::int64_t>(metrics, name)) {
+    return static_cast<double>(*whole);
+  }
+  const auto* real = find_value<double>(metrics, name);
+  return real != nullptr ? *real : NAN;
+}
+
 std::string format_metrics(const Values& metrics, std::size_t most_shown) {
   std::vector<std::string> parts;
   for (const auto& [name, value] : metrics) {

@@ -37,4 +37,7 @@ std::string format_rate(const Limit& limit);
 /// "45 s", "3 min 20 s", "2 h 5 min"
 std::string format_span(double seconds);
 
+/// NaN unless that metric is one number. A stored real that is whole reads back as an integer.
+double scalar_metric(const Values& metrics, const std::string& name);
+
 }  // namespace twinbench::harness

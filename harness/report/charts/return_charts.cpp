@@ -8,22 +8,10 @@
 
 #include "report/charts/chart.hpp"
 #include "report/labels.hpp"
+#include "report/quantities.hpp"
 
 namespace twinbench::harness {
 namespace {
-
-/// NaN unless the case has that metric as one number.
-double scalar_metric(const CaseRecord& record, const char* name) {
-  const auto found = record.metrics.find(name);
-  if (found == record.metrics.end()) {
-    return NAN;
-  }
-  if (const auto* whole = std::get_if<std::int64_t>(&found->second)) {
-    return static_cast<double>(*whole);
-  }
-  const auto* real = std::get_if<double>(&found->second);
-  return real != nullptr ? *real : NAN;
-}
 
 /// The mean over its seeds, with a 95% interval.
 std::optional<ChartMark> return_mark(const PooledCase& pooled) {
@@ -32,9 +20,10 @@ std::optional<ChartMark> return_mark(const PooledCase& pooled) {
   ChartMark mark;
   double variance = 0;
   for (const CaseRecord* record : pooled.cases) {
-    mark.x += record->seconds->compute.estimate.median / scalar_metric(*record, "moves") / seeds;
-    mark.y.median += scalar_metric(*record, "mean_return") / seeds;
-    variance += std::pow(scalar_metric(*record, "standard_error") / seeds, 2);
+    mark.x +=
+        record->seconds->compute.estimate.median / scalar_metric(record->metrics, "moves") / seeds;
+    mark.y.median += scalar_metric(record->metrics, "mean_return") / seeds;
+    variance += std::pow(scalar_metric(record->metrics, "standard_error") / seeds, 2);
   }
   if (pooled.status != Status::passed || !std::isfinite(mark.x + mark.y.median)) {
     return std::nullopt;

@@ -79,13 +79,13 @@ class ConsoleProgress : public Progress {
 
 std::string format_bar(double fraction, double elapsed_seconds, const std::string& activity,
                        std::size_t width) {
-  constexpr std::size_t bar_width = 20;
+  constexpr std::size_t bar_cells = 20;
   const std::string left = fraction > 0
                                ? format_span(elapsed_seconds * (1 - fraction) / fraction) + " left"
                                : "starting";
   std::string line = fmt::format("[{:-<{}}] {:3.0f}%  {}  {}",
-                                 std::string(static_cast<std::size_t>(fraction * bar_width), '#'),
-                                 bar_width, 100 * fraction, left, printable(activity))
+                                 std::string(static_cast<std::size_t>(fraction * bar_cells), '#'),
+                                 bar_cells, 100 * fraction, left, printable(activity))
                          .substr(0, width);
   return line.substr(0, find_invalid_utf8(line));  // the cut may have split a character
 }

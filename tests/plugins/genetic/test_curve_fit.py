@@ -54,7 +54,7 @@ def test_a_study_stops_at_a_cost_or_when_it_stalls(twinbench, device, least_cost
     assert 10 <= stalled["generations"] < 500
     report = twinbench("report", "-o", "-")
     assert "Best cost against evaluations" in report
-    targets = report.split("Runs that reach the target")[1].split("</table>")[0]
+    targets = report.split('id="targets-table"')[1].split("</table>")[0]
     assert targets.count(">100%<") == 2
 
 
