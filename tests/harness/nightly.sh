@@ -36,7 +36,9 @@ expect() {
 expect 3
 grep 'Too little history' "$checkout/results/check.md"
 expect 0 --allow-new --threshold=5%
-grep 'id="history"' "$checkout/results/nightly.html"
+grep -q 'links=500000' "$checkout/results/nightly.html"
+# A history leaves out a night that other tests have disturbed, and one point makes no chart.
+grep -q busy_cpu "$checkout"/results/runs/*.json || grep 'id="history"' "$checkout/results/nightly.html"
 
 # Only the runs' JSON survives, as on GitHub Actions.
 mkdir fresh

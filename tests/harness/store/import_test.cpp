@@ -168,7 +168,8 @@ TEST_CASE("Google Benchmark's old and new JSON join one series, without their ag
 TEST_CASE("real files of Google Benchmark are imported") {
   const Nights nights;
   for (const std::string name : {"2018_gpu", "2019", "bare_nan"}) {
-    CHECK(nights.ask({"import", tests::public_data("history/gbench_" + name + ".json")}).code == 0);
+    const std::string file = tests::public_data("history/gbench_" + name + ".json");
+    CHECK(nights.ask({"import", file}).code == 0);
   }
   auto values = imported_values(nights);
   CHECK(values.size() == 29);
