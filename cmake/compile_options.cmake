@@ -20,6 +20,18 @@ if(TWINBENCH_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers};-D_GLIBCXX_ASSERTIONS>")
   add_link_options(${sanitizers})
+  # The program and its plugins share one runtime, which Clang would otherwise link into each.
+  set(runtime libasan.so)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+    set(runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
+    add_link_options(-shared-libsan)
+    # The driver's functions are called through declarations of our own, with other names of types.
+    add_compile_options(-fno-sanitize=function)
+  endif()
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime}
+    OUTPUT_VARIABLE sanitizer_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET sanitizer_runtime PARENT_PATH runtime_folder)
+  add_link_options("LINKER:-rpath,${runtime_folder}")
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

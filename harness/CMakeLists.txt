@@ -61,10 +61,8 @@ target_compile_definitions(harness_worker_process PRIVATE
   TWINBENCH_CUDA_ROOT="$<$<BOOL:${TWINBENCH_WITH_CUDA}>:${CUDAToolkit_BIN_DIR}/..>")
 
 if(TWINBENCH_SANITIZE)
-  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libasan.so
-    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
   target_compile_definitions(harness_worker_process PRIVATE
-    TWINBENCH_SANITIZER_RUNTIME="${sanitizer}:libstdc++.so.6")
+    TWINBENCH_SANITIZER_RUNTIME="${sanitizer_runtime}:libstdc++.so.6")
 endif()
 add_stage(bindings HOT USES harness_worker_process harness_spec)
 

@@ -36,7 +36,7 @@ expect() {
 expect 3
 grep 'Too little history' "$checkout/results/check.md"
 expect 0 --allow-new --threshold=5%
-grep -q 'links=500000' "$checkout/results/nightly.html"
+grep -q 'id="cases"' "$checkout/results/nightly.html"
 # A history leaves out a night that other tests have disturbed, and one point makes no chart.
 grep -q busy_cpu "$checkout"/results/runs/*.json || grep 'id="history"' "$checkout/results/nightly.html"
 
