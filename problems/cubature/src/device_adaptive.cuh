@@ -82,9 +82,9 @@ class DeviceAdaptive final : public Refiner {
     PoolReport& report = *report_.data();
     report.passes = 0;
     report.stopped = false;
+    queue_pass(1);
     for (int pass = 1; !report.stopped; ++pass) {
-      queue_pass(pass);
-      // Each pass queues the next as it reaches its bookkeeping, so the device never waits.
+      queue_pass(pass + 1);  // so that the device never waits
       for (unsigned spins = 1; report.passes < pass && !report.stopped; ++spins) {
         if (spins % spins_between_queries == 0) {
           const cudaError_t status = cudaStreamQuery(device_.stream);

@@ -31,8 +31,8 @@ struct PoolState {
 
 /// In the host's memory.
 struct PoolReport {
-  Progress progress;  ///< once it has stopped
-  volatile int passes;
+  Progress progress;    ///< once it has stopped
+  volatile int passes;  ///< that have ended
   volatile bool stopped;
 };
 
@@ -307,9 +307,6 @@ static __global__ void __launch_bounds__(pool_threads)
     }
     return;
   }
-  if (recorder) {
-    pool.report->passes = pass;
-  }
   estimate_batch(pool, state.batch);
   cooperative_groups::this_grid().sync();
   const BlockRegions own_regions = regions_of_block(static_cast<int>(state.regions));
@@ -347,6 +344,9 @@ static __global__ void __launch_bounds__(pool_threads)
       progress.status = room > 0 ? Status::rounding : progress.status;
       pool.report->progress = progress;
       pool.report->stopped = true;
+    } else {
+      // Only now, since a barrier of the grid would wait for this store to cross the bus.
+      pool.report->passes = pass;
     }
   }
 }

@@ -1,7 +1,7 @@
 // The arithmetic of one region, for host and device: its estimate, and where to cut it.
 #pragma once
 
-#include <twinbench/common/portable.hpp>
+#include <twinbench/common/lanes.hpp>
 
 #include <cmath>
 
@@ -21,6 +21,29 @@ struct Regions {
 inline constexpr double finest_radius = 0x1p-44;
 inline constexpr double smallest_radius = 0x1p-1000;
 
+/// A region's extent along one axis, and the values there. A GPU waits once for them all.
+struct AxisValues {
+  Interval interval;
+  double pairs[max_generators][2];  ///< below and above the centre
+  double probes[2];
+};
+
+TWINBENCH_INLINE AxisValues load_axis(const RuleWeights& weights, const Interval* box,
+                                      const RuleValues& found, Count member, int component,
+                                      int axis) {
+  const int first = 1 + axis * (2 * weights.generators + 2);
+  AxisValues values;
+  values.interval = box[axis];
+  for (int side = 0; side < 2; ++side) {
+    for (int pair = 0; pair < max_generators; ++pair) {
+      values.pairs[pair][side] =
+          found.line(member, component, first + 2 * minimum(pair, weights.generators) + side);
+    }
+    values.probes[side] = found.line(member, component, first + 2 * weights.generators + side);
+  }
+  return values;
+}
+
 /// What the points on one axis say.
 struct AxisView {
   double parts[axis_degrees];  ///< the sizes of the even terms
@@ -29,10 +52,8 @@ struct AxisView {
 };
 
 /// Also adds the axis's values to the sums of their orbits.
-TWINBENCH_INLINE AxisView view_axis(const RuleWeights& weights, const RuleValues& found,
-                                    Count member, int component, int axis,
+TWINBENCH_INLINE AxisView view_axis(const RuleWeights& weights, const AxisValues& values,
                                     const bool (&on_boundary)[2], double* sums) {
-  const int first = 1 + axis * (2 * weights.generators + 2);
   AxisView view{};
   double even = weights.even_at_probe[0] * sums[0];
   double odd = 0;
@@ -42,8 +63,7 @@ TWINBENCH_INLINE AxisView view_axis(const RuleWeights& weights, const RuleValues
   TWINBENCH_UNROLL
   for (int at = 1; at <= max_generators; ++at) {
     if (at <= weights.generators) {
-      const double below = found.line(member, component, first + 2 * at - 2);
-      const double above = found.line(member, component, first + 2 * at - 1);
+      const auto [below, above] = values.pairs[at - 1];
       const double pair = below + above;
       sums[at] += pair;
       even += weights.even_at_probe[at] * pair;
@@ -57,8 +77,7 @@ TWINBENCH_INLINE AxisView view_axis(const RuleWeights& weights, const RuleValues
   // A kink or a jump beyond the outermost node leaves the rule and its null rules content. It shows
   // only as a probe that the other nodes do not predict.
   for (int side = 0; side < 2; ++side) {
-    const double value = found.line(member, component, first + 2 * weights.generators + side);
-    double surprise = ::fabs(value - (side == 0 ? even - odd : even + odd));
+    double surprise = ::fabs(values.probes[side] - (side == 0 ? even - odd : even + odd));
     // On the boundary it may be near an integrable singularity, and huge to no purpose.
     if (!is_finite(surprise) || (on_boundary[side] && view.magnitude > 0)) {
       surprise = surprise < view.magnitude ? surprise : view.magnitude;
@@ -140,11 +159,16 @@ TWINBENCH_INLINE Finding examine(const RuleWeights& weights, const Domain& domai
   Best curved;
   Best blind;
   Best widest;
+  AxisValues next = load_axis(weights, box, found, member, component, 0);
   for (int axis = 0; axis < domain.dimensions; ++axis) {
-    const auto [centre, radius] = box[axis];
+    const AxisValues values = next;
+    if (axis + 1 < domain.dimensions) {  // the loads are under way during this axis's arithmetic
+      next = load_axis(weights, box, found, member, component, axis + 1);
+    }
+    const auto [centre, radius] = values.interval;
     const bool on_boundary[] = {
         centre - 2 * radius<domain.lower[axis], centre + 2 * radius> domain.upper[axis]};
-    const AxisView view = view_axis(weights, found, member, component, axis, on_boundary, sums);
+    const AxisView view = view_axis(weights, values, on_boundary, sums);
     volume *= 2 * radius;
     magnitude += view.magnitude;
     unseen += view.unseen;
@@ -233,12 +257,20 @@ TWINBENCH_INLINE void bisect(const Regions& regions, int dimensions, int compone
   Interval* lower = regions.intervals + place * dimensions;
   Interval* upper = regions.intervals + spare * dimensions;
   const int cut = regions.cuts[place];  // NOLINT(bugprone-signed-char-misuse): it is a number
-  for (int axis = 0; axis < dimensions; ++axis) {
-    upper[axis] = lower[axis];
+  const Interval whole = lower[cut];
+  constexpr int at_once = 4;  // axes, whose loads are in flight together
+  for (int first = 0; first < dimensions; first += at_once) {
+    Interval copies[at_once];
+    for (int index = 0; index < at_once; ++index) {
+      copies[index] = lower[minimum(first + index, dimensions - 1)];
+    }
+    for (int index = 0; index < at_once; ++index) {
+      upper[minimum(first + index, dimensions - 1)] = copies[index];
+    }
   }
-  const double radius = lower[cut].radius / 2;
-  upper[cut] = {lower[cut].centre + radius, radius};
-  lower[cut] = {lower[cut].centre - radius, radius};
+  const double radius = whole.radius / 2;
+  upper[cut] = {whole.centre + radius, radius};
+  lower[cut] = {whole.centre - radius, radius};
   for (int component = 0; component < components; ++component) {
     parent[component] = regions.estimates[place * components + component].value;
   }

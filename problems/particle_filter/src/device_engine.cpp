@@ -2,6 +2,8 @@
 #include <twinbench/common/cuda.hpp>
 #include <twinbench/particle_filter/detail/engine.hpp>
 
+#include <utility>
+
 #include "device_recorder.hpp"
 #include "host_clouds.hpp"
 #include "sizes.hpp"
@@ -32,6 +34,14 @@ KernelLaunch choose_geometry(const Kernels& code, const Layout& layout, std::siz
   }
   const auto processors =
       static_cast<std::size_t>(device_attribute(cudaDevAttrMultiProcessorCount));
+  // Spread out, each block that a processor holds costs as much as this many tiles of one block.
+  constexpr std::uint32_t tiles_per_block = 6;
+  const std::size_t spread = filters * (layout.tiles + 1);
+  if ((block_size == 0 || block_size == tile_size) && layout.groups == 1 &&
+      spread <= processors * divide_up(layout.tiles, tiles_per_block) &&
+      std::cmp_less_equal(spread, resident_blocks(code.spread_out, tile_size))) {
+    return {code.spread_out, spread, tile_size, 0, true};
+  }
   const auto shared =
       static_cast<std::size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
   // One processor finishes this much sooner than a grid could wait for itself.

@@ -59,6 +59,7 @@ Layout lay_out(const Settings& settings, std::size_t filters, std::size_t variab
   layout.totals = take(tiles * sizeof(std::uint32_t));
   layout.exponents = take(tiles * real_bytes);
   layout.moments = take(tiles * (variables + 1) * real_bytes);
+  layout.second_tile_sums = take(layout.bytes - layout.totals) - layout.totals;
   layout.top_exponent = take(sizeof(std::uint64_t));
   layout.group_totals = take(layout.groups * sizeof(std::uint64_t));
   layout.group_moments = take(layout.groups * (variables + 1) * sizeof(double));

@@ -4,8 +4,8 @@
 //   a tile         | lane 0 | lane 1 | ... | lane 31 | lane 0 | ... | lane 31 |  4 samples in each
 //
 // A thread loads two groups of four rates, and makes one Philox block for each group.
-// A warp takes a tile. If its rates need both of inversion's branches, it sorts the tile by branch
-// in shared memory, inverts it there, and takes the counts back in their first order.
+// A warp takes a tile. If any of its rates is small, it sorts the tile by inversion's branch in
+// shared memory, inverts it there, and takes the counts back in their first order.
 // A block only provides that memory: its warps never wait for one another.
 //
 // The other methods give each thread one sample at a time.
@@ -43,6 +43,9 @@ struct alignas(2 * sizeof(Real)) Slot {
 };
 
 template <class Real>
+using Counts = Group<std::int32_t, Real>;
+
+template <class Real>
 constexpr int tile_size = tile_groups * Group<Real, Real>::size;
 
 template <class Real>
@@ -67,37 +70,112 @@ __device__ __forceinline__ void load_group(const Rates<Real>& rates, RandomStrea
   }
 }
 
-/// Permutes the slots within each row of shared memory. Where all samples take one branch, the
-/// lanes' places are a power of two apart, and would otherwise meet in a few banks.
+/// For a large rate whose sample the expansion does not settle.
 template <class Real>
-__device__ __forceinline__ unsigned spread_over_banks(unsigned place) {
-  constexpr unsigned row = 128 / sizeof(Slot<Real>);
-  return place ^ place / row % row;
+__device__ __noinline__ std::int32_t invert_rarely(Real rate, Real uniform) {
+  return rate <= largest_direct_rate<Real> ? detail::invert_by_sums(rate, uniform) : invalid_count;
 }
 
-/// Puts a warp's samples into `sorted`, with those whose terms are summed first, and says where
-/// each went. A warp whose lanes differ in that pays for both of inversion's branches.
-template <class Real, int size>
-__device__ __forceinline__ void sort_by_branch(const Slot<Real> (&own)[size], Slot<Real>* sorted,
-                                               unsigned (&places)[size]) {
-  unsigned summed = 0;
+/// `invert` for large rates. Samples that are taken together share the loads of the coefficients.
+template <int count, class Real>
+__device__ __forceinline__ void expand(const Slot<Real>* given, std::int32_t* found) {
+  Real normals[count];
+  bool is_settled[count];
+  bool all_settled = true;
   TWINBENCH_UNROLL
-  for (int index = 0; index < size; ++index) {
-    const bool expanded = detail::any_expanded(own[index].rate);
-    // The others count down from the tile's end.
-    places[index] = summed + (expanded ? (warp_size - lane()) * size - 1 - index : 0);
-    summed += expanded ? 0 : 1;
+  for (int index = 0; index < count; ++index) {
+    normals[index] = math::detail::unchecked_normal_quantile(given[index].uniform);
   }
-  const unsigned before = warp_running_sum(summed) - summed;
   TWINBENCH_UNROLL
-  for (int index = 0; index < size; ++index) {
-    places[index] = spread_over_banks<Real>(places[index] + before);
-    sorted[places[index]] = own[index];
+  for (int index = 0; index < count; ++index) {
+    const Real rate = given[index].rate;
+    const detail::RateRoot<Real> roots(rate);
+    found[index] = static_cast<std::int32_t>(round_down(rate) +
+                                             detail::quantile_offset(rate, roots, normals[index]));
+    is_settled[index] = (normals[index] * roots.inverse >= detail::lowest_score) &
+                        (rate <= largest_direct_rate<Real>);
+    all_settled &= is_settled[index];
+  }
+  if (!all_settled) {
+    TWINBENCH_UNROLL
+    for (int index = 0; index < count; ++index) {
+      if (!is_settled[index]) {
+        found[index] = invert_rarely(given[index].rate, given[index].uniform);
+      }
+    }
   }
 }
 
+/// Puts the counts of neighbours in shared memory in place of their uniforms.
+template <int count, class Real>
+__device__ __forceinline__ void expand_in_place(Slot<Real>* slots) {
+  struct alignas(count * sizeof(Slot<Real>)) Neighbours {
+    Slot<Real> at[count];
+  };
+  const Neighbours given = *reinterpret_cast<const Neighbours*>(slots);
+  std::int32_t found[count];
+  expand<count>(given.at, found);
+  TWINBENCH_UNROLL
+  for (int index = 0; index < count; ++index) {
+    slots[index].count = found[index];
+  }
+}
+
+/// A tile in shared memory, whose samples are sorted by inversion's branch. A warp whose lanes
+/// differ in that would pay for both. The whole warp must call each function.
 template <class Real>
-using Counts = Group<std::int32_t, Real>;
+class SortedTile {
+ public:
+  /// Takes a sample from each lane, and says where it went. Those whose terms are summed fill the
+  /// tile from its start, and the others from its end.
+  __device__ __forceinline__ unsigned add(Slot<Real> sample) {
+    const bool expanded = detail::any_expanded(sample.rate);
+    const unsigned summed = __ballot_sync(whole_warp, !expanded);
+    unsigned place = opaque(boundary_ + __popc(summed & ((1U << lane()) - 1)) * step);
+    if (expanded) {
+      place += last_free_;
+    }
+    *at(place) = sample;
+    boundary_ = opaque(boundary_ + __popc(summed) * step);
+    last_free_ -= row;
+    return place;
+  }
+
+  /// Puts each sample's count in place of its uniform.
+  __device__ __forceinline__ void invert() const {
+    __syncwarp();
+#pragma unroll 1
+    for (unsigned place = begin_ + lane() * step; place < boundary_; place += row) {
+      const Slot<Real> given = *at(place);
+      at(place)->count = detail::invert_by_sums(given.rate, given.uniform);
+    }
+    unsigned end = begin_ + bytes;
+#pragma unroll 1
+    for (; end - boundary_ >= 2 * row; end -= 2 * row) {
+      expand_in_place<2>(at(end - 2 * row + 2 * lane() * step));
+    }
+#pragma unroll 1
+    for (unsigned place = boundary_ + lane() * step; place < end; place += row) {
+      expand_in_place<1>(at(place));
+    }
+    __syncwarp();
+  }
+
+  /// A place counts the bytes of shared memory.
+  static __device__ __forceinline__ Slot<Real>* at(unsigned place) {
+    extern __shared__ __align__(32) std::byte shared[];
+    return reinterpret_cast<Slot<Real>*>(shared + place);
+  }
+
+ private:
+  static constexpr unsigned step = sizeof(Slot<Real>);
+  static constexpr unsigned row = warp_size * step;
+  static constexpr unsigned bytes = tile_size<Real> * step;
+
+  unsigned begin_ = opaque(threadIdx.x / warp_size * bytes);
+  unsigned boundary_ = begin_;  ///< after the last sample whose terms are summed
+  unsigned last_free_ = opaque(bytes - (lane() + 1) * step);  ///< less the lane, from the boundary
+};
 
 /// A lane's part of a tile.
 template <class Real>
@@ -110,12 +188,7 @@ __device__ __forceinline__ void invert_in_order(OwnSlots<Real>& own, Counts<Real
 #pragma unroll 1
   for (int group = 0; group < lane_groups; ++group) {
     Counts<Real> found;
-    TWINBENCH_UNROLL
-    for (int member = 0; member < size; ++member) {
-      const bool expanded = detail::any_expanded(own[member].rate);
-      __builtin_assume(expanded);
-      found.at[member] = detail::invert(own[member].rate, own[member].uniform);
-    }
+    expand<size>(own, found.at);
     target[std::size_t{warp_size} * group] = found;
     // Shifting, unlike indexing, keeps the array in registers.
     TWINBENCH_UNROLL
@@ -129,24 +202,20 @@ __device__ __forceinline__ void invert_in_order(OwnSlots<Real>& own, Counts<Real
 template <class Real>
 __device__ __forceinline__ void invert_by_branch(const OwnSlots<Real>& own, Counts<Real>* target) {
   constexpr int size = Counts<Real>::size;
-  extern __shared__ uint4 shared[];
-  auto* sorted = reinterpret_cast<Slot<Real>*>(shared) + threadIdx.x / warp_size * tile_size<Real>;
+  SortedTile<Real> sorted;
   unsigned places[lane_groups * size];
-  __syncwarp();
-  sort_by_branch(own, sorted, places);
-  __syncwarp();
-#pragma unroll 1
-  for (Slot<Real>* slot = sorted + lane(); slot < sorted + tile_size<Real>; slot += warp_size) {
-    const Slot<Real> given = *slot;
-    slot->count = detail::invert(given.rate, given.uniform);
+  __syncwarp();  // the last tile's counts have been read
+  TWINBENCH_UNROLL
+  for (int index = 0; index < lane_groups * size; ++index) {
+    places[index] = sorted.add(own[index]);
   }
-  __syncwarp();
+  sorted.invert();
   TWINBENCH_UNROLL
   for (int group = 0; group < lane_groups; ++group) {
     Counts<Real> found;
     TWINBENCH_UNROLL
     for (int member = 0; member < size; ++member) {
-      found.at[member] = sorted[places[group * size + member]].count;
+      found.at[member] = SortedTile<Real>::at(places[group * size + member])->count;
     }
     target[std::size_t{warp_size} * group] = found;
   }

@@ -83,8 +83,13 @@ DeviceTable::DeviceTable(const Table& table, const CudaOptions& options)
 void DeviceTable::sample(RandomStream stream, std::span<std::int32_t> counts) const {
   const bool aligned = reinterpret_cast<std::uintptr_t>(counts.data()) % alignof(uint4) == 0;
   const auto threads = static_cast<unsigned>(block_size());
-  const auto blocks = static_cast<unsigned>(
-      std::min<std::size_t>(resident_blocks_, counts.size() / 4 / threads + 1));
+  // Multiprocessors differ in their share of the memory's speed, and several waves of blocks even
+  // that out. But each block must have enough work to pay for its copy of the table.
+  const std::size_t least_work =
+      std::size_t{threads} * 128 + 128 * shared_bytes_ / sizeof(std::uint32_t);
+  const std::size_t waves = std::max<std::size_t>(counts.size() / resident_blocks_ / least_work, 1);
+  const auto blocks =
+      static_cast<unsigned>(std::min(waves * resident_blocks_, counts.size() / 4 / threads + 1));
   choose_kernel(shared_bytes_)<<<blocks, threads, shared_bytes_, cuda_stream()>>>(
       view_, stream, counts.data(), aligned ? counts.size() / 4 : 0, counts.size());
   check_cuda(cudaGetLastError(), "launching the Poisson table kernel");

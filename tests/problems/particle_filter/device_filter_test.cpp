@@ -56,10 +56,10 @@ void check_gpu_agrees(std::size_t particles, double threshold) {
 
 }  // namespace
 
-TEST_CASE("the GPU has the CPU's bits at any block size, in a block and across the grid", "[gpu]") {
+TEST_CASE("the GPU has the CPU's bits at any block size, and so in each of its kernels", "[gpu]") {
   require_gpu();
   const auto [particles, threshold] = GENERATE(table<std::size_t, double>(
-      {{1, 1}, {257, 0}, {1900, 0.5}, {9000, 0.5}, {9000, 1}, {140'000, 1}}));
+      {{1, 1}, {257, 0}, {1900, 0.5}, {9000, 0.5}, {9000, 1}, {1 << 16, 1}, {140'000, 1}}));
   check_gpu_agrees<float>(particles, threshold);
   check_gpu_agrees<double>(particles, threshold);
 }

@@ -118,20 +118,6 @@ TWINBENCH_INLINE Real sum_terms(Real rate, Real uniform, Real first, Real count)
   return select(summed, select(rate >= 0, sums, splat<Real>(invalid_count)), count);
 }
 
-/// The count, `in_upper_tail` or `invalid_count`. `uniform` is a `signed_uniform`.
-template <class Real>
-TWINBENCH_INLINE std::int32_t invert_common_cases(Real rate, Real uniform) {
-  Real count = needs_sums;
-  if (any_expanded(rate)) {
-    count = expand_quantile(rate, RateRoot<Real>(rate),
-                            math::detail::unchecked_normal_quantile(uniform));
-  }
-  if (count == needs_sums) {
-    count = sum_terms(rate, uniform, math::detail::unchecked_exp(-rate), count);
-  }
-  return static_cast<std::int32_t>(count);
-}
-
 /// The smallest count that is exceeded with probability at most `tail`, summed from the top down.
 template <class Real>
 TWINBENCH_INLINE std::int32_t invert_upper_tail(Real rate, Real tail) {
@@ -150,10 +136,23 @@ TWINBENCH_INLINE std::int32_t invert_upper_tail(Real rate, Real tail) {
   return static_cast<std::int32_t>(count);
 }
 
+/// For what the expansion does not settle.
+template <class Real>
+TWINBENCH_INLINE std::int32_t invert_by_sums(Real rate, Real uniform) {
+  const Real count = sum_terms(rate, uniform, math::detail::unchecked_exp(-rate), Real{needs_sums});
+  return count == in_upper_tail ? invert_upper_tail(rate, -uniform)
+                                : static_cast<std::int32_t>(count);
+}
+
+/// `uniform` is a `signed_uniform`.
 template <class Real>
 TWINBENCH_INLINE std::int32_t invert(Real rate, Real uniform) {
-  const std::int32_t count = invert_common_cases(rate, uniform);
-  return count == in_upper_tail ? invert_upper_tail(rate, -uniform) : count;
+  Real count = needs_sums;
+  if (any_expanded(rate)) {
+    count = expand_quantile(rate, RateRoot<Real>(rate),
+                            math::detail::unchecked_normal_quantile(uniform));
+  }
+  return count == needs_sums ? invert_by_sums(rate, uniform) : static_cast<std::int32_t>(count);
 }
 
 /// Whether a draw at this rate is the sum of two.

@@ -12,6 +12,12 @@ __device__ __forceinline__ unsigned lane() {
   return threadIdx.x % warp_size;
 }
 
+/// Keeps the compiler from folding a value into each sum that uses it.
+__device__ __forceinline__ std::uint32_t opaque(std::uint32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
 template <class Number>
 __device__ __forceinline__ Number warp_sum(Number value) {
   TWINBENCH_UNROLL

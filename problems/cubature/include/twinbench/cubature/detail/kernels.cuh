@@ -168,6 +168,10 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
   const RuleLayout& layout = launch.layout;
   const PendingRegions batch = *launch.batch;
   const int team = launch.team;
+  const int items = batch.regions * batch.slices;
+  if (Count{blockIdx.x} * kernel_threads >= Count{items} * team) {  // as most do in a small pass
+    return;
+  }
   const int lane = static_cast<int>(threadIdx.x) & (team - 1);
   const int entries = domain.dimensions * static_cast<int>(layout.node_mask + 1);
   const int table_start =
@@ -175,7 +179,6 @@ __device__ __forceinline__ void apply_rule(const Function& function, const RuleL
   double* table = shared + table_start;
   RuleValues values = launch.values;
   values.slices = batch.slices;
-  const int items = batch.regions * batch.slices;
   const int length = ((layout.points - 1) / (batch.slices * team) + 1) * team;
   const int teams = static_cast<int>(gridDim.x * kernel_threads) / team;
 

@@ -169,8 +169,9 @@ __device__ __forceinline__ void store_window(const Plan<Real>& plan,
   __syncwarp();
   each_chunk(minimum(tile_size, plan.population - begin), minimum(window, chunks - skipped), 0,
              [&](std::uint32_t row, std::uint32_t chunk, std::uint32_t /*place*/) {
-               children[std::size_t{row} * chunks + chunk] =
-                   staged[row * staged_row(window) + chunk];
+               // As a stream, so that the cache keeps the keys and the parents that often win.
+               __stcs(reinterpret_cast<uint4*>(children + std::size_t{row} * chunks + chunk),
+                      reinterpret_cast<const uint4*>(staged)[row * staged_row(window) + chunk]);
              });
   __syncwarp();
 }

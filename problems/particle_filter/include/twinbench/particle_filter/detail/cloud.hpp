@@ -53,6 +53,7 @@ struct Layout {
   std::size_t totals;
   std::size_t exponents;
   std::size_t moments;
+  std::size_t second_tile_sums;  ///< how far beyond those three arrays they exist again
   std::size_t group_totals;
   std::size_t group_moments;
   std::size_t top_exponent;
@@ -68,7 +69,8 @@ template <class Real>
 struct Cloud {
   const Layout& layout;
   std::byte* memory;
-  Real* log_weights;  ///< [padded]
+  Real* log_weights;          ///< [padded]
+  std::size_t tile_sums = 0;  ///< or the layout's `second_tile_sums`
 
   template <class Element>
   [[nodiscard]] TWINBENCH_INLINE Element* at(std::size_t offset) const {
@@ -90,13 +92,15 @@ struct Cloud {
 
   /// [tiles]: the last of each tile's running sums, and the power of two that they are in units of.
   [[nodiscard]] TWINBENCH_INLINE std::uint32_t* totals() const {
-    return at<std::uint32_t>(layout.totals);
+    return at<std::uint32_t>(layout.totals + tile_sums);
   }
-  [[nodiscard]] TWINBENCH_INLINE Real* exponents() const { return at<Real>(layout.exponents); }
+  [[nodiscard]] TWINBENCH_INLINE Real* exponents() const {
+    return at<Real>(layout.exponents + tile_sums);
+  }
 
   /// [tiles]: the sum of weight times a variable or, one past the last variable, times weight.
   [[nodiscard]] TWINBENCH_INLINE Real* moments(unsigned moment) const {
-    return at<Real>(layout.moments) + std::size_t{moment} * layout.tiles;
+    return at<Real>(layout.moments + tile_sums) + std::size_t{moment} * layout.tiles;
   }
 
   /// [tiles]: the weight of all earlier tiles, and how far a tile's exponent is below the largest.

@@ -31,12 +31,6 @@ __device__ __forceinline__ const Element* pinned(const Element* pointer) {
   return pointer;
 }
 
-/// Keeps the compiler from folding a value into each sum that uses it.
-__device__ __forceinline__ std::uint32_t opaque(std::uint32_t value) {
-  asm("" : "+r"(value));
-  return value;
-}
-
 /// `find_tile` over all tiles, for one point in each half of the warp, 16 ways at a time.
 __device__ __forceinline__ std::uint32_t find_tile_together(const Layout& layout,
                                                             const std::uint64_t* starts,
@@ -100,6 +94,23 @@ __device__ __forceinline__ void find_thresholds(const Layout& layout, const Poin
   for (unsigned slot = 0; slot < slots; ++slot) {
     thresholds[slot] =
         within_tile(layout, own[slot] - start_of(found[slot]), shift_of(found[slot]));
+  }
+}
+
+/// The same for the usual case: a full tile whose ancestors lie in tiles 0 and 1.
+__device__ __forceinline__ void find_thresholds_in_two(const Layout& layout, const Points& points,
+                                                       const std::uint64_t (&starts)[2],
+                                                       const std::uint32_t (&shifts)[2],
+                                                       std::uint32_t (&found)[slots],
+                                                       std::uint32_t (&thresholds)[slots]) {
+  std::uint64_t point = 0;
+  TWINBENCH_UNROLL
+  for (unsigned slot = 0; slot < slots; ++slot) {
+    point = slot % 4 == 0 ? points.first + place_of(slot) * points.spacing : point + points.spacing;
+    const bool second = starts[1] <= point;
+    found[slot] = second ? 1 : 0;
+    thresholds[slot] = within_tile(layout, point - (second ? starts[1] : starts[0]),
+                                   second ? shifts[1] : shifts[0]);
   }
 }
 
@@ -194,11 +205,18 @@ __device__ __forceinline__ void find_ancestors(const Cloud<Real>& cloud, std::ui
   // The lanes now stand for the tiles from `low`.
   start = __shfl_down_sync(whole_warp, start, low - window);
   shift = __shfl_down_sync(whole_warp, shift, low - window);
-  find_thresholds(
-      layout, points, 0, high - low,
-      [&](std::uint32_t tile) { return __shfl_sync(whole_warp, start, static_cast<int>(tile)); },
-      [&](std::uint32_t tile) { return __shfl_sync(whole_warp, shift, static_cast<int>(tile)); },
-      ancestors, thresholds);
+  const auto start_of = [&](std::uint32_t tile) {
+    return __shfl_sync(whole_warp, start, static_cast<int>(tile));
+  };
+  const auto shift_of = [&](std::uint32_t tile) {
+    return __shfl_sync(whole_warp, shift, static_cast<int>(tile));
+  };
+  if (high - low == 1 && points.last_place == tile_size - 1) {
+    find_thresholds_in_two(layout, points, {start_of(0), start_of(1)}, {shift_of(0), shift_of(1)},
+                           ancestors, thresholds);
+  } else {
+    find_thresholds(layout, points, 0, high - low, start_of, shift_of, ancestors, thresholds);
+  }
   __pipeline_wait_prior(0);
   __syncwarp();
   search_tiles<4>(staging, origin, low * tile_size, thresholds, ancestors);

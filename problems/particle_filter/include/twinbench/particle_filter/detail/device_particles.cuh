@@ -19,16 +19,48 @@ __device__ __forceinline__ Step<Real> whole_step(const Launch<Real>& job, std::u
   return job.series.step(stream_of(job.stream, filter), time, job.earlier + time);
 }
 
-/// Gives the particle's ancestor, and the log-weight that it inherits.
-template <class Real>
-__device__ __forceinline__ std::uint32_t find_ancestor(const Cloud<Real>& cloud, std::uint32_t step,
-                                                       std::uint32_t particle, Real& log_weight) {
-  const Summary& last = cloud.summary();
-  if (last.ancestry == Ancestry::resample) {
-    return find_particle(cloud, step - 1, last.offset + particle * last.spacing);
+/// What resampling needs of the last step, wherever that is kept.
+struct LastStep {
+  const Summary& summary;
+  const std::uint64_t* starts;
+  const std::uint32_t* shifts;
+};
+
+/// How many of a tile's running sums are at most `threshold`. It waits for memory only twice.
+__device__ __forceinline__ std::uint32_t search_tile(const std::uint32_t* sums,
+                                                     std::uint32_t threshold) {
+  constexpr unsigned ways = 16;
+  std::uint32_t first = 0;
+  TWINBENCH_UNROLL
+  for (unsigned end = ways; end < tile_size; end += ways) {
+    first += sums[end - 1] <= threshold ? ways : 0;
   }
-  log_weight = last.ancestry == Ancestry::keep
-                   ? cloud.log_weights[particle] - static_cast<Real>(last.log_shift)
+  std::uint32_t place = first;
+  TWINBENCH_UNROLL
+  for (unsigned index = 0; index < ways; index += 4) {
+    const auto quad = *reinterpret_cast<const Quad<std::uint32_t>*>(sums + first + index);
+    TWINBENCH_UNROLL
+    for (const std::uint32_t sum : quad.at) {
+      place += sum <= threshold ? 1 : 0;
+    }
+  }
+  return place;
+}
+
+/// Gives the particle's ancestor, as `find_particle` does, and the log-weight that it inherits.
+template <class Real>
+__device__ __forceinline__ std::uint32_t find_ancestor(const Cloud<Real>& cloud,
+                                                       const LastStep& last, std::uint32_t step,
+                                                       std::uint32_t particle, Real& log_weight) {
+  if (last.summary.ancestry == Ancestry::resample) {
+    const std::uint64_t point = last.summary.offset + particle * last.summary.spacing;
+    const std::uint32_t tile = find_tile(last.starts, 0, cloud.layout.tiles - 1, point);
+    return tile * tile_size +
+           search_tile(cloud.cumulative(step - 1) + tile * tile_size,
+                       within_tile(cloud.layout, point - last.starts[tile], last.shifts[tile]));
+  }
+  log_weight = last.summary.ancestry == Ancestry::keep
+                   ? cloud.log_weights[particle] - static_cast<Real>(last.summary.log_shift)
                    : impossible<Real>;
   return particle;
 }
@@ -62,18 +94,25 @@ __device__ __forceinline__ void take_moves(const Model& model, StateOf<Model>& s
   }
 }
 
+template <class Model>
+struct Weighed {
+  StateOf<Model> state;
+  typename Model::Real log_weight;
+};
+
+/// Stores the particle, and gives it too.
 template <class Model, class Real>
-__device__ __forceinline__ void move_particle(const Launch<Real>& job, const Cloud<Real>& cloud,
-                                              std::uint32_t filter, std::uint32_t particle,
-                                              bool is_in_tile) {
-  const Model& model = static_cast<const Model*>(job.models)[filter];
-  const Step<Real> step = whole_step(job, filter, job.begin);
+__device__ __forceinline__ Weighed<Model> move_particle(const Launch<Real>& job, const Model& model,
+                                                        const Cloud<Real>& cloud,
+                                                        const LastStep& last, std::uint32_t filter,
+                                                        const Step<Real>& step,
+                                                        std::uint32_t particle, bool is_in_tile) {
   const bool is_active = is_in_tile && particle < job.layout.particles;
   StateOf<Model> state{};
   Real log_weight = 0;
   std::uint32_t ancestor = particle;
   if (is_active && step.number > 0) {
-    ancestor = find_ancestor(cloud, step.number, particle, log_weight);
+    ancestor = find_ancestor(cloud, last, step.number, particle, log_weight);
     TWINBENCH_UNROLL
     for (unsigned variable = 0; variable < variables_of<Model>; ++variable) {
       state[variable] = cloud.states(step.number - 1, variable)[ancestor];
@@ -81,7 +120,7 @@ __device__ __forceinline__ void move_particle(const Launch<Real>& job, const Clo
   }
   const auto history = [&] {
     return history_at(job.history, job.layout, job.selection,
-                      std::size_t{filter} * job.count + job.begin);
+                      std::size_t{filter} * job.count + (step.number - job.earlier));
   };
   if (is_active && job.history.ancestors != nullptr) {
     history().ancestors[particle] = ancestor;
@@ -93,7 +132,7 @@ __device__ __forceinline__ void move_particle(const Launch<Real>& job, const Clo
   take_moves(model, state, step, random, is_active);
   log_weight = is_active ? log_weight + end_step(model, state, step, random) : impossible<Real>;
   if (!is_in_tile) {
-    return;
+    return {};
   }
   cloud.log_weights[particle] = log_weight;
   TWINBENCH_UNROLL
@@ -106,6 +145,7 @@ __device__ __forceinline__ void move_particle(const Launch<Real>& job, const Clo
     history().states[chosen * job.layout.padded + particle] =
         cloud.states(step.number, job.selection.variables[chosen])[particle];
   }
+  return {state, log_weight};
 }
 
 /// For one warp. It is out of line, so that its arrays do not crowd the model's registers.
@@ -153,8 +193,11 @@ __global__ void __launch_bounds__(tile_size, resident_tiles<Model>)
   const std::uint32_t tile = blockIdx.x % job.layout.tiles;
 #pragma unroll 1
   for (std::uint32_t done = 0; done < tile_size; done += blockDim.x) {
-    move_particle<Model>(job, cloud_at<Real>(job.layout, job.clouds, filter), filter,
-                         tile * tile_size + done + threadIdx.x, done + threadIdx.x < tile_size);
+    const Cloud<Real> cloud = cloud_at<Real>(job.layout, job.clouds, filter);
+    move_particle(job, static_cast<const Model*>(job.models)[filter], cloud,
+                  {cloud.summary(), cloud.starts(), cloud.shifts()}, filter,
+                  whole_step(job, filter, job.begin), tile * tile_size + done + threadIdx.x,
+                  done + threadIdx.x < tile_size);
   }
   __syncthreads();
   if (threadIdx.x < warp_size) {

@@ -1,6 +1,7 @@
 // A model's GPU kernels. Only twinbench_add_model's sources include this. Those here are for a
 // model with one plain variable, and device_particles.cuh has those for any other. Each stays
-// resident for a whole run of observations, so the host takes no part between them.
+// resident for a whole run of observations, so the host takes no part between them. So does that of
+// device_spread.cuh, which serves where the particles are too few to fill the GPU.
 //
 //   a filter  | summary | sums of tiles and groups | cumulative weights | states | log-weights |
 //   an array  | tile 0 | tile 1 | ... |  256 particles in a tile, and 256 tiles in a group
@@ -15,7 +16,7 @@
 #pragma once
 
 #include <twinbench/common/detail/compile_model.hpp>
-#include <twinbench/particle_filter/detail/device_particles.cuh>
+#include <twinbench/particle_filter/detail/device_spread.cuh>
 #include <twinbench/particle_filter/detail/engine.hpp>
 
 #include <cooperative_groups.h>
@@ -108,6 +109,7 @@ static typename KernelsOf<Model>::Cuda make_kernels() {
                 !HasCounters<Model>) {
     kernels.across_grid = reinterpret_cast<const void*>(filter_across_grid<Model>);
     kernels.within_block = reinterpret_cast<const void*>(filter_within_block<Model>);
+    kernels.spread_out = reinterpret_cast<const void*>(filter_spread_out<Model>);
   } else {
     kernels.by_particle = reinterpret_cast<const void*>(step_by_particle<Model>);
     kernels.sum_groups = reinterpret_cast<const void*>(sum_groups<Model>);

@@ -73,9 +73,10 @@ struct Kernels {
   /// The engine is reached through this table, so that a program which is built without CUDA does
   /// not link it.
   struct Cuda {
-    // A model with one plain variable has the first two, and any other the next two.
+    // A model with one plain variable has the first three, and any other the next two.
     const void* across_grid;   ///< a cooperative grid shares the tiles of all filters
     const void* within_block;  ///< a block keeps one filter in its shared memory
+    const void* spread_out;    ///< a block for each tile of a few small filters
     const void* by_particle;   ///< one step, with a thread for each particle
     const void* sum_groups;    ///< ends that step for filters of several groups
     const void* observe;       ///< null if the model cannot
