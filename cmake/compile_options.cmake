@@ -10,6 +10,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(
   "$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+# GCC spends a tenth of its time collecting garbage, unless it may keep this many kB of it.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:--param=ggc-min-heapsize=786432>")
 if(TWINBENCH_WERROR)
   add_compile_options(
     "$<$<COMPILE_LANGUAGE:C,CXX>:-Werror>"

@@ -90,3 +90,8 @@ advise_on_cuda() {
 configure() {
   cmake -S "$root" --preset "$@" --log-level=WARNING >/dev/null
 }
+
+# build [OPTION...]: ccache would otherwise preprocess each file that it has not seen.
+build() {
+  CCACHE_DEPEND=1 cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"
+}

@@ -30,7 +30,7 @@ def clang_options(entry: dict[str, str], stubs: Path) -> list[str]:
         toolkit = next(Path(word).parent.parent for word in words if word.endswith("/nvcc"))
         options += ["-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"]
         options += ["-fopenmp", f"-isystem{toolkit}/include/cccl"]
-        options += [f"-include{stubs}/stores.h"]  # Clang's headers leave out __stcg
+        options += [f"-include{stubs}/stores.h"]  # Clang's headers leave these out
     return options
 
 
@@ -79,7 +79,8 @@ def main() -> None:
     build = Path(sys.argv[1]).resolve()
     (build / "tidy").mkdir(exist_ok=True)
     (build / "tidy/texture_fetch_functions.h").touch()  # Clang 19 includes it; CUDA 13 has none
-    (build / "tidy/stores.h").write_text("template <class T> __device__ void __stcg(T*, T);\n")
+    stores = (f"template <class T> __device__ void __st{hint}(T*, T);\n" for hint in ("cg", "cs"))
+    (build / "tidy/stores.h").write_text("".join(stores))
     # Only one release's omp.h can be installed at a time, and any serves for parsing.
     shutil.copy(next(Path("/usr/lib").glob("llvm-*/lib/clang/*/include/omp.h")), build / "tidy")
     # A source that is built several times, with other definitions, is read once.
