@@ -24,6 +24,12 @@ function(add_stage name)
   target_compile_options(harness_${name} PRIVATE
     "$<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O1;-ftree-vectorize,-Og>>")
   set_target_properties(harness_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(name STREQUAL base)
+    target_precompile_headers(harness_base PRIVATE <algorithm> <chrono> <filesystem> <fstream>
+      <functional> <map> <random> <ranges> <set> <variant> <fmt/format.h> <fmt/ranges.h>)
+  else()
+    target_precompile_headers(harness_${name} REUSE_FROM harness_base)
+  endif()
 endfunction()
 
 add_stage(base HOT USES twinbench::sdk fmt::fmt Boost::headers ${XXHASH_LIBRARY})
@@ -80,4 +86,4 @@ set_target_properties(bindings_library PROPERTIES OUTPUT_NAME twinbench)
 target_link_libraries(bindings_library PRIVATE harness_bindings)
 target_link_options(bindings_library PRIVATE "LINKER:-z,nodelete,--exclude-libs,ALL,--as-needed")
 twinbench_place(bindings_library ${TWINBENCH_PRIVATE_DIR})
-add_dependencies(twinbench twinbench-worker bindings_library)
+add_dependencies(twinbench twinbench-worker)
