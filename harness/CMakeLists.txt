@@ -24,11 +24,12 @@ function(add_stage name)
   target_compile_options(harness_${name} PRIVATE
     "$<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O1;-ftree-vectorize,-Og>>")
   set_target_properties(harness_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  if(name STREQUAL base)
-    target_precompile_headers(harness_base PRIVATE <algorithm> <chrono> <filesystem> <fstream>
-      <functional> <map> <random> <ranges> <set> <variant> <fmt/format.h> <fmt/ranges.h>)
-  else()
-    target_precompile_headers(harness_${name} REUSE_FROM harness_base)
+  # Base has definitions of its own, with which GCC would refuse the headers to the other stages.
+  if(name STREQUAL record)
+    target_precompile_headers(harness_record PRIVATE <algorithm> <chrono> <cmath> <filesystem>
+      <functional> <map> <ranges> <set> <sstream> <variant> <fmt/format.h> <fmt/ranges.h>)
+  elseif(NOT name STREQUAL base)
+    target_precompile_headers(harness_${name} REUSE_FROM harness_record)
   endif()
 endfunction()
 
