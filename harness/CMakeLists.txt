@@ -24,12 +24,16 @@ function(add_stage name)
   target_compile_options(harness_${name} PRIVATE
     "$<$<CONFIG:Release>:$<IF:$<BOOL:${arg_HOT}>,-O1;-ftree-vectorize,-Og>>")
   set_target_properties(harness_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  # Base has definitions of its own, with which GCC would refuse the headers to the other stages.
-  if(name STREQUAL record)
-    target_precompile_headers(harness_record PRIVATE <algorithm> <chrono> <cmath> <filesystem>
+  # Stages share precompiled headers where their options agree. Base has definitions of its own.
+  set(owner analysis)
+  if(arg_HOT)
+    set(owner record)
+  endif()
+  if(name STREQUAL owner)
+    target_precompile_headers(harness_${name} PRIVATE <algorithm> <chrono> <cmath> <filesystem>
       <functional> <map> <ranges> <set> <sstream> <variant> <fmt/format.h> <fmt/ranges.h>)
   elseif(NOT name STREQUAL base)
-    target_precompile_headers(harness_${name} REUSE_FROM harness_record)
+    target_precompile_headers(harness_${name} REUSE_FROM harness_${owner})
   endif()
 endfunction()
 
