@@ -26,6 +26,8 @@ def blocks_of(run: Run) -> dict[str, dict[str, str]]:
             "machine": machine.summary(run),
             "limits": machine.limits(run),
             **{name: tables.problem(run, name) for name in ALWAYS_SHOWN},
+            "decisions": tables.decisions(run),
+            "targets": tables.targets(run),
             "shares": tables.shares(run),
         },
     }

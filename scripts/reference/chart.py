@@ -5,9 +5,9 @@ from html import escape
 
 from reference.points import HEADLINES
 from reference.record import Run, speedup
-from reference.wording import digits
+from reference.wording import factor
 
-WIDTH, LEFT, RIGHT, TOP = 760, 150, 630, 52
+WIDTH, LEFT, RIGHT, TOP = 800, 150, 630, 52
 BAR, GAP = 15, 14
 # Three steps of lightness, for print and for colour-blind readers.
 SERIES = {"cuda": "#0b4f7d", "cuda, with transfers": "#56a5d8", "fastest peer": "#f0b85c"}
@@ -30,7 +30,7 @@ def bars_of(run: Run) -> dict[str, list[tuple[float, str, str]]]:
         ratios = [speedup(gpu, best), speedup(gpu, best, "total"), speedup(peer, best)]
         names = ["", "", peer.implementation if peer else ""]
         bars = [
-            (ratio.median, colour, f"{digits(ratio.median)} {name}".strip())
+            (ratio.median, colour, f"{factor(ratio)} {name}".strip())
             for ratio, colour, name in zip(ratios, SERIES.values(), names, strict=True)
             if ratio
         ]

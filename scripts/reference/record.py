@@ -1,8 +1,11 @@
 """A run's JSON as points, each with the cases that answered the same question."""
 
+import itertools
 import json
+import math
 import re
-from collections.abc import Mapping
+import statistics
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -47,8 +50,9 @@ class Case:
         return bool(self.record.get("seconds") and self.record.get("work"))
 
     @property
-    def rounds(self) -> int:
-        return len(self.record["seconds"]["compute"]["rounds"]) if self.timed else 0
+    def done(self) -> float:
+        """What a call achieves: the runs that reach their target, or else its units of work."""
+        return float(self.record["metrics"].get("runs_at_target", self.record["work"]["count"]))
 
     @property
     def share(self) -> float | None:
@@ -56,17 +60,15 @@ class Case:
         share = self.record.get("share")
         return float(share["fraction"]) if share and self.passed else None
 
-    def seconds(self, time: str = "compute") -> float:
-        return float(self.record["seconds"][time]["median"])
+    def rates(self, time: str = "compute") -> list[float]:
+        return [self.done / seconds for seconds in self.record["seconds"][time]["rounds"]]
 
-    def rate(self, time: str = "compute") -> float:
-        return float(self.record["work"]["count"]) / self.seconds(time)
+    def rate(self) -> float:
+        return statistics.median(self.rates())
 
 
 @dataclass
 class Point:
-    """Studies with different numbers of rounds may each have added cases to it."""
-
     problem: str
     parameters: Mapping[str, Any]
     cases: list[Case] = field(default_factory=list)
@@ -84,9 +86,9 @@ class Point:
         ]
 
     def case(self, implementation: str) -> Case | None:
-        """With the most threads, and then with the most rounds."""
+        """With the most threads."""
         found = self.of(implementation)
-        return max(found, key=lambda case: (case.threads, case.rounds)) if found else None
+        return max(found, key=lambda case: case.threads) if found else None
 
     def one_core(self, *, avx2: bool = False) -> Case | None:
         return next((case for case in self.of("cpu", avx2=avx2) if case.threads == 1), None)
@@ -109,29 +111,26 @@ def fastest(cases: list[Case]) -> Case | None:
 
 
 @dataclass(frozen=True)
-class Ratio:
+class Figure:
     median: float
     interval: tuple[float, float] | None = None
 
 
-def paired_ratio(case: Case, baseline: Case, time: str) -> Ratio | None:
-    paired = case.record.get("speedup")
-    if not paired or paired["baseline"] != baseline.record["name"]:
-        return None
-    low, high = paired[time]["low"], paired[time]["high"]
-    return Ratio(paired[time]["median"], None if low is None else (low, high))
+def summary_of(values: Sequence[float]) -> Figure:
+    """As the harness does it: the narrowest pair of order statistics that covers 95%."""
+    ordered, count = sorted(values), len(values)
+    outside = itertools.accumulate(2 * math.comb(count, rank) / 2**count for rank in range(count))
+    depth = sum(chance <= 0.05 for chance in outside)
+    interval = (ordered[depth - 1], ordered[-depth]) if depth else None
+    return Figure(statistics.median(ordered), interval)
 
 
-def speedup(case: Case | None, other: Case | None, time: str = "compute") -> Ratio | None:
-    """The harness's own, from paired rounds, if it has one. Both cases must have passed."""
-    if not (case and other and case.passed and other.passed):
+def speedup(case: Case | None, other: Case | None, time: str = "compute") -> Figure | None:
+    """Of two cases of one point, round by round. Both must have passed."""
+    if not (case and other and case.passed and other.passed and case.done and other.done):
         return None
-    if ratio := paired_ratio(case, other, time):
-        return ratio
-    if ratio := paired_ratio(other, case, time):
-        bounds = ratio.interval and (1 / ratio.interval[1], 1 / ratio.interval[0])
-        return Ratio(1 / ratio.median, bounds)
-    return Ratio(case.rate(time) / other.rate(time))
+    pairs = zip(case.rates(time), other.rates(time), strict=True)
+    return summary_of([own / theirs for own, theirs in pairs])
 
 
 @dataclass(frozen=True)

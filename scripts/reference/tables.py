@@ -1,9 +1,10 @@
 """The Markdown of the tables of speeds."""
 
-from reference.points import HEADLINES, STREAMING
+from reference.points import HEADLINES, STREAMING, at
 from reference.record import Case, Point, Run, speedup
 from reference.wording import (
     digits,
+    duration,
     factor,
     is_time,
     label,
@@ -11,13 +12,6 @@ from reference.wording import (
     speed,
     table,
 )
-
-PATH_NAMES = {
-    "cuda": "`cuda`",
-    "cpu": "`cpu`, one core",
-    "avx2": "`cpu`, one core, AVX2",
-    "threads": "`cpu`, all cores",
-}
 
 
 def paragraphs(*parts: str) -> str:
@@ -28,8 +22,12 @@ def cores(run: Run) -> int:
     return int(run.header["machines"][0]["cpu"]["threads"])
 
 
-def cores_of(case: Case) -> str:
-    return "one core" if case.threads == 1 else f"{case.threads} cores"
+def name_of(case: Case) -> str:
+    """With where it ran."""
+    cpu = "one core" if case.threads == 1 else f"{case.threads} cores"
+    algorithm = case.record["settings"].get("algorithm")
+    variant = f" with `{algorithm}`" if algorithm else ""
+    return f"`{case.implementation}`{variant} on {'the GPU' if case.on_gpu else cpu}"
 
 
 def unit_of(case: Case | None) -> str:
@@ -41,14 +39,13 @@ def headline(run: Run) -> str:
     for item in HEADLINES:
         point = run.find(item.where)
         gpu, peer = point.case("cuda"), point.best_peer()
-        device = "" if not peer or peer.on_gpu else f" on {cores_of(peer)}"
         rows.append(
             [
                 f"[{item.title}](docs/{item.page}.md)",
                 item.case,
-                speed(gpu, unit_of(gpu)) or "not measured",
-                speed(point.all_cores()),
-                f"{speed(peer)}, `{peer.implementation}`{device}" if peer else "",
+                speed(gpu, unit_of(gpu), with_interval=True) or "not measured",
+                speed(point.all_cores(), with_interval=True),
+                f"{speed(peer, with_interval=True)}, {name_of(peer)}" if peer else "",
             ]
         )
     headings = [
@@ -74,7 +71,7 @@ def unlisted(point: Point) -> list[str]:
     """The peers on the CPU, where the point has no row for one core."""
     peers = [case for case in point.cases if case.is_peer and not case.on_gpu]
     listed = point.one_core() is not None
-    return [f"`{case.implementation}` {speed(case)}, on one core" for case in peers if not listed]
+    return [f"{name_of(case)} {speed(case)}" for case in peers if not listed]
 
 
 def against(point: Point, ours: Case) -> str:
@@ -92,7 +89,7 @@ def gpu_row(point: Point, gpu: Case) -> list[str]:
     if best is None or best is point.all_cores():
         cpu = speed(best)
     else:
-        cpu = f"{speed(best)}, `{best.implementation}` on one core"
+        cpu = f"{speed(best)}, {name_of(best)}"
     return [
         label(point),
         speed(gpu),
@@ -135,8 +132,20 @@ def losses(point: Point) -> list[str]:
     return found
 
 
+def has_target(point: Point) -> bool:
+    return "target_cost" in point.parameters
+
+
+def is_one_decision(point: Point) -> bool:
+    return point.problem == "pomcp" and point.parameters["horizon"] == 1
+
+
 def problem(run: Run, name: str) -> str:
-    points = [point for point in run.points if point.problem == name]
+    points = [
+        point
+        for point in run.points
+        if point.problem == name and not has_target(point) and not is_one_decision(point)
+    ]
     units = {unit_of(case) for point in points for case in point.cases} - {""}
     on_gpu = table(
         ["Point", "`cuda`", "Best CPU", "Speed-up", "With transfers", "Others"],
@@ -154,15 +163,56 @@ def problem(run: Run, name: str) -> str:
         [cpu_row(point, one) for point in points if (one := point.one_core())],
     )
     defeats = "\n".join(line for point in points for line in losses(point))
-    unit = f"In {units.pop()}." if units else ""
+    unit = f"Rates are in {units.pop()}." if units else ""
     return paragraphs(unit, on_gpu, on_cpu, defeats) or "The run has no case of this problem."
+
+
+def targets(run: Run) -> str:
+    rows = []
+    for point in filter(has_target, run.points):
+        ours = point.case("cuda") or point.case("cpu")
+        rows += [
+            [
+                f"`{point.parameters['objective']}`, {point.parameters['runs']:,} runs",
+                name_of(case),
+                f"{case.done:,.0f}" if case.timed else "",
+                speed(case, with_interval=True),
+                factor(speedup(ours, case)) if case is not ours else "",
+            ]
+            for case in point.cases
+        ]
+    headings = ["Point", "Optimiser", "Runs that arrive", "Time for each", "Times as long as ours"]
+    return table(headings, rows)
+
+
+def move_time(case: Case | None) -> str:
+    return duration(case.done / case.rate()) if case and case.passed else speed(case)
+
+
+def decisions(run: Run) -> str:
+    rows = []
+    for point in filter(is_one_decision, run.points):
+        simulations = point.parameters["simulations"]
+        play = run.find(at("pomcp", episodes=1000, simulations=simulations)).case("cuda")
+        found = play.record["metrics"] if play and play.passed else None
+        gpu, cpu = point.case("cuda"), point.case("cpu")
+        rows.append(
+            [
+                f"{simulations:,}",
+                f"{found['mean_return']:.1f} ± {found['standard_error']:.1f}" if found else "",
+                move_time(gpu),
+                move_time(cpu),
+                factor(speedup(gpu, cpu)),
+            ]
+        )
+    return table(["Simulations", "Mean return", "A move by `cuda`", "By `cpu`", "Speed-up"], rows)
 
 
 def shares(run: Run) -> str:
     found = [
-        (case.share, [f"`{point.problem}`", PATH_NAMES[path], label(point), percent(case.share)])
+        (case.share, [f"`{point.problem}`", name_of(case), label(point), percent(case.share)])
         for point in map(run.find, STREAMING)
-        for path, case in (("cuda", point.case("cuda")), ("threads", point.all_cores()))
+        for case in (point.case("cuda"), point.all_cores())
         if case and case.share is not None
     ]
     return table(["Problem", "Path", "Point", "Of the limit"], [row for _, row in sorted(found)])

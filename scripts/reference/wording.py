@@ -1,14 +1,17 @@
 """How numbers, cases and points are written."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
-from reference.record import Case, Point, Ratio
+from reference.record import Case, Figure, Point, summary_of
 
 # These describe a point even at their defaults.
 ALWAYS_SHOWN = {
     "poisson": ("rate", "rate_max", "samples"),
     "particle_filter": ("model", "particles"),
+    "cholera": ("particles", "steps", "filters"),
+    "measles": ("particles", "steps", "filters"),
     "cubature": ("integrand", "expression", "dimensions", "rtol"),
     "pomdp_rollout": ("model", "episodes"),
     "pomcp": ("model", "episodes"),
@@ -37,22 +40,27 @@ def duration(seconds: float) -> str:
 
 
 def is_time(case: Case) -> bool:
-    """Whether a call is one answer, whose time says more than its rate."""
-    return bool(case.record["work"]["count"] == 1)
+    """Whether the time for one answer says more than the rate does."""
+    return case.done == 1 or "runs_at_target" in case.record["metrics"]
 
 
-def speed(case: Case | None, unit: str = "") -> str:
+def speed(case: Case | None, unit: str = "", *, with_interval: bool = False) -> str:
     if case is None:
         return ""
     if not case.timed:
         return case.status
-    figure = (
-        duration(case.seconds()) if is_time(case) else f"{prefixed(case.rate())} {unit}".strip()
-    )
-    return figure if case.passed else f"{figure}, {case.status}"
+    if not case.done:
+        return "never"
+    as_time = is_time(case)
+    found = summary_of([1 / rate if as_time else rate for rate in case.rates()])
+    text = duration(found.median) if as_time else f"{prefixed(found.median)} {unit}".strip()
+    if with_interval and found.interval:
+        scale = 1000 ** math.floor(math.log(float(f"{found.median:.3g}"), 1000) + 1e-9)
+        text += f" [{digits(found.interval[0] / scale)}, {digits(found.interval[1] / scale)}]"
+    return text if case.passed else f"{text}, {case.status}"
 
 
-def factor(ratio: Ratio | None) -> str:
+def factor(ratio: Figure | None) -> str:
     if ratio is None:
         return ""
     if ratio.interval is None:
@@ -77,9 +85,13 @@ def value_text(value: Any) -> str:
 
 def label(point: Point) -> str:
     """Without the vectors that vary by axis, which the spec has."""
-    parts = []
-    for key in dict.fromkeys([*ALWAYS_SHOWN.get(point.problem, ()), *point.given()]):
+    parts: list[str] = []
+    given = sorted(point.given(), key=lambda key: key == "values")  # which follow `vary`
+    for key in dict.fromkeys([*ALWAYS_SHOWN.get(point.problem, ()), *given]):
         value = point.parameters.get(key)
+        if key == "values" and value:
+            parts[-1] = f"{len(value):,} values of {parts[-1]}"
+            continue
         if isinstance(value, list):
             value = value[0] if len(set(value)) == 1 else None
         if value is not None:

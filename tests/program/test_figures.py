@@ -43,10 +43,24 @@ def test_the_docs_are_those_of_the_record(root):
     assert figures(root, "--check") == ""
 
 
+def test_every_case_of_the_record_has_six_rounds():
+    cases = json.loads((SOURCE / RECORD).read_text(encoding="utf-8"))["cases"]
+    assert {len(case["seconds"]["compute"]["rounds"]) for case in cases} == {6}
+
+
+def test_a_ratio_to_a_peer_is_taken_round_by_round(root):
+    ours = [1, 2, 3, 4, 5, 6]
+    theirs = [2, 6, 12, 20, 30, 42]
+    for name, rounds in [(MIXED_RATES, ours), (MIXED_RATES.replace("cuda", "cupy"), theirs)]:
+        change_case(root, name, lambda case, r=rounds: case["seconds"]["compute"].update(rounds=r))
+    figures(root)
+    assert "(4.50 [2.00, 7.00])" in pages(root)[1]
+
+
 def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_loss(root):
     def slow_down(case):
-        case["seconds"]["compute"]["median"] = case["work"]["count"] / 1.25e9
-        case["speedup"] = None
+        rates = [1.2e9, 1.3e9, 1.25e9, 1.25e9, 1.1e9, 1.4e9]
+        case["seconds"]["compute"]["rounds"] = [case["work"]["count"] / rate for rate in rates]
 
     before = pages(root)
     change_case(root, MIXED_RATES, slow_down)
@@ -56,7 +70,7 @@ def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_loss(root):
 
     figures(root)
     readme, performance, _ = pages(root)
-    assert "| 1.25 G samples/s |" in readme
+    assert "| 1.25 G samples/s [1.10, 1.40] |" in readme
     assert "**The CPU wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     assert "**`cupy` wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     figures(root, "--check")
@@ -67,7 +81,7 @@ def test_a_wrong_case_is_marked_and_gets_no_bar(root):
     bars = pages(root)[2].count("<rect")
     figures(root)
     readme, _, chart = pages(root)
-    assert "G samples/s, wrong |" in readme
+    assert "], wrong |" in readme
     assert chart.count("<rect") == bars - 2
 
 

@@ -159,12 +159,21 @@ TWINBENCH_INLINE Finding examine(const RuleWeights& weights, const Domain& domai
   Best curved;
   Best blind;
   Best widest;
-  AxisValues next = load_axis(weights, box, found, member, component, 0);
+  const auto load = [&](int axis) {
+    return load_axis(weights, box, found, member, component, axis);
+  };
+#ifdef __CUDA_ARCH__
+  AxisValues next = load(0);
+#endif
   for (int axis = 0; axis < domain.dimensions; ++axis) {
+#ifdef __CUDA_ARCH__  // a thread runs in order, so it starts the next axis's loads itself
     const AxisValues values = next;
-    if (axis + 1 < domain.dimensions) {  // the loads are under way during this axis's arithmetic
-      next = load_axis(weights, box, found, member, component, axis + 1);
+    if (axis + 1 < domain.dimensions) {
+      next = load(axis + 1);
     }
+#else
+    const AxisValues values = load(axis);
+#endif
     const auto [centre, radius] = values.interval;
     const bool on_boundary[] = {
         centre - 2 * radius<domain.lower[axis], centre + 2 * radius> domain.upper[axis]};
@@ -258,7 +267,11 @@ TWINBENCH_INLINE void bisect(const Regions& regions, int dimensions, int compone
   Interval* upper = regions.intervals + spare * dimensions;
   const int cut = regions.cuts[place];  // NOLINT(bugprone-signed-char-misuse): it is a number
   const Interval whole = lower[cut];
+#ifdef __CUDA_ARCH__
   constexpr int at_once = 4;  // axes, whose loads are in flight together
+#else
+  constexpr int at_once = 1;
+#endif
   for (int first = 0; first < dimensions; first += at_once) {
     Interval copies[at_once];
     for (int index = 0; index < at_once; ++index) {
