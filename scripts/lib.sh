@@ -91,7 +91,8 @@ configure() {
   cmake -S "$root" --preset "$@" --log-level=WARNING >/dev/null
 }
 
-# build [OPTION...]: ccache would otherwise preprocess each file that it has not seen.
+# build TARGET...: in this mode, ccache does not preprocess each file that it has not seen.
 build() {
-  CCACHE_DEPEND=1 cmake --build "$root/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@"
+  CCACHE_DEPEND=1 cmake --build "$root/build" --target "$@" \
+    --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 }

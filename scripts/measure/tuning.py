@@ -27,7 +27,6 @@ SPACE = {
     "chunk": list(range(1, 11)),
 }
 FLAWED_CHUNK = 3
-PEER_SECONDS = 150
 
 
 class Launch(NamedTuple):
@@ -109,9 +108,7 @@ def search_with_peer(_program: Path) -> None:
         atol=0.1,
         lang="cupy",
         quiet=True,
-        strategy_options={"time_limit": PEER_SECONDS},
     )
-    results = [result for result in results if result]
     compiling = sum(result["compile_time"] for result in results) / 1000
     print(
         f"Kernel Tuner: {len(results)} settings in {time.monotonic() - started:.1f} s, "

@@ -23,9 +23,10 @@ def summary(run: Run) -> str:
     hardware = run.header["machines"][0]
     cpu, gpu = hardware["cpu"], hardware.get("gpu")
     cases = [case for point in run.points for case in point.cases]
-    verdicts = Counter(case.status for case in cases)
+    verdicts = Counter(case.status for case in cases) + Counter(skipped=run.skipped)
     flags = Counter(flag["kind"] for case in cases for flag in case.record.get("flags", []))
-    libraries = sorted({case.record.get("library", "") for case in cases} - {""})
+    named = {name for case in cases for name in case.record.get("library", "").split(", ")}
+    libraries = sorted(named - {""})
     chains = run.find(ARITHMETIC)
     rows = [
         ["GPU", f"{gpu['name']}, driver {gpu['driver']}, CUDA {gpu['cuda']}" if gpu else "None"],

@@ -150,6 +150,8 @@ class Where:
 class Run:
     header: Mapping[str, Any]
     points: list[Point]
+    skipped: int
+    """How many cases are in no point, since they did not run."""
 
     def find(self, where: Where) -> Point:
         """A point without cases if the run has none."""
@@ -163,11 +165,12 @@ def run_of(record: Mapping[str, Any]) -> Run:
     if record["format"] != 1:
         raise ValueError(f"its format is {record['format']}")
     points: dict[str, Point] = {}
-    for case in record["cases"]:
+    cases = [case for case in record["cases"] if case["status"] != "skipped"]
+    for case in cases:
         question = json.dumps([case["problem"], case["parameters"], case["seed"]], sort_keys=True)
         point = points.setdefault(question, Point(case["problem"], case["parameters"]))
         point.cases.append(Case(case))
-    return Run(record["run"], list(points.values()))
+    return Run(record["run"], list(points.values()), len(record["cases"]) - len(cases))
 
 
 def read_run(path: Path) -> Run:

@@ -43,9 +43,10 @@ def test_the_docs_are_those_of_the_record(root):
     assert figures(root, "--check") == ""
 
 
-def test_every_case_of_the_record_has_six_rounds():
+def test_every_case_that_ran_has_six_rounds():
     cases = json.loads((SOURCE / RECORD).read_text(encoding="utf-8"))["cases"]
-    assert {len(case["seconds"]["compute"]["rounds"]) for case in cases} == {6}
+    times = [case["seconds"]["compute"] for case in cases if case["status"] != "skipped"]
+    assert {len(time["rounds"]) for time in times} == {6}
 
 
 def test_a_ratio_to_a_peer_is_taken_round_by_round(root):

@@ -345,7 +345,6 @@ static __global__ void __launch_bounds__(pool_threads)
       pool.report->progress = progress;
       pool.report->stopped = true;
     } else {
-      // Only now, since a barrier of the grid would wait for this store to cross the bus.
       pool.report->passes = pass;
     }
   }
