@@ -44,6 +44,9 @@ typedef struct {
 
 extern Library library;
 
+SEXP is_attached(void);
+SEXP attach(SEXP path);
+
 /* These raise R's errors. */
 int32_t checked(int32_t status);
 const char* one_string(SEXP text, const char* what);
