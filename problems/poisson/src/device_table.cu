@@ -85,8 +85,9 @@ void DeviceTable::sample(RandomStream stream, std::span<std::int32_t> counts) co
   const auto threads = static_cast<unsigned>(block_size());
   // Multiprocessors differ in their share of the memory's speed, and several waves of blocks even
   // that out. But each block must have enough work to pay for its copy of the table.
+  constexpr std::size_t least_samples = 128;  // for each thread, and for each column that is copied
   const std::size_t least_work =
-      std::size_t{threads} * 128 + 128 * shared_bytes_ / sizeof(std::uint32_t);
+      std::size_t{threads} * least_samples + least_samples * shared_bytes_ / sizeof(std::uint32_t);
   const std::size_t waves = std::max<std::size_t>(counts.size() / resident_blocks_ / least_work, 1);
   const auto blocks =
       static_cast<unsigned>(std::min(waves * resident_blocks_, counts.size() / 4 / threads + 1));
