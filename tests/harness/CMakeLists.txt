@@ -6,7 +6,7 @@ function(add_fixture name)
 endfunction()
 
 add_test_program(harness USES harness_report harness_worker_process)
-add_dependencies(harness_tests twinbench)
+add_dependencies(harness_tests twinbench bindings_library)
 
 add_fixture(echo SOURCES fixtures/echo.cpp LIBRARIES ${CMAKE_DL_LIBS})
 foreach(name scale typed knobs)
