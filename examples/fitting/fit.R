@@ -8,10 +8,13 @@ prior_medians <- c(beta = 0.4, gamma = 0.2) # of log-normal priors
 prior_spread <- 0.5
 
 device <- c(commandArgs(trailingOnly = TRUE), "cpu")[1]
-load_model <- function(...) twinbench::load_problem("outbreak", device, plugins = "outbreak.cpp", ...)
+load_model <- function(...) {
+  twinbench::load_problem("outbreak", device, plugins = "outbreak.cpp", ...)
+}
 simulate <- load_model(simulate = TRUE, particles = 1, steps = days)
 seen <- simulate(seed = 1, beta = truth[["beta"]], gamma = truth[["gamma"]])$simulated[, 1, 1, ]
-data <- data.frame(date = as.Date("2026-03-01") + seq_len(days), cases = seen[, 1], admissions = seen[, 2])
+dates <- as.Date("2026-03-01") + seq_len(days)
+data <- data.frame(date = dates, cases = seen[, 1], admissions = seen[, 2])
 run_filters <- load_model(data = data, particles = 256)
 
 # For each chain's row of log-parameters.
@@ -44,7 +47,10 @@ for (iteration in seq_len(iterations)) {
 
 for (name in names(truth)) {
   points <- quantile(draws[, name], c(0.5, 0.005, 0.995))
-  cat(sprintf("%s %.3f, 99%% from %.3f to %.3f; the data had %g\n", name, points[1], points[2], points[3], truth[[name]]))
+  cat(sprintf(
+    "%s %.3f, 99%% from %.3f to %.3f; the data had %g\n",
+    name, points[1], points[2], points[3], truth[[name]]
+  ))
 }
 
 pdf("posterior.pdf")

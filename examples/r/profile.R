@@ -15,4 +15,5 @@ growth <- seq(1.6, 2.4, by = 0.025)
 profile <- vapply(growth, best_at, numeric(1))
 
 inside <- growth[profile > max(profile) - qchisq(0.95, 1) / 2]
-cat(sprintf("growth %.3f, 95%% from %.3f to %.3f\n", growth[which.max(profile)], min(inside), max(inside)))
+best <- growth[which.max(profile)]
+cat(sprintf("growth %.3f, 95%% from %.3f to %.3f\n", best, min(inside), max(inside)))

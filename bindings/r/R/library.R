@@ -31,7 +31,8 @@ as_csv <- function(frame) {
     text <- if (is.numeric(column)) sprintf("%.17g", column) else quoted(as.character(column))
     ifelse(is.na(column), "NA", text)
   })
-  lines <- c(paste(quoted(names(frame)), collapse = ","), do.call(paste, c(unname(cells), sep = ",")))
+  header <- paste(quoted(names(frame)), collapse = ",")
+  lines <- c(header, do.call(paste, c(unname(cells), sep = ",")))
   structure(paste0(lines, "\n", collapse = ""), class = "twinbench_table")
 }
 
