@@ -191,6 +191,21 @@ TEST_CASE("the peers pass on a smooth integrand and own up to a spent budget") {
   }
 }
 
+TEST_CASE("beside a jump, Cuhre fails by its timeout unless its budget is small") {
+  const Workspace space;
+  // It scans all its regions at each split, so the first budget would last for hours.
+  const Outcome run = space.run(
+      "studies: {problem: cubature, implementations: [cuhre], measure: {timeout: 3s}, parameters:"
+      " {integrand: discontinuous, a: [0.03, 16], u: [0.016, 0.71], rtol: 1e-12,"
+      "  max_evaluations: [2e9, 1e4]}}",
+      {"--check-only"});
+  if (run.reason("cuhre").find("not built") != std::string::npos) {
+    skip(run.reason("cuhre"));
+  }
+  CHECK(statuses(run) == "fu");
+  CHECK_THAT(run.reason("cuhre"), mentions("timed out after 3 s"));
+}
+
 TEST_CASE("a user's integrand becomes a problem with checks") {
   Workspace space;
   space.add_plugin("banana.so");

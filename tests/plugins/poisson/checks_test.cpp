@@ -2,6 +2,7 @@
 #include <twinbench/poisson/sample.hpp>
 #include <twinbench/poisson/table.hpp>
 
+#include <array>
 #include <cmath>
 #include <map>
 #include <random>
@@ -28,6 +29,51 @@ std::string failed_checks(const SampleScores& verdict) {
 
 std::string failed_checks(double rate, const std::vector<std::int32_t>& counts) {
   return failed_checks(judge_one_rate(rate, poisson_law(rate), counts));
+}
+
+/// Marsaglia's generator, whose state is filled by Knuth's linear recurrence.
+class Xorshift128 {
+ public:
+  explicit Xorshift128(std::uint64_t seed) {
+    for (std::size_t word = 0; word < state_.size(); ++word) {
+      seed = 1812433253 * (seed ^ (seed >> 30)) + word + 1;
+      state_[word] = static_cast<std::uint32_t>(seed);
+    }
+  }
+
+  /// Has 27 bits of one word and 26 of the next.
+  double uniform() {
+    const double high = (next() >> 5) * 0x1p-27;
+    return high + (next() >> 6) * 0x1p-53;
+  }
+
+ private:
+  std::uint32_t next() {
+    const auto [oldest, second, third, newest] = state_;
+    const std::uint32_t mixed = oldest ^ (oldest << 11);
+    state_ = {second, third, newest, newest ^ (newest >> 19) ^ mixed ^ (mixed >> 8)};
+    return state_.back();
+  }
+
+  std::array<std::uint32_t, 4> state_{};
+};
+
+/// Hörmann's PTRS (1993), for a rate of at least 10.
+std::int32_t transformed_rejection(double rate, Xorshift128 random) {
+  const double width = 0.931 + 2.53 * std::sqrt(rate);
+  const double tail = 0.02483 * width - 0.059;
+  while (true) {
+    const double centred = random.uniform() - 0.5;
+    const double height = random.uniform();
+    const double margin = 0.5 - std::abs(centred);
+    const double count = std::floor((2 * tail / margin + width) * centred + rate + 0.43);
+    const double hat = (1.1239 + 1.1328 / (width - 3.4)) / (tail / (margin * margin) + width);
+    const bool squeezed = margin >= 0.07 && height <= 0.9277 - 3.6224 / (width - 2);
+    if (squeezed || (count >= 0 && std::log(height * hat) <=
+                                       count * std::log(rate) - rate - std::lgamma(count + 1))) {
+      return static_cast<std::int32_t>(count);
+    }
+  }
 }
 
 }  // namespace
@@ -157,6 +203,19 @@ TEST_CASE("draws from neighbouring seeds and successive streams are uncorrelated
     }
     CHECK(failed_checks(30, woven).empty() == (other.seed != 0 || other.id != 0));
   }
+}
+
+TEST_CASE("a generator for each draw, seeded as CuPy's are, fails unless the seeds are hashed") {
+  const auto failures = [](const auto& seed_of) {
+    std::vector<std::int32_t> counts(100'000'000);
+    for (std::size_t index = 0; index < counts.size(); ++index) {
+      counts[index] = transformed_rejection(30, Xorshift128(seed_of(index)));
+    }
+    return failed_checks(30, counts);
+  };
+  // The correlation is so faint that some first seeds score just under the limit.
+  CHECK(failures([](std::size_t index) { return 200'000'000 + index; }) == "neighbours ");
+  CHECK(failures([](std::size_t index) { return random_word({1}, index); }).empty());
 }
 
 TEST_CASE("the mean and variance are those of the draws") {
