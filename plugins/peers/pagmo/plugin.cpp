@@ -102,7 +102,8 @@ class Pagmo {
       call.output<std::int32_t>("generations")[run] = static_cast<std::int32_t>(made - 1);
     }
     if (short_runs > 0) {
-      call.report_unconverged(std::to_string(short_runs) + " runs did not reach the target");
+      call.report_unconverged(std::to_string(short_runs) + " of " + std::to_string(settings_.runs) +
+                              " runs did not reach the target");
     }
   }
 

@@ -33,5 +33,5 @@ def answer(point: Mapping[str, Any], outputs: Arrays) -> Arrays | Unconverged:
     if "target" in point:
         short = np.sum(np.asarray(outputs["best_fitness"]) < point["target"])
         if short:
-            return Unconverged(outputs, f"{short} runs did not reach the target")
+            return Unconverged(outputs, f"{short} of {point['runs']} runs did not reach the target")
     return outputs
