@@ -3,7 +3,7 @@
 name: optimisers
 seed: 42
 measure:
-  rounds: 3
+  rounds: 6
   timeout: 600s
 studies:
   - problem: genetic
