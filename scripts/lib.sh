@@ -3,6 +3,9 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
+# Without this, ccache keeps no file that uses precompiled headers, as most of the harness does.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
+
 # shellcheck disable=SC2034
 build_packages=(
   g++ cmake ninja-build libboost-dev libboost-filesystem-dev libboost-program-options-dev
