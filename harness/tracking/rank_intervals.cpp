@@ -14,7 +14,9 @@ namespace twinbench::harness {
 namespace {
 
 double normal_point_above(double tail) {
-  return quantile(complement(boost::math::normal(), tail));
+  // By default Boost works in long double, which valgrind lacks.
+  using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+  return quantile(complement(boost::math::normal_distribution<double, InDouble>(), tail));
 }
 
 /// The ways to get each value of the signed-rank statistic: the product of 1 + q^i.
