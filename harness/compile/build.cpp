@@ -10,7 +10,6 @@
 #include <future>
 #include <limits>
 #include <mutex>
-#include <regex>
 #include <set>
 #include <sstream>
 #include <stdexcept>
@@ -22,6 +21,7 @@
 #include "base/digest.hpp"
 #include "base/files.hpp"
 #include "base/interruption.hpp"
+#include "base/pattern.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -47,16 +47,18 @@ std::vector<std::string> prerequisites_in(std::string_view rule) {
 
 /// `add_problem` leaves a model's kernels undefined, and the symbols' names say for which type.
 std::set<ModelUse> models_in(const std::string& undefined_symbols) {
-  static const std::regex kernels(
+  static const Pattern kernels(
       R"(twinbench_add_model::cpu_kernels<twinbench::(\w+)::detail::Kernels(?:<\w+>)?, (.+), \(twinbench::InstructionSet\)0>\(\)$)");
   std::set<ModelUse> models;
   std::istringstream lines(undefined_symbols);
   for (std::string line; std::getline(lines, line);) {
-    std::smatch found;
+    if (line.find("cpu_kernels<") == std::string::npos) {
+      continue;
+    }
     // The libraries have the kernels of their own models.
-    if (line.find("cpu_kernels<") != std::string::npos && std::regex_search(line, found, kernels) &&
-        !found[2].str().starts_with("twinbench::" + found[1].str() + "::")) {
-      models.insert({found[1], found[2]});
+    if (const auto found = kernels.first_in(line);
+        found && !found->at(2).starts_with("twinbench::" + found->at(1) + "::")) {
+      models.insert({found->at(1), found->at(2)});
     }
   }
   return models;
@@ -64,14 +66,12 @@ std::set<ModelUse> models_in(const std::string& undefined_symbols) {
 
 /// The compiler's words, without its lines about the generated source that includes the user's.
 std::string about_users_file(const std::string& said) {
-  static const std::regex generated(R"((In file included| +) from \w+\.(c|cpp|cu):\d+[:,])");
+  static const Pattern generated(R"(^(In file included| +) from \w+\.(c|cpp|cu):\d+[:,]$)");
   constexpr std::size_t longest = 8000;
   std::string kept;
   std::istringstream lines(said);
   for (std::string line; std::getline(lines, line) && kept.size() < longest;) {
-    kept += line.size() < longest && std::regex_match(line, generated)
-                ? ""
-                : line.substr(0, longest) + '\n';
+    kept += line.size() < longest && generated.first_in(line) ? "" : line.substr(0, longest) + '\n';
   }
   return printable(trim(kept), true);
 }

@@ -6,12 +6,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <optional>
-#include <regex>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include "base/console.hpp"
+#include "base/pattern.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -36,24 +36,24 @@ std::optional<Compiler> host_compiler(const char* variable, const char* usual) {
 /// nvcc itself says where its toolkit lies, since distributions and conda each lay it out their
 /// way.
 void find_cuda(const std::string& program, Toolchain& toolchain) {
-  static const std::regex release(R"(V((\d+)\.[\d.]+))");
+  static const Pattern release(R"(V((\d+)\.[\d.]+))");
   constexpr int first_with_cxx20 = 12;
   const std::string said = output_of({program, "--version"}).value_or("");
-  std::smatch version;
-  if (!std::regex_search(said, version, release) || std::stoi(version[2]) < first_with_cxx20) {
+  const std::optional<Groups> version = release.first_in(said);
+  if (!version || std::stoi(version->at(2)) < first_with_cxx20) {
     return;
   }
-  toolchain.nvcc = {{program}, "nvcc " + version[1].str()};
+  toolchain.nvcc = {{program}, "nvcc " + version->at(1)};
   if (const std::string host = variable_or("CUDAHOSTCXX", ""); !host.empty()) {
     toolchain.nvcc->command.insert(toolchain.nvcc->command.end(), {"-ccbin", host});
   }
   constexpr double patience = 60;
   const std::string steps =
       capture({{program, "--dryrun", "-E", "-x", "cu", "/dev/null"}}, patience).err;
-  static const std::regex folder(R"re("-(I|L|isystem" ")([^"]+)")re");
-  for (std::sregex_iterator match(steps.begin(), steps.end(), folder), end; match != end; ++match) {
-    auto& folders = (*match)[1] == "L" ? toolchain.cuda_library_folders : toolchain.cuda_includes;
-    const fs::path path = fs::weakly_canonical((*match)[2].str());
+  static const Pattern folder(R"re("-(I|L|isystem" ")([^"]+)")re");
+  for (const Groups& match : folder.all_in(steps)) {
+    auto& folders = match[1] == "L" ? toolchain.cuda_library_folders : toolchain.cuda_includes;
+    const fs::path path = fs::weakly_canonical(match[2]);
     if (path.filename() != "stubs" && std::ranges::count(folders, path.string()) == 0) {
       folders.push_back(path);
     }

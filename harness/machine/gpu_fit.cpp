@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
 #include <vector>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -21,27 +21,26 @@ bool serves(const std::string& target, int capability) {
 }  // namespace
 
 std::string why_unfit(const std::string& build, const Gpu& gpu) {
-  static const std::regex compiler(R"(CUDA: (?:NVIDIA|nvcc) (\d+))");
-  static const std::regex architectures("; for sm ([^;]+)");
-  std::smatch found;
+  static const Pattern compiler(R"(CUDA: (?:NVIDIA|nvcc) (\d+))");
+  static const Pattern architectures("; for sm ([^;]+)");
   // A runtime works with any driver of its own major version, or of a later one.
-  if (std::regex_search(build, found, compiler) &&
-      leading_number<int>(found[1].str()) > leading_number<int>(gpu.cuda)) {
+  if (const auto found = compiler.first_in(build);
+      found && leading_number<int>(found->at(1)) > leading_number<int>(gpu.cuda)) {
     return fmt::format(
         "it was built with CUDA {}, and NVIDIA's driver here serves only up to CUDA {}; update the "
         "driver, or build with an older toolkit",
-        found[1].str(), gpu.cuda);
+        found->at(1), gpu.cuda);
   }
   std::string capability = gpu.compute_capability;
   std::erase(capability, '.');
-  if (std::regex_search(build, found, architectures) &&
-      std::ranges::none_of(split_words(found[1].str()), [&](const std::string& target) {
+  if (const auto found = architectures.first_in(build);
+      found && std::ranges::none_of(split_words(found->at(1)), [&](const std::string& target) {
         return serves(target, leading_number<int>(capability));
       })) {
     return fmt::format(
         "it was built for the architectures {}, and this GPU's is {}; build it on this machine, or "
         "with -DCMAKE_CUDA_ARCHITECTURES={}",
-        found[1].str(), capability, capability);
+        found->at(1), capability, capability);
   }
   return {};
 }

@@ -6,7 +6,6 @@
 
 #include <cmath>
 
-#include "record/json_outline.hpp"
 #include "record/record.hpp"
 
 namespace twinbench::harness {
@@ -61,17 +60,18 @@ inline Json estimate_to_json(const Estimate& estimate) {
 }
 
 /// Throws `Json::exception`, or `std::invalid_argument` if the text is nested too deep.
-template <class Tree = Json>
-Tree parse_json(std::string_view text) {
-  if (is_nested_too_deep(text)) {
-    throw std::invalid_argument("it is nested more than " + std::to_string(deepest_json) + " deep");
-  }
-  return Tree::parse(text);
-}
+Json parse_json(std::string_view text);
+
+/// Null for any text that `parse_json` refuses.
+Json parse_json_or_null(std::string_view text);
 
 /// As a file has it. Bytes that are not UTF-8 are replaced.
-inline std::string json_text(const Json& json) {
-  return json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string json_text(const Json& json);
+
+/// The same on one line, with no line break at its end.
+std::string json_line(const Json& json);
+
+/// A string literal that escapes every character outside ASCII.
+std::string ascii_json_string(const std::string& text);
 
 }  // namespace twinbench::harness

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <stdexcept>
 
 namespace twinbench::harness {
 namespace {
@@ -94,6 +95,12 @@ bool is_nested_too_deep(std::string_view text) {
     text.remove_prefix(letter == '"' ? string_length(text) : 1);
   }
   return depth > deepest_json;
+}
+
+void refuse_deep_json(std::string_view text) {
+  if (is_nested_too_deep(text)) {
+    throw std::invalid_argument("it is nested more than " + std::to_string(deepest_json) + " deep");
+  }
 }
 
 }  // namespace twinbench::harness

@@ -34,4 +34,7 @@ inline constexpr std::size_t deepest_json = 64;
 /// The parser can tell this through a callback, but then takes quadratic time over a long list.
 bool is_nested_too_deep(std::string_view text);
 
+/// Throws `std::invalid_argument` if it is.
+void refuse_deep_json(std::string_view text);
+
 }  // namespace twinbench::harness

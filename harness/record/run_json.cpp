@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "record/json.hpp"
+#include "record/json_outline.hpp"
 #include "record/run_fields.hpp"
 
 namespace twinbench::harness {
@@ -205,7 +206,8 @@ template <class Struct>
 Struct from_text(std::string_view text, const std::string& source) {
   try {
     Struct object;
-    Reader::read(parse_json<Parsed>(text), object);
+    refuse_deep_json(text);
+    Reader::read(Parsed::parse(text), object);
     return object;
   } catch (const std::exception& error) {
     const auto* within = dynamic_cast<const RunJsonError*>(&error);

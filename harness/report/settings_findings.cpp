@@ -22,7 +22,7 @@ namespace {
 std::string value_as_yaml(const Value& value) {
   if (const auto* text = std::get_if<std::string>(&value)) {
     const bool plain = is_name(*text) && lower_case(*text) != "null";
-    return plain ? *text : Json(*text).dump(-1, ' ', true, Json::error_handler_t::replace);
+    return plain ? *text : ascii_json_string(*text);
   }
   const auto* numbers = std::get_if<std::vector<double>>(&value);
   if (numbers == nullptr) {

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <regex>
 #include <sstream>
 #include <system_error>
 
 #include "base/errors.hpp"
+#include "base/pattern.hpp"
 #include "base/process.hpp"
 #include "base/text.hpp"
 
@@ -105,13 +105,12 @@ void check_array_size(std::int64_t shards, const std::vector<std::string>& optio
     return;  // only sbatch knows which cluster it will choose
   }
   const std::string settings = output_of({"scontrol", "show", "config"}).value_or("");
-  static const std::regex setting(R"(MaxArraySize *= *(\d{1,9}))");
+  static const Pattern setting(R"(MaxArraySize *= *(\d{1,9}))");
   // The tasks count from 1, and Slurm's limit is one more than the largest number.
-  if (std::smatch size;
-      std::regex_search(settings, size, setting) && shards >= std::stol(size[1])) {
+  if (const auto size = setting.first_in(settings); size && shards >= std::stol(size->at(1))) {
     throw InputError(
         fmt::format("--shards is {}, but this cluster's MaxArraySize of {} allows at most {}",
-                    shards, size[1].str(), std::max(std::stol(size[1]) - 1, 0L)));
+                    shards, size->at(1), std::max(std::stol(size->at(1)) - 1, 0L)));
   }
 }
 

@@ -26,7 +26,7 @@ Submission read_submission(const std::filesystem::path& folder) {
     if (json.at("format") != submission_format) {
       throw InputError(path + " is from a later release; upgrade twinbench");
     }
-    Submission submission{folder, header_from_json(json.at("run").dump(), path), {}};
+    Submission submission{folder, header_from_json(json_line(json.at("run")), path), {}};
     json.at("points").get_to(submission.points);
     json.at("jobs").get_to(submission.jobs);
     json.at("sbatch_options").get_to(submission.sbatch_options);
@@ -61,7 +61,7 @@ RunHeader Submission::shard_header(std::int64_t shard) const {
 
 void Submission::save() const {
   write_file(folder / submission_file, json_text({{"format", submission_format},
-                                                  {"run", Json::parse(header_to_json(study))},
+                                                  {"run", parse_json(header_to_json(study))},
                                                   {"points", points},
                                                   {"jobs", jobs},
                                                   {"sbatch_options", sbatch_options},

@@ -13,11 +13,11 @@
 #include <mutex>
 #include <numbers>
 #include <optional>
-#include <regex>
 #include <string>
 #include <type_traits>
 #include <vector>
 
+#include "base/pattern.hpp"
 #include "base/text.hpp"
 
 namespace twinbench::harness {
@@ -88,15 +88,15 @@ namespace {
 
 /// Replaces the choices by their numbers, and the words for logic by muParser's signs.
 std::string in_parser_terms(const Node& node, const std::vector<Parameter>& declared) {
-  static const std::regex token(R"re('([^']*)'|"([^"]*)"|[0-9.]+\w*|\w+|[=<>!]?=|\*\*|[^])re");
+  static const Pattern token(R"re(('[^']*'|"[^"]*")|[0-9.]+\w*|\w+|[=<>!]?=|\*\*|[^])re");
   const std::map<std::string, std::string> words{
       {"and", "&&"}, {"or", "||"}, {"true", "1"}, {"false", "0"}, {"**", "^"}};
   const ChoiceNumbers choices(declared);
   const std::string& text = node.scalar("where");
   std::string result;
-  for (std::sregex_iterator match(text.begin(), text.end(), token), end; match != end; ++match) {
-    const std::string word = match->str();
-    const bool quoted = (*match)[1].matched || (*match)[2].matched;
+  for (const Groups& match : token.all_in(text)) {
+    const std::string& word = match[0];
+    const bool quoted = !match[1].empty();
     const std::string choice = quoted ? word.substr(1, word.size() - 2) : word;
     if (word == "=") {
       node.where.refuse("where compares with ==, not with =");

@@ -19,11 +19,11 @@ std::string labels_to_json(const Labels& labels) {
   for (const auto& [name, text] : labels) {
     object[name] = text;
   }
-  return object.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_line(object);
 }
 
 Labels labels_from_json(const std::string& text) {
-  const Json object = Json::parse(text);
+  const Json object = parse_json(text);
   Labels labels;
   for (const auto& [name, value] : object.items()) {
     value.get_to(labels[name]);

@@ -22,7 +22,7 @@ constexpr std::string_view header_opening = R"({"run":)";
 void apply_line(std::string_view line, const std::string& where, std::optional<RunRecord>& run) {
   const Json entry = parse_json(line);
   if (entry.contains("run")) {
-    (run ? *run : run.emplace()).header = header_from_json(entry["run"].dump(), where);
+    (run ? *run : run.emplace()).header = header_from_json(json_line(entry["run"]), where);
     return;
   }
   auto place = entry.at("first").get<std::size_t>();
@@ -31,7 +31,7 @@ void apply_line(std::string_view line, const std::string& where, std::optional<R
   }
   for (const Json& one : entry.at("cases")) {
     run->cases.resize(std::max(run->cases.size(), place + 1));
-    run->cases[place++] = case_from_json(one.dump(), where);
+    run->cases[place++] = case_from_json(json_line(one), where);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
+#include "record/json_outline.hpp"
 #include "record/run_json.hpp"
 #include "store/import/tool_file.hpp"
 #include "store/journal.hpp"

@@ -13,8 +13,7 @@ double seconds_of_summary(const Json& summary) {
     if (text_member(datum, "name") == "value") {
       const Json& value = datum.at("value");
       return time_member(
-          {{"value",
-            value.is_string() ? Json::parse(value.get<std::string>(), nullptr, false) : value}},
+          {{"value", value.is_string() ? parse_json_or_null(value.get<std::string>()) : value}},
           "value");
     }
   }
@@ -44,8 +43,8 @@ void read_nvbench(const Json& root, ToolFile& file) {
   file.look_at("devices");
   std::map<std::string, std::string> devices;
   for (const Json& device : root.at("devices")) {
-    devices[device.at("id").dump()] =
-        fmt::format("{} ({} SMs)", text_member(device, "name"), device.at("number_of_sms").dump());
+    devices[json_line(device.at("id"))] = fmt::format("{} ({} SMs)", text_member(device, "name"),
+                                                      json_line(device.at("number_of_sms")));
   }
   file.each_of(root, "benchmarks", [&](const Json& benchmark) {
     for (const Json& state : member(benchmark, "states", &Json::is_array, "a list")) {
@@ -54,7 +53,7 @@ void read_nvbench(const Json& root, ToolFile& file) {
         axes.erase(axes.begin());
       }
       file.add({text_member(benchmark, "name") + (axes.empty() ? "" : '/' + join(axes, " ")),
-                devices[state.value("device", Json()).dump()], "nvbench"},
+                devices[json_line(state.value("device", Json()))], "nvbench"},
                value_of_state(state));
     }
   });

@@ -39,7 +39,7 @@ Timestamp time_written(const std::string& path) {
 
 ImportedFile ToolFile::read(ToolReader* reader) {
   try {
-    reader(Json::parse(outline_.strict), *this);
+    reader(parse_json(outline_.strict), *this);
   } catch (const Json::parse_error& error) {
     const std::string_view read = std::string_view(outline_.strict).substr(0, error.byte - 1);
     throw InputError(fmt::format("{}:{}: it is not JSON: {}", file_.path,

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "record/json.hpp"
+#include "record/json_outline.hpp"
 #include "store/import/file.hpp"
 
 namespace twinbench::harness {

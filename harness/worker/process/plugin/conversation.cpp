@@ -69,7 +69,7 @@ Conversation::Conversation(const PluginCommand& command, const std::string& work
   const Json greeting = listen(greeting_step, "declined");
   if (greeting.value("protocol", 0) != protocol_version) {
     throw std::runtime_error(fmt::format("its first line must give \"protocol\": {}, not {}",
-                                         protocol_version, quote(greeting.dump())));
+                                         protocol_version, quote(json_line(greeting))));
   }
   if (!worker_task.empty() && greeting.value("takes_over", false)) {
     end_with_command();
@@ -80,8 +80,7 @@ Conversation::Conversation(const PluginCommand& command, const std::string& work
 Json Conversation::ask(const Json& request, std::string_view also_allowed) {
   const std::string step = request.at("step");
   try {
-    write_all(requests_.writer.get(),
-              request.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
+    write_all(requests_.writer.get(), json_line(request) + '\n');
   } catch (const std::system_error&) {
     report_end(step);
   }
@@ -90,7 +89,7 @@ Json Conversation::ask(const Json& request, std::string_view also_allowed) {
 
 Json Conversation::listen(const std::string& step, std::string_view also_allowed) {
   const std::string line = read_line(step);
-  Json reply = Json::parse(line, nullptr, false);
+  Json reply = parse_json_or_null(line);
   if (!reply.is_object() || !reply["status"].is_string()) {
     throw std::runtime_error(fmt::format(
         "in {} it printed {} to standard output, which is for replies; print to standard error",
@@ -160,7 +159,7 @@ Json arguments_json(const std::vector<Argument>& arguments) {
 
 std::string perform(const ManifestTask& task) {
   Conversation script({task.command, task.plugin, task.installation});
-  return script.ask({{"step", "describe"}}).at("manifest").dump();
+  return json_line(script.ask({{"step", "describe"}}).at("manifest"));
 }
 
 }  // namespace twinbench::harness
