@@ -58,6 +58,9 @@ TEST_CASE("a Python implementation that misbehaves fails with the cause and leav
   WithCommands space;
   space.add_python("raises", "raise ValueError('no luck')");
   space.add_command("prints", "[echo, hello]");
+  space.add_command("nests", "[cat, greeting]");
+  space.write("plugins/nests/greeting", R"({"status": "done", "protocol": 1, "more": )" +
+                                            std::string(100, '[') + std::string(100, ']') + "}\n");
   space.add_python("short", "return {'copy': values[1:]}");
   space.add_python("fraction", "return {'copy': values + 0.5}");
   space.add_python("empty", "return {}");
@@ -71,6 +74,7 @@ TEST_CASE("a Python implementation that misbehaves fails with the cause and leav
   for (const auto& [name, cause] :
        std::map<std::string, std::string>{{"raises", "ValueError: no luck"},
                                           {"prints", "printed 'hello' to standard output"},
+                                          {"nests", "nested more than 64 deep"},
                                           {"short", "wrong shape: it is int32[99], not int32[100]"},
                                           {"fraction", "values that int32 cannot hold"},
                                           {"empty", "no output 'copy'"},

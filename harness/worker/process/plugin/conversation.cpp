@@ -16,6 +16,7 @@
 #include <csignal>
 #include "base/installation.hpp"
 #include "base/text.hpp"
+#include "record/json_outline.hpp"
 #include "worker/process/plugin/runner.hpp"
 #include "worker/process/tasks.hpp"
 
@@ -91,6 +92,10 @@ Json Conversation::listen(const std::string& step, std::string_view also_allowed
   const std::string line = read_line(step);
   Json reply = parse_json_or_null(line);
   if (!reply.is_object() || !reply["status"].is_string()) {
+    if (is_nested_too_deep(line)) {
+      throw std::runtime_error(
+          fmt::format("in {} its reply is nested more than {} deep", step, deepest_json));
+    }
     throw std::runtime_error(fmt::format(
         "in {} it printed {} to standard output, which is for replies; print to standard error",
         step, quote(line)));
