@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "base/conversion.hpp"
+#include "bindings/conversion.hpp"
 #include "worker/process/device/cuda_driver.hpp"
 
 namespace twinbench::harness {

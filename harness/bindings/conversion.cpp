@@ -1,8 +1,10 @@
-#include "base/conversion.hpp"
+#include "bindings/conversion.hpp"
 
 #include <algorithm>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <span>
 #include <stdexcept>
@@ -10,8 +12,6 @@
 #include <vector>
 
 #include <fmt/format.h>
-#include <complex>
-#include <cstring>
 #include <twinbench/sdk/element_types.hpp>
 
 namespace twinbench::harness {
