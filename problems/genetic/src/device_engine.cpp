@@ -158,6 +158,9 @@ class DeviceEngine final : public Engine<Real> {
                              : warps * staged_rows * staged_row(job_.window) * sizeof(Chunk<Real>);
     launch_.blocks = std::min<std::size_t>(
         resident_blocks(kernel, launch_.block_size, launch_.shared_bytes), divide_up(items, warps));
+    // The L1 cache has what shared memory leaves, and must hold the copies that are on their way.
+    job_.stages_through_cache =
+        3 * divide_up(launch_.blocks, processors) * launch_.shared_bytes <= 2 * shared_room(kernel);
     launch_.cooperative = true;
   }
 

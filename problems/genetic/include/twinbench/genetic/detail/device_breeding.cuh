@@ -193,12 +193,29 @@ __device__ __forceinline__ void start_tile(const Plan<Real>& plan,
   }
 }
 
+/// Starts a copy to shared memory. A staged row straddles lines there, so a copy that bypasses the
+/// L1 cache asks the L2 cache for each line of a genome in several parts.
+template <class Real>
+__device__ __forceinline__ void start_staging(const Chunk<Real>* source, Chunk<Real>* target,
+                                              [[maybe_unused]] bool through_cache) {
+#if __CUDA_ARCH__ >= 800
+  if (through_cache) {
+    const auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(target));
+    asm volatile("cp.async.ca.shared.global [%0], [%1], 16;" ::"r"(address), "l"(source)
+                 : "memory");
+    return;
+  }
+#endif
+  __pipeline_memcpy_async(target, source, sizeof *target);
+}
+
 /// Breeds a tile into main memory, a window at a time, and leaves the last window in `staged`. Each
 /// winner is read once, though it has two children. The whole warp must call it.
 template <class Real>
 __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
                                            const Generation<Real>& generation, std::uint32_t place,
-                                           std::uint32_t window, Chunk<Real>* staged) {
+                                           std::uint32_t window, bool through_cache,
+                                           Chunk<Real>* staged) {
   const std::uint32_t begin = place - lane();
   const std::uint32_t count = minimum(tile_size, plan.population - begin);
   SharedTournament<Real> following(plan, generation,
@@ -217,8 +234,8 @@ __device__ __forceinline__ void breed_tile(const Plan<Real>& plan,
   do {
     const std::uint32_t width = minimum(window, chunks - skipped);
     const auto fetch = [&](std::uint32_t row, std::uint32_t chunk, std::size_t parent) {
-      __pipeline_memcpy_async(staged + (row * row_size + chunk),
-                              parents + (skipped + chunk) + parent * chunks, sizeof *staged);
+      start_staging(parents + (skipped + chunk) + parent * chunks,
+                    staged + (row * row_size + chunk), through_cache);
     };
     each_chunk(count, width, winner, fetch);
 #pragma unroll 1

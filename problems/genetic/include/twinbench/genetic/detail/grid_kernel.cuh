@@ -71,7 +71,7 @@ class GridRun {
       if (plan_.elites > 0) {
         making.last_elite = job_.last_elites[run_];
       }
-      breed_tile(plan_, making, place, job_.window, staged);
+      breed_tile(plan_, making, place, job_.window, job_.stages_through_cache, staged);
     } else {
       start_tile(plan_, making, place, job_.window, staged);
     }
@@ -195,9 +195,10 @@ class GridRun {
 };
 
 /// A cooperative grid shares the tiles of all runs. The summaries lag behind, so that a generation
-/// needs one barrier, or two with elites.
+/// needs one barrier, or two with elites. Unless it is told that one block is enough, the compiler
+/// saves registers by waiting for a tournament's keys two at a time.
 template <class Objective, bool differential, class Real = typename Objective::Real>
-__global__ void __launch_bounds__(largest_block<Real>)
+__global__ void __launch_bounds__(largest_block<Real>, 1)
     evolve_across_grid(const __grid_constant__ Launch<Real> job,
                        const __grid_constant__ Objective objective) {
   extern __shared__ uint4 shared[];

@@ -100,6 +100,7 @@ struct Launch {
   std::uint32_t epoch_size;
   // And these only runs across the grid.
   std::uint32_t window;  ///< the chunks of a genome that are staged at a time
+  bool stages_through_cache;
   RunProgress* runs;
   std::uint32_t* controls;       ///< [runs][2][population]
   Real* genes;                   ///< [runs][2][population][whole chunks]
