@@ -4,6 +4,7 @@ name: batches
 seed: 42
 measure:
   rounds: 6
+  device_time: false
   timeout: 120s
 studies:
   - problem: cubature

@@ -12,14 +12,18 @@ studies:
       method: differential_evolution
       objective: [rastrigin, rosenbrock]
       population: 100
-      generations: 5000
+      generations: 2500
       target_cost: 1e-8
       runs: 1024
     settings: {algorithm: [differential_evolution, cma_es]}
   - problem: genetic
     implementations: [cpu, pagmo, scipy]
-    parameters: {<<: *search, runs: 8}
+    parameters: {<<: *search, generations: 5000, runs: 8}
     settings: {threads: 1, strategy: [best1bin, rand1exp]}
   - problem: genetic
     implementations: [cpu]
-    parameters: {<<: *search, objective: [offset_sphere, rastrigin, rosenbrock, ackley, griewank], runs: 100}
+    parameters:
+      <<: *search
+      objective: [offset_sphere, rastrigin, rosenbrock, ackley, griewank]
+      generations: 5000
+      runs: 100

@@ -124,18 +124,20 @@ studies:
     parameters: {objective: rastrigin, population: 2^14, dimensions: 32, generations: 5}
     settings: {threads: 1}
 
-  # Time to a target.
+  # Time to a target. A run of evosax that is stuck costs every generation, and those that arrive
+  # need under 2,500, so more would only flatter ours.
   - problem: genetic
     implementations: [cpu, cuda, evosax]
+    measure: {device_time: false}
     parameters: &search
       method: differential_evolution
-      objective: rosenbrock
+      objective: [rastrigin, rosenbrock]
       population: 100
-      generations: 5000
+      generations: 2500
       target_cost: 1e-8
       runs: 1024
-    settings: {algorithm: cma_es}
+    settings: {algorithm: [differential_evolution, cma_es]}
   - problem: genetic
     implementations: [cpu, pagmo]
-    parameters: {<<: *search, objective: [rastrigin, rosenbrock], runs: 8}
+    parameters: {<<: *search, generations: 5000, runs: 8}
     settings: {threads: 1}
