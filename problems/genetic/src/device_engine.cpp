@@ -126,6 +126,7 @@ class DeviceEngine final : public Engine<Real> {
     job_.summaries = allocate<Summary<Real>>(runs * 2 * plan.groups);
     job_.group_bests = allocate<GroupBest<Real>>(runs * plan.groups);
     job_.group_best_genes = allocate<Real>(runs * plan.groups * plan.dimensions);
+    job_.claimed_tiles = allocate<std::uint32_t>(2);
     job_.last_elites = allocate<Rank<Real>>(runs);
     if (plan.elites > 0 && plan.elites < plan.tiles) {
       job_.tile_bests = allocate<Rank<Real>>(runs * plan.tiles);

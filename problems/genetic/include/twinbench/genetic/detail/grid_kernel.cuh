@@ -194,6 +194,20 @@ class GridRun {
   std::uint32_t run_;
 };
 
+/// Multiprocessors differ in their share of the cache's bandwidth. So only a generation's earlier
+/// tiles are dealt out by turns, and each of the rest goes to the first warp that is free.
+template <class Real>
+__device__ __forceinline__ std::uint32_t next_tile(const Launch<Real>& job, std::uint32_t number,
+                                                   std::uint32_t item, std::uint32_t makers) {
+  const std::uint32_t items = job.plan.runs * job.plan.tiles;
+  const std::uint32_t dealt = maximum(items - items / 4, makers);
+  if (item + makers < dealt || items <= makers || number == 0) {
+    return item + makers;
+  }
+  const std::uint32_t claimed = lane() == 0 ? atomicAdd(job.claimed_tiles + number % 2, 1) : 0;
+  return dealt + __shfl_sync(whole_warp, claimed, 0);
+}
+
 /// A cooperative grid shares the tiles of all runs. The summaries lag behind, so that a generation
 /// needs one barrier, or two with elites. Unless it is told that one block is enough, the compiler
 /// saves registers by waiting for a tournament's keys two at a time.
@@ -248,12 +262,15 @@ __global__ void __launch_bounds__(largest_block<Real>, 1)
       }
     }
 #pragma unroll 1
-    for (std::uint32_t item = worker < makers ? worker : ~0U; item < plan.runs * plan.tiles;
-         item += makers) {
+    for (std::uint32_t item = worker < makers && number <= end ? worker : ~0U;
+         item < plan.runs * plan.tiles; item = next_tile(job, number, item, makers)) {
       const std::uint32_t index = plan.runs > 1 ? item / plan.tiles : 0;
       if (const GridRun<Real> run(job, index); number <= run.last()) {
         run.template make_tile<differential>(objective, number, item - index * plan.tiles, staged);
       }
+    }
+    if (worker == 0 && lane() == 0) {
+      job.claimed_tiles[(number + 1) % 2] = 0;
     }
     // A block may see `end` a barrier later than another does, but all see it in time.
     if (plan.may_stop_early()) {

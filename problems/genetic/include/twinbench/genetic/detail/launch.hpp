@@ -102,6 +102,7 @@ struct Launch {
   std::uint32_t window;  ///< the chunks of a genome that are staged at a time
   bool stages_through_cache;
   RunProgress* runs;
+  std::uint32_t* claimed_tiles;  ///< [2]
   std::uint32_t* controls;       ///< [runs][2][population]
   Real* genes;                   ///< [runs][2][population][whole chunks]
   Key<Real>* keys;               ///< [runs][2][population]
