@@ -46,6 +46,12 @@ class Case:
         return self.status == "passed" and self.timed
 
     @property
+    def comparable(self) -> bool:
+        """A search that falls short in some runs is too, since only the others count as done."""
+        is_search = "runs_at_target" in self.record["metrics"]
+        return self.passed or (is_search and self.status == "unconverged" and self.timed)
+
+    @property
     def timed(self) -> bool:
         return bool(self.record.get("seconds") and self.record.get("work"))
 
@@ -126,8 +132,8 @@ def summary_of(values: Sequence[float]) -> Figure:
 
 
 def speedup(case: Case | None, other: Case | None, time: str = "compute") -> Figure | None:
-    """Of two cases of one point, round by round. Both must have passed."""
-    if not (case and other and case.passed and other.passed and case.done and other.done):
+    """Of two cases of one point, round by round."""
+    if not (case and other and case.comparable and other.comparable and case.done and other.done):
         return None
     pairs = zip(case.rates(time), other.rates(time), strict=True)
     return summary_of([own / theirs for own, theirs in pairs])

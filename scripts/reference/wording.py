@@ -57,7 +57,7 @@ def speed(case: Case | None, unit: str = "", *, with_interval: bool = False) -> 
     if with_interval and found.interval:
         scale = 1000 ** math.floor(math.log(float(f"{found.median:.3g}"), 1000) + 1e-9)
         text += f" [{digits(found.interval[0] / scale)}, {digits(found.interval[1] / scale)}]"
-    return text if case.passed else f"{text}, {case.status}"
+    return text if case.comparable else f"{text}, {case.status}"
 
 
 def factor(ratio: Figure | None) -> str:

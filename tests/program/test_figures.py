@@ -12,6 +12,10 @@ SOURCE = Path(__file__).resolve().parents[2]
 RECORD = "results/reference.json"
 MADE = ["README.md", "docs/performance.md", "docs/speedups.svg"]
 MIXED_RATES = "poisson/cuda/rate=0.1,rate_max=10000,samples=33554432"
+SEARCH = (
+    "genetic/cuda/generations=2500,method=differential_evolution,objective=rosenbrock,"
+    "population=100,runs=1024,target_cost=1e-08"
+)
 
 
 @pytest.fixture
@@ -75,6 +79,26 @@ def test_a_slower_case_makes_the_pages_stale_and_is_shown_as_a_loss(root):
     assert "**The CPU wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     assert "**`cupy` wins** at rate 0.1, rate_max 1e4, samples 2^25" in performance
     figures(root, "--check")
+
+
+@pytest.mark.parametrize(
+    ("status", "arrivals", "cells"),
+    [
+        ("unconverged", 256, "| 256 | 3.91 ms [3.91, 3.91] | 400 [400, 400] |"),
+        ("unconverged", 0, "| 0 | never |  |"),
+        ("wrong", 256, "| 256 | 3.91 ms [3.91, 3.91], wrong |  |"),
+    ],
+)
+def test_an_optimisers_time_is_shared_among_the_runs_that_arrive(root, status, arrivals, cells):
+    def fall_short(case):
+        case.update(status=status)
+        case["metrics"].update(runs_at_target=arrivals)
+        case["seconds"]["compute"].update(rounds=[1] * 6)
+
+    change_case(root, SEARCH, lambda case: case["seconds"]["compute"].update(rounds=[0.01] * 6))
+    change_case(root, SEARCH.replace("cuda", "evosax"), fall_short)
+    figures(root)
+    assert f"`differential_evolution` on the GPU {cells}" in pages(root)[1]
 
 
 def test_a_wrong_case_is_marked_and_gets_no_bar(root):

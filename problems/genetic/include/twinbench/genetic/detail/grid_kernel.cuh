@@ -194,8 +194,8 @@ class GridRun {
   std::uint32_t run_;
 };
 
-/// Multiprocessors differ in their share of the cache's bandwidth. So only a generation's earlier
-/// tiles are dealt out by turns, and each of the rest goes to the first warp that is free.
+/// An even split would leave some warps waiting for others. So only a generation's earlier tiles
+/// are dealt out by turns, and each of the rest goes to the first warp that is free.
 template <class Real>
 __device__ __forceinline__ std::uint32_t next_tile(const Launch<Real>& job, std::uint32_t number,
                                                    std::uint32_t item, std::uint32_t makers) {
