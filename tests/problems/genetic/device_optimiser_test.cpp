@@ -69,6 +69,8 @@ TEST_CASE("the GPU gives the CPU's bits where each warp has many tiles and runs"
        {Settings{.population = 300'001, .dimensions = 5, .generations = 6, .elites = 40},
         Settings{.population = 64, .dimensions = 700, .runs = 200, .generations = 3, .elites = 1},
         Settings{.population = 9000, .runs = 30, .generations = 25, .target = 0.8},
+        Settings{.population = 9000, .dimensions = 2, .runs = 30, .generations = 60, .patience = 2},
+        Settings{.population = 200'001, .generations = 5, .method = Method::differential_evolution},
         Settings{.population = 20, .runs = 5000, .generations = 25, .target = 0.2}}) {
     CHECK(on_gpu(objective, settings).differences(on_cpu(objective, settings, {})) == "");
   }
